@@ -10,10 +10,11 @@ import (
 type release [3]int
 
 // firstReusing is the first release of each provider known to be built on pulumi-terraform-bridge v3.56.0 or later.
+// The true first ones may be a few releases earlier.
 var firstReusing = map[string]release{
-	"aws":   {7, 0, 0},
-	"azure": {6, 0, 0},
-	"gcp":   {7, 0, 0},
+	"aws":   {6, 7, 0},
+	"azure": {5, 60, 0},
+	"gcp":   {6, 65, 0},
 }
 
 // ReusesUnlisted reports whether that version of a bridged provider is known to be built on a bridge

@@ -2,6 +2,7 @@ package main
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/stack-doctor/stack-doctor/internal/catalog"
@@ -26,10 +27,17 @@ func gcpFields(r resource, all []resource) []catalog.Field {
 	return bridgedFields(r, all)
 }
 
-// conflicts returns the inputs that cannot be set together with the given one. The bridge gives no default then.
+// conflicts returns, sorted, the inputs that cannot be set together with the given one: its prefix
+// and any older spelling of it. The bridge gives no default if one of them is set.
 func conflicts(args arguments, input string) []string {
-	if args[input+"Prefix"].isString {
-		return []string{input + "Prefix"}
+	var found []string
+	for other, arg := range args {
+		_, deprecation, _ := strings.Cut(arg.doc, "@deprecated")
+		replaced := other != input && strings.Contains(deprecation, "`"+input+"`")
+		if arg.isString && (other == input+"Prefix" || replaced) {
+			found = append(found, other)
+		}
 	}
-	return nil
+	slices.Sort(found)
+	return found
 }

@@ -1,6 +1,10 @@
 package main
 
-import "github.com/stack-doctor/stack-doctor/internal/catalog"
+import (
+	"slices"
+
+	"github.com/stack-doctor/stack-doctor/internal/catalog"
+)
 
 // exception is a fact about one input that the typings do not show.
 type exception struct {
@@ -10,8 +14,28 @@ type exception struct {
 	from bool
 	// never marks an input that a rule finds but the provider does not autoname.
 	never bool
-	// since is the first major that autonames the input, if it was already optional before.
-	since int
+	// disabledBy is a conflicting input that the typings do not mark.
+	disabledBy string
+	// until is the last major that the exception applies to; 0 is no bound.
+	until int
+}
+
+func (e exception) matches(r resource, major int) bool {
+	return e.token == r.token && (e.until == 0 || major <= e.until) &&
+		r.args.defaultable(e.input) && (e.disabledBy == "" || r.args.defaultable(e.disabledBy))
+}
+
+// apply replaces whatever a rule found for the input.
+func (e exception) apply(r resource, fields []catalog.Field) []catalog.Field {
+	fields = slices.DeleteFunc(fields, func(f catalog.Field) bool { return f.Input == e.input })
+	if e.never {
+		return fields
+	}
+	f := catalog.Field{Input: e.input, Shape: e.shape, NeedsListing: e.from, DisabledBy: conflicts(r.args, e.input)}
+	if e.disabledBy != "" {
+		f.DisabledBy = append(f.DisabledBy, e.disabledBy)
+	}
+	return append(fields, f)
 }
 
 // exceptions are model-derived from the providers' source.
@@ -36,6 +60,12 @@ var exceptions = []exception{
 	{token: "aws:s3/bucketObject:BucketObject", input: "key", shape: catalog.Plain, from: true},
 	{token: "aws:s3/bucketObjectv2:BucketObjectv2", input: "key", shape: catalog.Plain, from: true},
 	{token: "aws:s3/bucketV2:BucketV2", input: "bucket"},
+	{token: "gcp:dataproc/metastoreService:MetastoreService", input: "serviceId"},
+	{token: "gcp:organizations/iAMCustomRole:IAMCustomRole", input: "roleId"},
+	{token: "gcp:organizations/project:Project", input: "projectId"},
+	{token: "gcp:projects/iAMCustomRole:IAMCustomRole", input: "roleId"},
+	{token: "gcp:secretmanager/secret:Secret", input: "secretId"},
+	{token: "gcp:serviceaccount/account:Account", input: "accountId"},
 	{token: "google-native:cloudkms/v1:CryptoKey", input: "cryptoKeyId"},
 	{token: "google-native:cloudkms/v1:EkmConnection", input: "ekmConnectionId"},
 	{token: "google-native:cloudkms/v1:ImportJob", input: "importJobId"},
@@ -52,7 +82,14 @@ var exceptions = []exception{
 	{token: "aws:lex/botAlias:BotAlias", input: "name", shape: catalog.Letters, from: true},
 	{token: "aws:lex/intent:Intent", input: "name", shape: catalog.Letters, from: true},
 	{token: "aws:lex/slotType:SlotType", input: "name", shape: catalog.Letters, from: true},
+	{token: "azure:sentinel/alertRuleAnomalyBuiltIn:AlertRuleAnomalyBuiltIn", input: "name", disabledBy: "displayName"},
+	{token: "gcp:organizations/project:Project", input: "name", shape: catalog.Plain},
 
-	// Optional names that get no default.
-	{token: "aws:rds/instance:Instance", input: "name", never: true}, // the database's name
+	// The database's name, which is not the instance's.
+	{token: "aws:rds/instance:Instance", input: "name", never: true},
+	// Terraform makes up a GUID, which only the outputs hold.
+	{token: "azure:authorization/assignment:Assignment", input: "name", never: true},
+	{token: "azure:role/assignment:Assignment", input: "name", never: true},
+	// An output in 6 and an input by the end of 7, so a release of 7 may be either.
+	{token: "gcp:storage/transferJob:TransferJob", input: "name", never: true, until: 7},
 }

@@ -81,9 +81,13 @@ func fetch(ctx context.Context, cache, pkg, version string) (string, error) {
 func readResources(tarball io.Reader) ([]resource, error) {
 	tokens := map[string]string{} // by path without the extension
 	declared := map[string]typings{}
+	getters := map[string]arguments{}
 	err := eachSource(tarball, func(name, text string) {
 		if stem, ok := strings.CutSuffix(name, ".d.ts"); ok {
 			declared[stem] = parseTypings(text)
+			for iface, args := range declared[stem].interfaces {
+				getters[getterKey(stem, iface)] = args
+			}
 		} else if token := customResourceToken(text); token != "" {
 			tokens[strings.TrimSuffix(name, ".js")] = token
 		}
@@ -102,12 +106,15 @@ func readResources(tarball io.Reader) ([]resource, error) {
 		if !ok {
 			return nil, fmt.Errorf("%s.d.ts does not declare the arguments of %s", stem, tokens[stem])
 		}
-		getter := declared[path.Join(path.Dir(stem), "get"+t.class)].interfaces["Get"+t.class+"Args"]
+		getter := getters[getterKey(stem, "Get"+t.class+"Args")]
 		resources = append(resources, resource{token: tokens[stem], doc: t.classDoc, args: args, getter: getter})
 	}
 	slices.SortStableFunc(resources, func(a, b resource) int { return strings.Compare(a.token, b.token) })
 	return resources, nil
 }
+
+// getterKey ignores letter case, in which some azure-native classes differ from their getters.
+func getterKey(stem, iface string) string { return path.Join(path.Dir(stem), strings.ToLower(iface)) }
 
 // eachSource streams the tarball's .js and .d.ts files, except the huge ones that hold only nested types.
 func eachSource(tarball io.Reader, visit func(name, text string)) error {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/stack-doctor/stack-doctor/internal/catalog"
 )
@@ -31,7 +32,7 @@ func buildRows(sdks []sdk, exceptions []exception) ([]string, error) {
 		for _, r := range s.resources {
 			fields := s.rule(r, s.resources)
 			for i, e := range exceptions {
-				if e.token == r.token && s.major >= e.since && r.args.defaultable(e.input) {
+				if e.matches(r, s.major) {
 					fields, used[i] = e.apply(r, fields), true
 				}
 			}
@@ -46,23 +47,14 @@ func buildRows(sdks []sdk, exceptions []exception) ([]string, error) {
 	var stale []error
 	for i, e := range exceptions {
 		if !used[i] {
-			stale = append(stale, fmt.Errorf("exception: no SDK has %s with an optional string input %s", e.token, e.input))
+			stale = append(stale, fmt.Errorf("exception: no SDK has %s with the optional string input %s", e.token,
+				strings.TrimSuffix(e.input+" and "+e.disabledBy, " and ")))
 		}
 	}
 	if len(stale) > 0 {
 		return nil, errors.Join(stale...)
 	}
 	return formatRows(history), nil
-}
-
-func (e exception) apply(r resource, fields []catalog.Field) []catalog.Field {
-	fields = slices.DeleteFunc(fields, func(f catalog.Field) bool { return f.Input == e.input })
-	if e.never {
-		return fields
-	}
-	return append(fields, catalog.Field{
-		Input: e.input, Shape: e.shape, NeedsListing: e.from, DisabledBy: conflicts(r.args, e.input),
-	})
 }
 
 // addUnversioned lets the newest API version stand for an azure-native type that has no default version.
