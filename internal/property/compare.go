@@ -1,0 +1,96 @@
+package property
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/sig"
+)
+
+// Canonical returns a text that is equal for two values exactly when they mean the same:
+// layout, key order, escapes and the spelling of numbers do not count.
+func (v Value) Canonical() string {
+	var out strings.Builder
+	v.writeCanonical(&out)
+	return out.String()
+}
+
+func (v Value) writeCanonical(out *strings.Builder) {
+	switch {
+	case v.IsObject() || v.IsArray():
+		var items []item
+		v.eachItem(func(it item) bool { items = append(items, it); return true })
+		slices.SortStableFunc(items, func(a, b item) int { return strings.Compare(a.step.Key, b.step.Key) })
+		out.WriteByte(v.Raw[0])
+		for _, it := range items {
+			out.WriteString(strconv.Quote(it.step.Key))
+			it.value.writeCanonical(out)
+			out.WriteByte(',')
+		}
+		out.WriteByte(v.Raw[len(v.Raw)-1])
+	case v.IsString():
+		out.WriteString(strconv.Quote(v.Text()))
+	case v.IsNumber():
+		// Pulumi holds every number as a float64.
+		number, _ := strconv.ParseFloat(v.Raw, 64)
+		out.WriteString(strconv.FormatFloat(number, 'g', -1, 64))
+	default:
+		out.WriteString(v.Raw)
+	}
+}
+
+// Equal reports whether two values mean the same.
+func Equal(a, b Value) bool { return a.Raw == b.Raw || a.Canonical() == b.Canonical() }
+
+// A Difference is one place where two values differ. Either side may be absent.
+type Difference struct {
+	Path     Path
+	Old, New Value
+	// Opaque marks two secrets of which one or both are encrypted. Nonces are random, so they may be equal.
+	Opaque bool
+}
+
+// Compare returns the differences between two values, with paths that start at path.
+// A secret is one value: no path leads into it.
+func Compare(path Path, before, after Value) []Difference {
+	return appendDifferences(nil, path, before, after)
+}
+
+func appendDifferences(found []Difference, path Path, before, after Value) []Difference {
+	switch {
+	case before.Raw == after.Raw:
+		return found
+	case before.IsSecret() && after.IsSecret():
+		was, is := before.Plaintext(), after.Plaintext()
+		if Equal(before, after) || was.Exists() && Equal(was, is) {
+			return found
+		}
+		return append(found, Difference{path, before, after, !was.Exists() || !is.Exists()})
+	case before.IsArray() && after.IsArray(), before.IsObject() && after.IsObject() && before.opensLike(after):
+		remaining := after.ByStep()
+		for step, child := range before.Children() {
+			if other := remaining[step]; other.Raw != child.Raw {
+				found = appendDifferences(found, append(slices.Clip(path), step), child, other)
+			}
+			delete(remaining, step)
+		}
+		for step, child := range after.Children() {
+			if _, added := remaining[step]; added {
+				found = append(found, Difference{Path: append(slices.Clip(path), step), New: child})
+			}
+		}
+		return found
+	case before.first() == after.first() || before.IsNumber() && after.IsNumber():
+		if Equal(before, after) {
+			return found
+		}
+	}
+	return append(found, Difference{Path: path, Old: before, New: after})
+}
+
+// opensLike reports whether two objects are compared member by member, which assets and the like are not.
+func (v Value) opensLike(other Value) bool {
+	kind := v.Signature()
+	return kind == other.Signature() && (kind == "" || kind == sig.ResourceReference)
+}

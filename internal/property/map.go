@@ -1,0 +1,55 @@
+package property
+
+import (
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/stack-doctor/stack-doctor/internal/jsontext"
+)
+
+// A Map is an object whose members were indexed while it was validated, so a look-up reads no JSON.
+type Map struct {
+	Value
+	members []jsontext.Member // sorted by key
+}
+
+// NewMap pairs an object with the members that a scanner found in it.
+func NewMap(object Value, members []jsontext.Member) Map { return Map{object, members} }
+
+func (m Map) value(member jsontext.Member) Value {
+	return Value{m.Raw[int(member.Start)-m.Offset : int(member.End)-m.Offset], int(member.Start)}
+}
+
+// Get returns a member, or what lies below it.
+func (m Map) Get(key string, below ...string) Value {
+	i, found := slices.BinarySearchFunc(m.members, key, func(member jsontext.Member, key string) int {
+		return strings.Compare(member.Key, key)
+	})
+	if !found {
+		return Value{}
+	}
+	return m.value(m.members[i]).Get(below...)
+}
+
+// At follows a path.
+func (m Map) At(path Path) Value {
+	switch {
+	case len(path) == 0:
+		return m.Value
+	case path[0].IsIndex:
+		return Value{}
+	}
+	return m.Get(path[0].Key).At(path[1:])
+}
+
+// Members yields the members, sorted by key.
+func (m Map) Members() iter.Seq2[string, Value] {
+	return func(yield func(string, Value) bool) {
+		for _, member := range m.members {
+			if !yield(member.Key, m.value(member)) {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,94 @@
+// Package property reads and edits Pulumi property values in place, as spans of validated JSON text.
+package property
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
+)
+
+// A Step is an object's key or an array's index.
+type Step struct {
+	Key     string
+	Index   int
+	IsIndex bool
+}
+
+// A Path leads to a value. It stays a list of steps because keys hold dots, quotes and anything else.
+type Path []Step
+
+// Keys returns the path through the given object keys.
+func Keys(keys ...string) Path {
+	path := make(Path, len(keys))
+	for i, key := range keys {
+		path[i].Key = key
+	}
+	return path
+}
+
+// Key returns a new path to a member of the object at p.
+func (p Path) Key(key string) Path { return append(slices.Clip(p), Step{Key: key}) }
+
+// Index returns a new path to an element of the array at p.
+func (p Path) Index(i int) Path { return append(slices.Clip(p), Step{Index: i, IsIndex: true}) }
+
+// Join returns a new path that follows rest from p.
+func (p Path) Join(rest Path) Path { return slices.Concat(p, rest) }
+
+// HasPrefix reports whether p is prefix or lies below it.
+func (p Path) HasPrefix(prefix Path) bool {
+	return len(p) >= len(prefix) && slices.Equal(p[:len(prefix)], prefix)
+}
+
+// String returns the path in Pulumi's property path syntax.
+func (p Path) String() string {
+	var out strings.Builder
+	for i, step := range p {
+		switch {
+		case step.IsIndex:
+			out.WriteString("[" + strconv.Itoa(step.Index) + "]")
+		case !isIdentifier(step.Key):
+			out.WriteString(`["` + strings.ReplaceAll(step.Key, `"`, `\"`) + `"]`)
+		case i > 0:
+			out.WriteString("." + step.Key)
+		default:
+			out.WriteString(step.Key)
+		}
+	}
+	return out.String()
+}
+
+func isIdentifier(key string) bool {
+	for i, c := range key {
+		letter := c == '_' || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z'
+		if !letter && (i == 0 || c < '0' || c > '9') {
+			return false
+		}
+	}
+	return key != ""
+}
+
+// ParsePath reads Pulumi's property path syntax.
+func ParsePath(text string) (Path, error) {
+	elements, err := resource.ParsePropertyPath(text)
+	if err != nil {
+		return nil, fmt.Errorf("not a property path: %w", err)
+	}
+	var path Path
+	for _, element := range elements {
+		switch element := element.(type) {
+		case string:
+			path = append(path, Step{Key: element})
+		case int:
+			if element < 0 {
+				return nil, errors.New("not a property path: an index is negative")
+			}
+			path = append(path, Step{Index: element, IsIndex: true})
+		}
+	}
+	return path, nil
+}

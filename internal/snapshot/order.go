@@ -1,0 +1,171 @@
+package snapshot
+
+import (
+	"container/heap"
+	"iter"
+	"slices"
+	"sort"
+)
+
+// An Order is how the resources must be arranged so that each follows what it links to.
+type Order struct {
+	// Cycles are the loops that no arrangement satisfies.
+	Cycles []Cycle
+
+	sequence []int          // the sorted indexes; nil if the order is right already
+	cut      map[*Link]bool // the links that sorting leaves out, to break the cycles
+}
+
+// Order analyses the order of the resources.
+func (s *Snapshot) Order() *Order { return s.order() }
+
+// Misplaced yields the links of r that name only later entries, and that sorting would satisfy.
+func (o *Order) Misplaced(r *Resource) iter.Seq[*Link] {
+	return func(yield func(*Link) bool) {
+		for link := range o.bindings(r) {
+			if link.Target.Index >= r.Index && !yield(link) {
+				return
+			}
+		}
+	}
+}
+
+// bindings yields the links that constrain where r can go.
+func (o *Order) bindings(r *Resource) iter.Seq[*Link] {
+	return func(yield func(*Link) bool) {
+		for i := range r.Links {
+			if link := &r.Links[i]; link.Target != nil && r.Binds(link) && !o.cut[link] && !yield(link) {
+				return
+			}
+		}
+	}
+}
+
+func (s *Snapshot) analyseOrder() *Order {
+	o := &Order{}
+	inOrder := !slices.ContainsFunc(s.Resources, func(r *Resource) bool {
+		for range o.Misplaced(r) {
+			return true
+		}
+		return false
+	})
+	if inOrder {
+		return o
+	}
+	delayed := s.delay(o)
+	if len(delayed.sequence) < len(s.Resources) {
+		s.breakCycles(o, delayed)
+		delayed = s.delay(o)
+	}
+	o.sequence = fewerMoves(s.hoist(o, delayed), delayed.sequence)
+	return o
+}
+
+// A link is satisfied by any entry with its URN, or any provider with its URN and ID. need numbers those sets.
+func (s *Snapshot) need(link *Link) int {
+	if link.Kind == ProviderLink {
+		return len(s.Resources) + link.Target.Index
+	}
+	return link.Target.Index
+}
+
+type placement struct {
+	sequence []int
+	metBy    []*Resource // by need: the first entry placed that meets it
+}
+
+// delay sorts by holding each entry back until its needs are met. Entries in or behind a cycle are left out.
+func (s *Snapshot) delay(o *Order) placement {
+	count := len(s.Resources)
+	p := placement{metBy: make([]*Resource, 2*count)}
+	unmet, waiting := make([]int, count), make([][]int, 2*count)
+	ready := &indexHeap{}
+	for i, r := range s.Resources {
+		for link := range o.bindings(r) {
+			unmet[i]++
+			waiting[s.need(link)] = append(waiting[s.need(link)], i)
+		}
+		if unmet[i] == 0 {
+			heap.Push(ready, i)
+		}
+	}
+	meet := func(need int, by *Resource) {
+		if p.metBy[need] != nil {
+			return
+		}
+		p.metBy[need] = by
+		for _, i := range waiting[need] {
+			if unmet[i]--; unmet[i] == 0 {
+				heap.Push(ready, i)
+			}
+		}
+	}
+	for ready.Len() > 0 {
+		r := s.Resources[ready.IntSlice[0]]
+		heap.Pop(ready)
+		p.sequence = append(p.sequence, r.Index)
+		if r.URN == "" {
+			continue
+		}
+		if meet(s.byURN[r.URN].Index, r); r.IsProvider() {
+			meet(count+s.providers[r.Reference()].Index, r)
+		}
+	}
+	return p
+}
+
+// hoist sorts by pulling what an entry needs in front of it.
+func (s *Snapshot) hoist(o *Order, delayed placement) []int {
+	needs := make(graph, len(s.Resources))
+	for i, r := range s.Resources {
+		for link := range o.bindings(r) {
+			needs[i] = append(needs[i], delayed.metBy[s.need(link)].Index)
+		}
+		slices.Sort(needs[i])
+	}
+	return needs.postorder()
+}
+
+// fewerMoves merges two valid orders. One entry too late is one move for hoisting and many for delaying,
+// and one too early is the reverse, so each stretch in which they differ takes the cheaper.
+func fewerMoves(a, b []int) []int {
+	merged := make([]int, 0, len(a))
+	highest := -1
+	for i := range a {
+		if highest = max(highest, a[i], b[i]); highest > i {
+			continue
+		}
+		fromA, fromB := a[len(merged):i+1], b[len(merged):i+1]
+		if len(fromA) > 1 && unmoved(fromB) > unmoved(fromA) {
+			fromA = fromB
+		}
+		merged = append(merged, fromA...)
+	}
+	return merged
+}
+
+// unmoved returns the length of the longest rising subsequence: the entries that need not move.
+func unmoved(sequence []int) int {
+	var tails []int
+	for _, index := range sequence {
+		if at, _ := slices.BinarySearch(tails, index); at == len(tails) {
+			tails = append(tails, index)
+		} else {
+			tails[at] = index
+		}
+	}
+	return len(tails)
+}
+
+type indexHeap struct{ sort.IntSlice }
+
+func (h *indexHeap) Push(index any) {
+	if index, ok := index.(int); ok {
+		h.IntSlice = append(h.IntSlice, index)
+	}
+}
+
+func (h *indexHeap) Pop() any {
+	h.IntSlice = h.IntSlice[:h.Len()-1]
+	return nil // callers read the top first
+}
