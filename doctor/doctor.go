@@ -1,0 +1,126 @@
+// Package doctor finds the faults in a Pulumi state. It only reads: package repair applies what it proposes.
+package doctor
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+
+	"github.com/stack-doctor/stack-doctor/internal/snapshot"
+	"github.com/stack-doctor/stack-doctor/state"
+)
+
+// Severity is how much a finding matters. A greater one matters more.
+type Severity int
+
+// The severities.
+const (
+	Note    Severity = iota + 1 // for information
+	Warning                     // a real risk
+	Error                       // Pulumi refuses the state, or the next update does harm
+)
+
+// String returns "note", "warning" or "error".
+func (s Severity) String() string {
+	switch s {
+	case Error:
+		return "error"
+	case Warning:
+		return "warning"
+	default:
+		return "note"
+	}
+}
+
+// A Finding is one fault at one place. None of its text holds a secret's value.
+type Finding struct {
+	Check    string // the ID of the check that found it
+	Severity Severity
+	URN      string // empty for a fault outside any resource
+	Path     string // a property path within the resource, such as inputs.name
+	Line     int    // in the decoded file
+	Message  string // what is wrong here
+
+	Cause   string   // a headline that all findings with one cause share
+	Effect  string   // what Pulumi will do about it
+	Advice  string   // what to do, or to decide
+	Choices []Choice // the options, where a person has to choose
+	Fix     *Fix     // nil if there is no repair without a guess
+}
+
+// A Choice is one way to settle a finding.
+type Choice struct {
+	Purpose string
+	Args    []string // for stack-doctor, without the state to run on
+}
+
+// A Fix is a repair that package repair can apply.
+type Fix struct {
+	Description string
+	Safe        bool // if not, a person should review it first
+	patch
+}
+
+type patch = snapshot.Patch
+
+// A Check looks for one kind of fault.
+type Check struct {
+	ID       string
+	Severity Severity // the highest that it reports
+	Summary  string   // one line
+	Meaning  string   // what a finding means
+	Effect   string   // what Pulumi will do
+	Advice   string   // what to do
+	// Refused is set if `pulumi stack import` refuses a state with such a finding.
+	Refused bool
+
+	run func(*pass)
+}
+
+// checks is the one list behind the scan, the help, the docs and the SARIF rules. Reports follow its order.
+var checks = []Check{
+	keyDuplicate, resourceMalformed, manifestMagic, urnDuplicate, parentMissing, providerMissing,
+	dependencyMissing, dependencyCycle, resourceOrder,
+	secretNull, sharedID, idMissing, autonameMissing, autonameStale, autonameUnlisted,
+	pendingOperation, pendingDelete, pendingReplacement, initErrors, unknownValue, urnMismatch,
+	secretPlaintext, secretExposed, providerCredentials, formatUnknown,
+	kubernetesRemovedAPI, kubernetesDefaultedSelector, kubernetesProviderUnpinned,
+	providerUnused, providerVersions,
+}
+
+// Checks returns every check that Scan runs.
+func Checks() []Check { return slices.Clone(checks) }
+
+// Options add evidence that a state does not hold. The zero value is fine.
+type Options struct {
+	// Autonamed lists, by resource type, the inputs that a provider outside the catalog autonames.
+	Autonamed map[string][]string
+	// Regenerated lists, by URN, the inputs for which a preview is about to generate a new name.
+	Regenerated map[string][]string
+}
+
+// concurrentFrom is the number of resources from which running the checks side by side pays.
+const concurrentFrom = 2000
+
+// Scan runs every check. The findings are in a fixed order: by severity, then check, then place.
+func Scan(st *state.State, options Options) []Finding {
+	shared := newEvidence((*snapshot.Handle)(st).Snapshot(), options)
+	found := make([][]Finding, len(checks))
+	var running sync.WaitGroup
+	for i := range checks {
+		run := func() {
+			p := &pass{evidence: shared, check: &checks[i]}
+			p.check.run(p)
+			found[i] = p.findings
+		}
+		if len(shared.All) < concurrentFrom {
+			run()
+		} else {
+			running.Go(run)
+		}
+	}
+	running.Wait()
+	findings := slices.Concat(found...)
+	slices.SortStableFunc(findings, func(a, b Finding) int { return cmp.Compare(b.Severity, a.Severity) })
+	return findings
+}

@@ -1,0 +1,119 @@
+package doctor
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/stack-doctor/stack-doctor/internal/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/words"
+)
+
+var resourceOrder = Check{
+	ID: "resource-order", Severity: Error, Refused: true,
+	Summary: "a resource comes before one that it needs",
+	Meaning: "A resource's parent, provider and dependencies must all stand earlier in the list.",
+	Effect:  refusedEffect,
+	Advice:  "Sort the list with `stack-doctor fix`. It moves few entries and changes none.",
+	run:     reportOrder,
+}
+
+var dependencyMissing = Check{
+	ID: "dependency-missing", Severity: Error, Refused: true,
+	Summary: "a resource depends on one that is not in the state",
+	Meaning: "`dependencies`, `propertyDependencies`, `deletedWith` or `replaceWith` names a URN that no entry has.",
+	Effect:  refusedEffect,
+	Advice:  "Drop the link with `stack-doctor fix`. If the absent resource still exists in the cloud, bring it back with `stack-doctor restore` instead.",
+	run:     reportMissingDependencies,
+}
+
+var dependencyCycle = Check{
+	ID: "dependency-cycle", Severity: Error, Refused: true,
+	Summary: "resources depend on each other in a circle",
+	Meaning: "No order of the list puts each of them after the others. One of the links is left over from an earlier program.",
+	Effect:  refusedEffect,
+	Advice:  "Check that the program no longer has the link named, then drop it with `stack-doctor fix --include-review`. The next update records the links anew.",
+	run:     reportCycles,
+}
+
+func reportOrder(p *pass) {
+	order := p.Order()
+	fix := newFix(safe, "sort the resources so that each follows what it needs", snapshot.Sort())
+	for _, r := range p.Resources {
+		for link := range order.Misplaced(r) {
+			p.report(atLink(r, link), Finding{
+				Message: fmt.Sprintf("%s names %s, which only comes at line %d", link.Path(), link.URN, p.Line(link.Target.Entry.Offset)),
+				Fix:     fix,
+			})
+			break
+		}
+	}
+}
+
+func reportMissingDependencies(p *pass) {
+	for _, r := range p.Resources {
+		for i := range r.Links {
+			link := &r.Links[i]
+			if !link.Kind.Droppable() || link.Target != nil {
+				continue
+			}
+			f := Finding{
+				Cause:   string(link.URN) + " is not in the state, but resources depend on it",
+				Message: fmt.Sprintf("%s names %s, which is not in the state%s", link.Path(), link.URN, droppingChanges(link)),
+				Fix:     newFix(!p.unreadableURN(), "drop the link", snapshot.Unset(r, link.Path())),
+			}
+			if parent := p.lostParents()[link.URN]; parent != nil && parent.fix != nil {
+				f.Fix = newFix(parent.fix.Safe, "keep the link: putting back the lost parent mends it (parent-missing)")
+			} else if p.unreadableURN() {
+				f.Advice = unreadableURNAdvice
+			}
+			p.report(atLink(r, link), f)
+		}
+	}
+}
+
+const unreadableURNAdvice = "An entry's own URN cannot be read, and it may be the one that is meant. Correct that first."
+
+// droppingChanges says what a link does beyond ordering, as the end of a sentence.
+func droppingChanges(link *snapshot.Link) string {
+	switch link.Kind {
+	case snapshot.DeletedWithLink:
+		return "; without the link, deleting this resource calls its provider's delete, where it would have gone with the other"
+	case snapshot.ReplaceWithLink:
+		return "; without the link, this resource is no longer replaced, and its old object deleted, along with the other"
+	default:
+		return ""
+	}
+}
+
+func reportCycles(p *pass) {
+	for _, cycle := range p.Order().Cycles {
+		first := cycle.Cut[0]
+		f := Finding{Message: "the cycle is " + describeLoop(cycle.Loop)}
+		if cycle.Breakable() {
+			edits, links := []snapshot.Edit{snapshot.Sort()}, []string(nil)
+			for _, cut := range cycle.Cut {
+				edits = append(edits, snapshot.Unset(cut.Resource, cut.Link.Path()))
+				links = append(links, fmt.Sprintf("%s of %s (to %s)", cut.Link.Path(), cut.Resource.URN.Name(), cut.Link.URN.Name()))
+			}
+			f.Message += "; the link to drop is " + words.Some(links, 3) + droppingChanges(first.Link)
+			f.Fix = newFix(review, "drop "+words.Some(links, 3), edits...)
+		} else {
+			f.Message += "; it runs through parents or providers, which cannot just be dropped"
+			f.Advice = "Decide which parent or provider is wrong, and set the right one with `stack-doctor edit reparent` or `edit provider`."
+			f.Choices = []Choice{{"give it another parent", []string{"edit", "reparent", "--urn", string(first.Resource.URN), "--to", "PARENT-URN"}}}
+		}
+		p.report(atLink(first.Resource, first.Link), f)
+	}
+}
+
+func describeLoop(loop []*snapshot.Resource) string {
+	const most = 10
+	var names []string
+	for _, r := range loop[:min(len(loop), most)] {
+		names = append(names, r.URN.Name())
+	}
+	if len(loop) > most {
+		names = append(names, fmt.Sprintf("(%d more)", len(loop)-most))
+	}
+	return strings.Join(append(names, loop[0].URN.Name()), " -> ")
+}

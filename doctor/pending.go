@@ -1,0 +1,148 @@
+package doctor
+
+import (
+	"fmt"
+
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/sig"
+
+	"github.com/stack-doctor/stack-doctor/internal/catalog"
+	"github.com/stack-doctor/stack-doctor/internal/jsontext"
+	"github.com/stack-doctor/stack-doctor/internal/property"
+	"github.com/stack-doctor/stack-doctor/internal/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/words"
+)
+
+var pendingOperation = Check{
+	ID: "pending-operation", Severity: Warning,
+	Summary: "an update was interrupted in the middle of an operation",
+	Meaning: "Pulumi does not know whether the operation finished. A pending create may be a real object that nothing else tracks.",
+	Effect:  "The next update warns and goes on, and may create the object a second time. `pulumi stack import` discards the record.",
+	Advice:  "Look for the object in the cloud. Settle a create with `pulumi refresh --import-pending-creates` or `--clear-pending-creates`, and any other with `pulumi refresh`.",
+	run:     reportPendingOperations,
+}
+
+var pendingDelete = Check{
+	ID: "pending-delete", Severity: Warning,
+	Summary: "replaced objects are still waiting to be deleted",
+	Meaning: "A replacement created the new object, but deleting the old one failed or never ran. It is a note where the delete touches nothing in the cloud.",
+	Effect:  "The next update deletes them for real, and the preview does not show it.",
+	Advice:  "Decide whether each object may go. If so, run `pulumi up`. If it must stay, or cannot be deleted, forget it: that abandons it in the cloud.",
+	run:     reportPendingDeletes,
+}
+
+var pendingReplacement = Check{
+	ID: "pending-replacement", Severity: Warning,
+	Summary: "an object was deleted for a replacement that never came",
+	Meaning: "A delete-before-replace stopped halfway. The object is gone from the cloud.",
+	Effect:  "The next update creates it again.",
+	Advice:  "Run `pulumi up`. Do not clear the flag: Pulumi would then believe that the object exists.",
+	run:     reportPendingReplacements,
+}
+
+var initErrors = Check{
+	ID: "init-errors", Severity: Warning,
+	Summary: "a resource was created but never became ready",
+	Meaning: "Its provider reported errors after the object existed. They are not shown, as they can quote secrets.",
+	Effect:  "The next update runs an update on it, even if nothing changed.",
+	Advice:  "Read the errors at the line given, mend their cause, and run `pulumi up`.",
+	run:     reportInitErrors,
+}
+
+var unknownValue = Check{
+	ID: "unknown-value", Severity: Warning,
+	Summary: "the state holds a placeholder for an unknown value",
+	Meaning: "Such placeholders belong in previews. A targeted update or an edit can leave one in a state. It is a note on a component, which no provider reads.",
+	Effect:  "A provider may fail on it, or see a difference and replace the resource.",
+	Advice:  "Run `pulumi refresh` for an output and `pulumi up` for an input, after a careful preview. Or put the real value in with `stack-doctor edit set`.",
+	run:     reportUnknownValues,
+}
+
+func reportPendingOperations(p *pass) {
+	for _, r := range p.Pending {
+		f := Finding{Message: "an operation of the type " + r.Operation + " is pending"}
+		switch r.Operation {
+		case "creating":
+			f.Message = "a create is pending; the state does not show what the object would be named"
+			if path := likelyName(r); path != nil {
+				f.Message = "a create is pending; if it finished, the object is probably named " + p.mask.Value(path, r.At(path), r)
+			}
+		case "reading":
+			f.Severity = Note
+		}
+		if r.ID != "" {
+			f.Message += ", on " + p.quotedID(r)
+		}
+		p.report(at(r), f)
+	}
+}
+
+func likelyName(r *snapshot.Resource) property.Path {
+	var paths []property.Path
+	fields, _ := catalog.Lookup(r.Type)
+	for _, field := range fields {
+		paths = append(paths, property.Keys("inputs", field.Input))
+	}
+	paths = append(paths, property.Keys("inputs", "name"), property.Keys("inputs", "metadata", "name"), property.Keys("inputs", "bucket"))
+	for _, path := range paths {
+		if name := r.At(path); name.Text() != "" && !name.IsUnknown() || name.IsSecret() {
+			return path
+		}
+	}
+	return nil
+}
+
+func reportPendingDeletes(p *pass) {
+	for _, r := range p.Resources {
+		if !r.Delete || p.doomed()[r] != nil {
+			continue
+		}
+		if !r.IsManaged() || r.RetainOnDelete || r.PendingReplacement {
+			p.report(at(r, "delete"), Finding{
+				Severity: Note, Cause: "replaced entries are still in the state",
+				Message: "this entry is marked for deletion, which touches nothing in the cloud",
+				Effect:  "The next update drops the entry.", Advice: "Nothing.",
+			})
+			continue
+		}
+		p.report(at(r, "delete"), Finding{
+			Message: "the old object " + p.quotedID(r) + " is marked for deletion",
+			Choices: []Choice{p.forgetChoice("keep the object, untracked", r)},
+		})
+	}
+}
+
+func reportPendingReplacements(p *pass) {
+	for _, r := range p.Resources {
+		if r.PendingReplacement && !r.Delete {
+			p.report(at(r, "pendingReplacement"), Finding{Message: "the object " + p.quotedID(r) + " was deleted and has not been created again"})
+		}
+	}
+}
+
+func reportInitErrors(p *pass) {
+	for _, r := range p.Resources {
+		if count := len(r.InitErrors.Texts()); count > 0 && !r.Delete {
+			p.report(at(r, "initErrors"), Finding{Message: "its provider left " + words.Count(count, "error") + " in initErrors"})
+		}
+	}
+}
+
+func reportUnknownValues(p *pass) {
+	for _, r := range p.Resources {
+		found := r.Find(jsontext.Unknown, nil)
+		if r.ID == sig.UnknownStringValue {
+			found = append([]snapshot.Place{{Path: property.Keys("id")}}, found...)
+		}
+		if len(found) == 0 || r.Delete {
+			continue
+		}
+		f := Finding{Message: found[0].Path.String() + " is unknown"}
+		if len(found) > 1 {
+			f.Message += fmt.Sprintf(", and so are %d more of its values", len(found)-1)
+		}
+		if !r.Custom {
+			f.Severity = Note
+		}
+		p.report(atValue(r, found[0]), f)
+	}
+}
