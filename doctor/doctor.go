@@ -85,10 +85,10 @@ var checks = []Check{
 	pendingOperation, pendingDelete, pendingReplacement, initErrors, unknownValue, urnMismatch,
 	secretPlaintext, secretExposed, providerCredentials, formatUnknown,
 	kubernetesRemovedAPI, kubernetesDefaultedSelector, kubernetesProviderUnpinned,
-	providerUnused, providerVersions,
+	providerUnused, providerVersions, lockStale, ignoreUnused,
 }
 
-// Checks returns every check that Scan runs.
+// Checks returns every check, including the two that need more than a state and that only the command runs.
 func Checks() []Check { return slices.Clone(checks) }
 
 // Options add evidence that a state does not hold. The zero value is fine.
@@ -104,10 +104,13 @@ const concurrentFrom = 2000
 
 // Scan runs every check. The findings are in a fixed order: by severity, then check, then place.
 func Scan(st *state.State, options Options) []Finding {
-	shared := newEvidence((*snapshot.Handle)(st).Snapshot(), options)
+	shared := newEvidence(snapshot.Of(st), options)
 	found := make([][]Finding, len(checks))
 	var running sync.WaitGroup
 	for i := range checks {
+		if checks[i].run == nil {
+			continue
+		}
 		run := func() {
 			p := &pass{evidence: shared, check: &checks[i]}
 			p.check.run(p)

@@ -95,7 +95,7 @@ func (p *pass) reportOrphans(reference string, orphans, providers []*snapshot.Re
 		detail = "the candidates are " + words.Some(append(names, make([]string, len(providers)-len(names))...), mostCandidates)
 		f.Advice = "Decide which provider reaches the account, region or cluster that these resources are in. With the wrong one, a refresh drops them from the state."
 	}
-	if !certain {
+	if len(namesakes) == 0 {
 		f.Choices = append(f.Choices, restoreChoice(urn))
 	}
 	f.Message = fmt.Sprintf("provider names %s, which is not in the state; %s", reference, detail)

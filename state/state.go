@@ -22,6 +22,6 @@ func Parse(data []byte) (*State, error) {
 // Export returns the state as plain UTF-8 JSON that `pulumi stack import` accepts. An export comes back
 // byte for byte. A state without resources is an error, because importing it would empty a stack.
 func (s *State) Export() ([]byte, error) {
-	export, err := (*snapshot.Handle)(s).Snapshot().Export()
+	export, err := snapshot.Of(s).Export()
 	return append([]byte(nil), export...), err
 }

@@ -75,6 +75,26 @@ func (m *Masker) Text(text string) string {
 	return text
 }
 
+// IsSecret reports whether the property at a path below inputs or outputs is secret anywhere in the resource.
+func (m *Masker) IsSecret(r *snapshot.Resource, path property.Path) bool {
+	secret := m.secretsOf(r)
+	path = propertyPath(path)
+	for end := 1; end <= len(path) && len(secret) > 0; end++ {
+		if secret[path[:end].String()] {
+			return true
+		}
+	}
+	return false
+}
+
+// propertyPath drops what only says which copy of a property a path leads to.
+func propertyPath(path property.Path) property.Path {
+	if len(path) > 2 && path[1].Key == "__inputs" {
+		return path[2:]
+	}
+	return path[1:]
+}
+
 func (m *Masker) hasSecretName(r *snapshot.Resource) bool {
 	secret := m.secretsOf(r)
 	if len(secret) == 0 {
@@ -221,18 +241,10 @@ func (w *writer) standInFor(r *snapshot.Resource, path property.Path, v property
 	if !isProperty(path) || len(path) == 1 {
 		return ""
 	}
-	path = path[1:]
-	if path[0].Key == "__inputs" && len(path) > 1 {
-		path = path[1:]
+	if w.IsSecret(r, path) {
+		return property.Masked
 	}
-	if secret := w.secretsOf(r); len(secret) > 0 {
-		for end := range path {
-			if secret[path[:end+1].String()] && path[end].Key != "__inputs" {
-				return property.Masked
-			}
-		}
-	}
-	key := path[0].Key
+	key := propertyPath(path)[0].Key
 	switch {
 	case strings.HasPrefix(r.Type, "kubernetes:core/v1:Secret") && (key == "data" || key == "stringData"):
 		return property.Masked

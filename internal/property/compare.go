@@ -58,9 +58,13 @@ func Compare(path Path, before, after Value) []Difference {
 }
 
 func appendDifferences(found []Difference, path Path, before, after Value) []Difference {
-	switch {
-	case before.Raw == after.Raw:
+	if before.Raw == after.Raw {
 		return found
+	}
+	if extras := extraElements(path, before, after); extras != nil {
+		return append(found, extras...)
+	}
+	switch {
 	case before.IsSecret() && after.IsSecret():
 		was, is := before.Plaintext(), after.Plaintext()
 		if Equal(before, after) || was.Exists() && Equal(was, is) {
@@ -93,4 +97,40 @@ func appendDifferences(found []Difference, path Path, before, after Value) []Dif
 func (v Value) opensLike(other Value) bool {
 	kind := v.Signature()
 	return kind == other.Signature() && (kind == "" || kind == sig.ResourceReference)
+}
+
+// extraElements returns the differences of two arrays of which one only has more elements than the other,
+// or nil. By position, one new element would look like a change to all that follow it.
+func extraElements(path Path, before, after Value) []Difference {
+	if !before.IsArray() || !after.IsArray() {
+		return nil
+	}
+	elements := func(array Value) (list []Value) {
+		for _, element := range array.Elements() {
+			list = append(list, element)
+		}
+		return list
+	}
+	short, long := elements(before), elements(after)
+	grew := len(short) < len(long)
+	if len(short) == len(long) {
+		return nil
+	} else if !grew {
+		short, long = long, short
+	}
+	var extras []Difference
+	for i, element := range long {
+		switch {
+		case len(short) > 0 && Equal(short[0], element):
+			short = short[1:]
+		case grew:
+			extras = append(extras, Difference{Path: path.Index(i), New: element})
+		default:
+			extras = append(extras, Difference{Path: path.Index(i), Old: element})
+		}
+	}
+	if len(short) > 0 {
+		return nil
+	}
+	return extras
 }

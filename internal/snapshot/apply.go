@@ -119,13 +119,26 @@ func (b *batch) splice(editor *property.Editor) error {
 		return nil
 	}
 	if len(b.Resources) == 0 {
-		return errors.New("the state has no list of resources to add to")
+		return b.addFirst(editor)
 	}
 	elements := make([]property.Value, len(b.Resources))
 	for i, r := range b.Resources {
 		elements[i] = r.Entry
 	}
 	return editor.EditArray(b.Section("resources"), elements, b.removed, b.added)
+}
+
+// addFirst fills a state that has no resources, and so may lack the list.
+func (b *batch) addFirst(editor *property.Editor) error {
+	if !b.Deployment.Exists() {
+		return errors.New("the stack has no deployment to add to")
+	}
+	entries := make([]string, len(b.added))
+	for i, element := range b.added {
+		entries[i] = element.Raw
+	}
+	list := property.Change{Path: property.Keys("resources"), Raw: "[" + strings.Join(entries, ",") + "]"}
+	return editor.Edit(b.Deployment, []property.Change{list}, strings.Compare)
 }
 
 // entries returns what each entry of the result came from: nil for a new one.

@@ -29,6 +29,11 @@ func (s *Snapshot) breakCycles(o *Order, placed placement) {
 			}
 		}
 	}
+	// A loop of parents or providers is cut where it points forwards, so that sorting leaves it as it is.
+	loops := fixed.components()
+	for from := range fixed {
+		fixed[from] = slices.DeleteFunc(fixed[from], func(to int) bool { return loops[to] == loops[from] && to >= from })
+	}
 	// Any ranking of the entries gives a cut: the links that point forwards in it. The state's own order
 	// is the best witness of which link is the stray one, unless it is so shuffled that a search cuts fewer.
 	component, written, searched := all.components(), fixed.ranks(), all.ranks()

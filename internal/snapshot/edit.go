@@ -42,6 +42,22 @@ func Insert(r *Resource, path property.Path, raw string) Edit {
 	return Edit{changeResource, r, property.Change{Op: property.Insert, Path: path, Raw: raw}}
 }
 
+// Overwrite returns the edits that give a resource the fields of another entry.
+func Overwrite(r *Resource, entry property.Value) []Edit {
+	var edits []Edit
+	for key, value := range entry.Members() {
+		if !property.Equal(r.Entry.Get(key), value) {
+			edits = append(edits, Set(r, property.Keys(key), value.Raw))
+		}
+	}
+	for key := range r.Entry.Members() {
+		if !entry.Get(key).Exists() {
+			edits = append(edits, Unset(r, property.Keys(key)))
+		}
+	}
+	return edits
+}
+
 // SetInDeployment puts raw JSON at a path below one of the deployment's sections, other than its resources.
 func SetInDeployment(path property.Path, raw string) Edit {
 	return Edit{changeDeployment, nil, property.Change{Op: property.Set, Path: path, Raw: raw}}

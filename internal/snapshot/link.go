@@ -2,6 +2,7 @@ package snapshot
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -67,12 +68,17 @@ func (r *Resource) Binds(link *Link) bool {
 	return link.Kind.Verified() && (link.Kind != ProviderLink || !r.PendingReplacement)
 }
 
-// Rename returns the edits that apply rename to every place in the state that holds a URN.
+// RenameBy returns the renaming that a table describes.
+func RenameBy(table map[URN]URN) func(URN) URN {
+	return func(urn URN) URN { return cmp.Or(table[urn], urn) }
+}
+
+// Renamed returns the state with rename applied to every place that holds a URN.
 // Ordinary strings are only text, and ciphertexts are out of reach.
-func (s *Snapshot) Rename(rename func(URN) URN) ([]Edit, error) {
+func (s *Snapshot) Renamed(rename func(URN) URN) (*Snapshot, error) {
 	var edits []Edit
 	for _, r := range s.All {
-		changes, err := r.Rename(rename)
+		changes, err := r.rename(rename)
 		if err != nil {
 			return nil, err
 		}
@@ -88,11 +94,11 @@ func (s *Snapshot) Rename(rename func(URN) URN) ([]Edit, error) {
 			}
 		}
 	}
-	return edits, nil
+	return s.Apply(edits)
 }
 
-// Rename returns the changes that apply rename to every place in the entry that holds a URN.
-func (r *Resource) Rename(rename func(URN) URN) ([]property.Change, error) {
+// rename returns the changes that apply rename to every place in the entry that holds a URN.
+func (r *Resource) rename(rename func(URN) URN) ([]property.Change, error) {
 	var changes []property.Change
 	if to := rename(r.URN); to != r.URN {
 		changes = append(changes, property.Change{Path: property.Keys("urn"), Raw: jsontext.Quote(string(to))})

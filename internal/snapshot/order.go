@@ -136,7 +136,7 @@ func fewerMoves(a, b []int) []int {
 			continue
 		}
 		fromA, fromB := a[len(merged):i+1], b[len(merged):i+1]
-		if len(fromA) > 1 && unmoved(fromB) > unmoved(fromA) {
+		if len(fromA) > 1 && len(Moved(fromB)) < len(Moved(fromA)) {
 			fromA = fromB
 		}
 		merged = append(merged, fromA...)
@@ -144,17 +144,34 @@ func fewerMoves(a, b []int) []int {
 	return merged
 }
 
-// unmoved returns the length of the longest rising subsequence: the entries that need not move.
-func unmoved(sequence []int) int {
-	var tails []int
-	for _, index := range sequence {
-		if at, _ := slices.BinarySearch(tails, index); at == len(tails) {
-			tails = append(tails, index)
+// Moved returns the fewest indexes that must move to turn rising order into sequence:
+// those outside its longest rising subsequence.
+func Moved(sequence []int) []int {
+	var tails []int // by length, the position that ends the best rising subsequence
+	previous := make([]int, len(sequence))
+	for i, index := range sequence {
+		length, _ := slices.BinarySearchFunc(tails, index, func(tail, index int) int { return sequence[tail] - index })
+		if previous[i] = -1; length > 0 {
+			previous[i] = tails[length-1]
+		}
+		if length == len(tails) {
+			tails = append(tails, i)
+		}
+		tails[length] = i
+	}
+	if len(tails) == len(sequence) {
+		return nil
+	}
+	var moved []int
+	for i, stays := len(sequence)-1, tails[len(tails)-1]; i >= 0; i-- {
+		if i == stays {
+			stays = previous[i]
 		} else {
-			tails[at] = index
+			moved = append(moved, sequence[i])
 		}
 	}
-	return len(tails)
+	slices.Reverse(moved)
+	return moved
 }
 
 type indexHeap struct{ sort.IntSlice }

@@ -51,11 +51,11 @@ type Snapshot struct {
 // A Handle lets the public packages pass a snapshot around without exporting any of it.
 type Handle struct{ snapshot *Snapshot }
 
+// Of returns the snapshot behind a public type that is defined as a Handle.
+func Of[T ~struct{ snapshot *Snapshot }](handle *T) *Snapshot { return Handle(*handle).snapshot }
+
 // Handle returns an opaque reference to s.
 func (s *Snapshot) Handle() *Handle { return &Handle{s} }
-
-// Snapshot returns what the handle refers to.
-func (h *Handle) Snapshot() *Snapshot { return h.snapshot }
 
 // Section returns a member of the deployment, such as "manifest".
 func (s *Snapshot) Section(name string) property.Value { return s.sections[name] }

@@ -1,0 +1,102 @@
+package safefile
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+)
+
+// Backup saves data under a new private name that starts with path, and returns that name.
+// It never takes the place of another file, and a backup that exists is whole.
+func Backup(path string, data []byte) (string, error) {
+	temporary, err := writeTemporary(path, data, nil)
+	if err != nil {
+		return "", fmt.Errorf("saving a backup: %w", err)
+	}
+	defer func() { _ = os.Remove(temporary) }() // gone already if it was renamed
+	stem := path + "." + time.Now().UTC().Format("20060102T150405Z")
+	for attempt := 1; ; attempt++ {
+		name := stem + ".bak"
+		if attempt > 1 {
+			name = fmt.Sprintf("%s-%d.bak", stem, attempt)
+		}
+		switch err := claim(temporary, name); {
+		case err == nil:
+			syncDirectory(name)
+			return name, nil
+		case !errors.Is(err, fs.ErrExist):
+			return "", fmt.Errorf("saving a backup: %w", err)
+		}
+	}
+}
+
+// claim gives a file a name that nothing else has.
+func claim(file, name string) error {
+	if err := os.Link(file, name); err == nil || errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	// Some file systems have no hard links.
+	placeholder, err := os.OpenFile(name, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
+	if err != nil {
+		return err
+	}
+	if err := placeholder.Close(); err != nil {
+		return err
+	}
+	return os.Rename(file, name)
+}
+
+// Replace puts data at path in one step. A file that is there keeps its mode and, where possible, its owner;
+// a new one is private. A symbolic link is followed, not replaced.
+func Replace(path string, data []byte) error {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	old, err := os.Stat(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	temporary, err := writeTemporary(path, data, old)
+	if err != nil {
+		return err
+	}
+	if err := os.Rename(temporary, path); err != nil {
+		return errors.Join(err, os.Remove(temporary))
+	}
+	syncDirectory(path)
+	return nil
+}
+
+// writeTemporary writes a file beside path, with the mode and owner of like if that is not nil.
+func writeTemporary(path string, data []byte, like fs.FileInfo) (string, error) {
+	file, err := os.CreateTemp(filepath.Dir(path), ".stack-doctor-*.tmp")
+	if err != nil {
+		return "", fmt.Errorf("cannot write in %s: %w", filepath.Dir(path), withoutPath(err))
+	}
+	_, err = file.Write(data)
+	if err == nil && like != nil {
+		keepOwner(file, like)
+		err = file.Chmod(like.Mode().Perm())
+	}
+	if err == nil {
+		err = file.Sync()
+	}
+	if closeErr := file.Close(); err == nil {
+		err = closeErr
+	}
+	if err != nil {
+		return "", errors.Join(withoutPath(err), os.Remove(file.Name()))
+	}
+	return file.Name(), nil
+}
+
+// syncDirectory makes a new name survive a power cut, where the system allows it.
+func syncDirectory(path string) {
+	if directory, err := os.Open(filepath.Dir(path)); err == nil {
+		_ = directory.Sync()
+		_ = directory.Close()
+	}
+}

@@ -1,0 +1,206 @@
+package surgery
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/stack-doctor/stack-doctor/doctor"
+	"github.com/stack-doctor/stack-doctor/internal/guard"
+	"github.com/stack-doctor/stack-doctor/internal/identity"
+	"github.com/stack-doctor/stack-doctor/internal/property"
+	"github.com/stack-doctor/stack-doctor/internal/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/words"
+)
+
+// A Restore grafts resources from an older state, with the parents and providers that they need.
+type Restore struct {
+	From *snapshot.Snapshot
+	// Selector picks from the older state. If it is empty, all that the current state lacks is restored.
+	Selector Selector
+	// Overwrite replaces selected resources that the current state still has.
+	Overwrite bool
+}
+
+// A graft is one restore at work on one state.
+type graft struct {
+	Restore
+	Outcome
+	taken   map[*snapshot.Resource]bool // entries of From
+	urns    map[snapshot.URN]bool
+	adapted []snapshot.Edit // to From, so that the entries fit the current state
+}
+
+// Apply returns s with the resources restored.
+func (restore Restore) Apply(s *snapshot.Snapshot) (Outcome, error) {
+	g := &graft{Restore: restore, Outcome: Outcome{State: s}, taken: map[*snapshot.Resource]bool{}, urns: map[snapshot.URN]bool{}}
+	for _, step := range []func() error{g.checkStates, g.choose, g.adaptLinks, g.checkEntries, g.insert} {
+		if err := step(); err != nil {
+			return Outcome{}, err
+		}
+	}
+	return g.Outcome, nil
+}
+
+func (g *graft) checkStates() error {
+	from, s := g.From, g.State
+	switch {
+	case !s.Deployment.Exists():
+		return errors.New("the stack has no deployment to restore into; convert the older state with `fix --no-repairs -o`, and import that")
+	case len(s.Resources) > 0 && len(from.Resources) > 0 && (from.Stack != s.Stack || from.Project != s.Project):
+		return fmt.Errorf("the older state is of the stack %q in %q, and this one of %q in %q; if that is meant, use `edit restack` on it first",
+			from.Stack, from.Project, s.Stack, s.Project)
+	case min(from.Version, 3) > s.Version:
+		return fmt.Errorf("format %d cannot hold entries of format %d", s.Version, from.Version)
+	case g.Overwrite && g.Selector.Empty():
+		return errors.New("--overwrite needs a selector; --all takes every resource back")
+	}
+	return g.Selector.Unmatched(from)
+}
+
+func (g *graft) choose() error {
+	selected, err := g.Selector.Select(g.From)
+	if err != nil {
+		return fmt.Errorf("in the older state: %w", err)
+	}
+	copies := map[[2]string]bool{}
+	for _, r := range g.State.Resources {
+		copies[[2]string{string(r.URN), r.ID}] = true
+	}
+	var queue, present []*snapshot.Resource
+	for _, r := range selected {
+		current := g.State.Live(r.URN)
+		switch {
+		case r.Delete && (!g.Selector.PendingDelete || copies[[2]string{string(r.URN), r.ID}]):
+		case r.Delete || current == nil || g.Overwrite && !property.Equal(current.Entry, r.Entry):
+			queue = append(queue, r)
+		case r.Custom && !current.Custom: // the placeholder of a lost parent
+			queue = append(queue, r)
+		case !g.Overwrite:
+			present = append(present, r)
+		}
+	}
+	if len(present) > 0 && !g.Selector.Empty() {
+		g.notef("Left as they are, because the state has them (--overwrite replaces them): %s", someURNs(present))
+	}
+	for ; len(queue) > 0; queue = queue[1:] {
+		r := queue[0]
+		if g.taken[r] {
+			continue
+		}
+		g.taken[r], g.urns[r.URN] = true, true
+		for _, link := range r.Links {
+			needed := link.Kind == snapshot.ParentLink || link.Kind == snapshot.ProviderLink
+			if needed && link.Target != nil && g.State.First(link.URN) == nil {
+				if live := g.From.Live(link.URN); live != nil && link.Kind == snapshot.ParentLink {
+					link.Target = live
+				}
+				queue = append(queue, link.Target)
+			}
+		}
+	}
+	return nil
+}
+
+// adaptLinks fits the links of the chosen entries to what the current state has.
+func (g *graft) adaptLinks() error {
+	for _, r := range g.From.Resources {
+		if !g.taken[r] {
+			continue
+		}
+		dropped := map[snapshot.URN]bool{}
+		for i := range r.Links {
+			link := &r.Links[i]
+			switch {
+			case link.Kind == snapshot.ProviderLink && !g.taken[link.Target] && g.State.Provider(r.Provider) == nil && r.Binds(link):
+				if err := g.repoint(r, link); err != nil {
+					return err
+				}
+			case link.Kind.Droppable() && !g.urns[link.URN] && g.State.First(link.URN) == nil:
+				if g.adapted = append(g.adapted, snapshot.Unset(r, link.Path())); !dropped[link.URN] {
+					g.notef("%s loses its link to %s, which is not in the state and was not selected.", r.URN.Name(), link.URN)
+				}
+				dropped[link.URN] = true
+			}
+		}
+	}
+	return nil
+}
+
+// repoint gives an entry the provider that has taken the place of its own, if that reaches the same objects.
+func (g *graft) repoint(r *snapshot.Resource, link *snapshot.Link) error {
+	successor := g.State.Live(link.URN)
+	if successor == nil || link.Target == nil {
+		return fmt.Errorf("the provider of %s is in neither state", r.URN)
+	}
+	if identity.Locate(r).Contradiction(successor) != "" || identity.Settings(link.Target) != identity.Settings(successor) {
+		return fmt.Errorf("the provider %s has been replaced by one with other settings, which may not reach %s. "+
+			"If it does, rename the old one in the older state with `edit rename`, restore, and repoint with `edit provider`", link.URN, r.URN.Name())
+	}
+	g.notef("%s gets the provider %s, which has the same settings as its old one.", r.URN.Name(), successor.Reference())
+	g.adapted = append(g.adapted, snapshot.SetText(r, property.Keys("provider"), successor.Reference()))
+	return nil
+}
+
+func (g *graft) checkEntries() error {
+	taken := slices.DeleteFunc(slices.Clone(g.From.Resources), func(r *snapshot.Resource) bool { return !g.taken[r] })
+	if holdsCiphertext(taken) && !property.Equal(g.From.Section("secrets_providers"), g.State.Section("secrets_providers")) {
+		return errors.New("the resources hold secrets that are encrypted under a different key than this state's. " +
+			"Restore from an export that was made with --show-secrets")
+	}
+	if slices.ContainsFunc(taken, func(r *snapshot.Resource) bool { return r.Entry.HoldsSecret() }) &&
+		guard.HasNullSecrets(guard.Scan(g.From, doctor.Options{})) {
+		return errors.New("every secret in the older state is null, so restoring from it would destroy those of the resources")
+	}
+	type object struct{ typ, id string }
+	owners := map[object]*snapshot.Resource{}
+	for _, r := range g.State.Resources {
+		if identity.Owns(r) && !r.Delete {
+			owners[object{r.Type, r.ID}] = r
+		}
+	}
+	for _, r := range taken {
+		owner := owners[object{r.Type, r.ID}]
+		if owner != nil && owner.URN != r.URN && owner.Provider == r.Provider && !identity.Apart(owner, r) {
+			return fmt.Errorf("the object of %s is now managed as %s; leave it out of the selection", r.URN, owner.URN)
+		}
+		if extension := r.Entry.Get("extensionRef").Text(); extension != "" && !g.State.Section("extensions").Get(extension).Exists() {
+			return fmt.Errorf("%s needs a provider extension that this state no longer has", r.URN)
+		}
+	}
+	return nil
+}
+
+// insert puts each entry before the next one that both states have, which is where it was.
+func (g *graft) insert() error {
+	adapted, err := g.From.Apply(g.adapted)
+	if err != nil {
+		return fmt.Errorf("in the older state: %w", err)
+	}
+	var edits []snapshot.Edit
+	var next *snapshot.Resource
+	for i, r := range slices.Backward(g.From.Resources) {
+		current := g.State.Live(r.URN)
+		if current != nil && !r.Delete {
+			next = current
+		}
+		if !g.taken[r] {
+			continue
+		}
+		if current != nil && !r.Delete {
+			if current.IsManaged() && current.ID != "" && current.ID != r.ID {
+				return fmt.Errorf("%s has another ID now, so overwriting it would abandon that object; if that is meant, forget it first", r.URN)
+			}
+			edits = append(edits, snapshot.Overwrite(current, adapted.Resources[i].Entry)...)
+		} else {
+			edits = append(edits, snapshot.Add(next, adapted.Resources[i].Entry.Raw))
+		}
+	}
+	if len(edits) == 0 {
+		return nil
+	}
+	slices.Reverse(edits)
+	g.notef("This restores %s as the older state had them. Afterwards, `pulumi refresh` with the right credentials catches up with the cloud.",
+		words.Count(len(g.taken), "entry"))
+	return g.edit(append(edits, snapshot.Sort())...)
+}
