@@ -177,3 +177,9 @@ func (c *Config) Unused() []*Ignore {
 		return ignore.used.Load() || ignore.Check == "ignore-unused"
 	})
 }
+
+// NewFinding returns a finding of one of the checks that look beyond a state.
+func NewFinding(id, message string) doctor.Finding {
+	check, _ := FindCheck(id)
+	return doctor.Finding{Check: id, Severity: check.Severity, Line: 1, Message: message, Cause: check.Summary, Effect: check.Effect, Advice: check.Advice}
+}

@@ -40,6 +40,9 @@ func (s *Snapshot) Export() ([]byte, error) {
 	return jsontext.Bytes(s.text[start:end]), nil
 }
 
+// Rewritable reports whether an export can take the place of the file that s was read from.
+func (s *Snapshot) Rewritable() bool { return !s.Checkpoint && !s.compressed }
+
 // AsExport returns a checkpoint with its envelope swapped for an export's, and an export as it is.
 func (s *Snapshot) AsExport() (*Snapshot, error) {
 	if !s.Checkpoint {

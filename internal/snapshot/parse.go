@@ -30,6 +30,7 @@ func Parse(data []byte) (*Snapshot, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w. To get a state, run: %s", err, ExportCommand)
 	}
+	s.compressed = jsontext.Compressed(data)
 	return s, nil
 }
 

@@ -34,10 +34,11 @@ type Snapshot struct {
 	// Faults are those outside any resource.
 	Faults []Fault
 
-	text     string
-	document property.Value
-	features property.Value
-	sections map[string]property.Value // the deployment's members
+	compressed bool
+	text       string
+	document   property.Value
+	features   property.Value
+	sections   map[string]property.Value // the deployment's members
 
 	byURN     map[URN]*Resource    // the first entry of each URN
 	providers map[string]*Resource // the first entry for each provider reference

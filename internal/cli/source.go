@@ -1,0 +1,206 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/stack-doctor/stack-doctor/doctor"
+	"github.com/stack-doctor/stack-doctor/internal/config"
+	"github.com/stack-doctor/stack-doctor/internal/fleet"
+	"github.com/stack-doctor/stack-doctor/internal/preview"
+	"github.com/stack-doctor/stack-doctor/internal/pulumi"
+	"github.com/stack-doctor/stack-doctor/internal/report"
+	"github.com/stack-doctor/stack-doctor/internal/safefile"
+	"github.com/stack-doctor/stack-doctor/internal/snapshot"
+)
+
+const stdinName = "standard input"
+
+// fileSource returns the source for a path, or for standard input if that is "-".
+func (p *program) fileSource(path string) fleet.Source {
+	if path != "-" {
+		source := fleet.File(path)
+		read := source.Read
+		source.Read = func(ctx context.Context) ([]byte, error) { // it may be a named pipe
+			return interruptibly(ctx, func() ([]byte, error) { return read(ctx) })
+		}
+		return source
+	}
+	taken := p.stdinTaken
+	p.stdinTaken = true
+	return fleet.Source{Name: stdinName, Read: func(ctx context.Context) ([]byte, error) {
+		if taken {
+			return nil, errors.New("it can only be read once")
+		}
+		return interruptibly(ctx, func() ([]byte, error) { return safefile.ReadAll(p.stdin) })
+	}}
+}
+
+func (p *program) pulumi(c *cli.Context) pulumi.CLI {
+	return pulumi.CLI{Dir: c.String("cwd"), Progress: p.showRunning}
+}
+
+func stackSource(tool pulumi.CLI, stack string) fleet.Source {
+	return fleet.Source{Name: "stack " + stack, Stack: stack, Read: func(ctx context.Context) ([]byte, error) { return tool.Export(ctx, stack) }}
+}
+
+// piped reports whether standard input has been redirected to something that holds data.
+func (p *program) piped() bool {
+	file, ok := p.stdin.(*os.File)
+	if !ok {
+		return p.stdin != nil && !p.stdinTaken
+	}
+	info, err := file.Stat()
+	return err == nil && !p.stdinTaken && (info.Mode()&(fs.ModeNamedPipe|fs.ModeSocket) != 0 || info.Mode().IsRegular() && info.Size() > 0)
+}
+
+// stacks returns the values of --stack, once what goes with them has been checked.
+func stacks(c *cli.Context, files []string) ([]string, error) {
+	names, dir := c.StringSlice("stack"), c.String("cwd")
+	switch info, err := os.Stat(cmp.Or(dir, ".")); {
+	case len(names) > 0 && len(files) > 0:
+		return nil, errors.New("give a file or --stack, not both")
+	case slices.Contains(names, ""):
+		return nil, errors.New("--stack is empty")
+	case len(slices.Compact(slices.Sorted(slices.Values(names)))) < len(names):
+		return nil, errors.New("--stack names one stack twice")
+	case dir != "" && len(names) == 0 && !c.Bool("all-stacks"):
+		return nil, errors.New("--cwd only says where to run pulumi, so it needs --stack")
+	case err != nil || !info.IsDir():
+		return nil, fmt.Errorf("--cwd: %s is not a directory", dir)
+	}
+	return names, nil
+}
+
+// sources returns the states that a command is for: live stacks, files, a pipe, or ./state.json.
+func (p *program) sources(c *cli.Context, files []string) ([]fleet.Source, error) {
+	names, err := stacks(c, files)
+	if err != nil {
+		return nil, err
+	}
+	var sources []fleet.Source
+	tool := p.pulumi(c)
+	if c.Command.Name == "scan" && len(names) > 1 { // they run side by side, under one count
+		tool.Progress = nil
+	}
+	for _, name := range names {
+		sources = append(sources, stackSource(tool, name))
+	}
+	for _, file := range files {
+		sources = append(sources, p.fileSource(file))
+	}
+	switch _, err := os.Stat(report.DefaultFile); {
+	case len(sources) > 0:
+		return sources, nil
+	case p.piped() && !c.Bool("write"):
+		return []fleet.Source{p.fileSource("-")}, nil
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, fmt.Errorf("no file was named, and there is no ./%s. To get one, run: %s", report.DefaultFile, snapshot.ExportCommand)
+	}
+	return []fleet.Source{p.fileSource(report.DefaultFile)}, nil
+}
+
+// An input is a state as it was read.
+type input struct {
+	fleet.Source
+	data  []byte
+	info  fs.FileInfo // of the file, before it was read
+	state *snapshot.Snapshot
+}
+
+func load(ctx context.Context, source fleet.Source) (*input, error) {
+	in := &input{Source: source}
+	in.info, _ = os.Stat(source.Path) // Read reports what is wrong with it
+	var err error
+	if in.data, err = source.Read(ctx); err == nil {
+		in.state, err = snapshot.Parse(in.data)
+	}
+	return in, named(source.Name, err)
+}
+
+func named(source string, err error) error {
+	if err == nil || errors.Is(err, pulumi.ErrInterrupted) {
+		return err
+	}
+	return fmt.Errorf("%s: %w", source, err)
+}
+
+// loadOne reads the one state that a command is for.
+func (p *program) loadOne(c *cli.Context, files []string) (*input, error) {
+	sources, err := p.sources(c, files)
+	if err != nil {
+		return nil, err
+	}
+	if len(sources) > 1 {
+		return nil, fmt.Errorf("%s takes one --stack", c.Command.Name)
+	}
+	return load(c.Context, sources[0])
+}
+
+func (in *input) heading() string {
+	return report.Heading(in.Name, in.state.Stack, in.state.Project, len(in.state.Resources))
+}
+
+func (in *input) target(c *cli.Context) report.Target {
+	return report.Target{File: in.Path, Stack: in.Stack, Dir: c.String("cwd"), NeedsOutput: !in.state.Rewritable(), Evidence: evidenceArgs(c)}
+}
+
+// evidence is what a scan knows beyond the state.
+type evidence struct {
+	config  *config.Config
+	preview *preview.Preview // may be nil
+}
+
+func (p *program) loadEvidence(c *cli.Context) (e evidence, err error) {
+	e.config = &config.Config{}
+	path := c.String("config")
+	if path == "" {
+		path, err = config.Find()
+	}
+	if path != "" {
+		e.config, err = config.Load(path)
+	}
+	if file := c.String("preview"); file != "" && err == nil {
+		e.preview, err = loadPreview(c.Context, p.fileSource(file))
+	}
+	return e, err
+}
+
+func evidenceArgs(c *cli.Context) []string {
+	var args []string
+	for _, flag := range []string{"preview", "config"} {
+		if value := c.String(flag); value != "" {
+			args = append(args, "--"+flag, value)
+		}
+	}
+	return args
+}
+
+func (e evidence) options(s *snapshot.Snapshot) doctor.Options {
+	options := doctor.Options{Autonamed: e.config.Autonamed}
+	if e.preview != nil {
+		options.Regenerated = e.preview.Regenerated(s)
+	}
+	return options
+}
+
+func previewSource(tool pulumi.CLI, stack string) fleet.Source {
+	return fleet.Source{Name: "the preview of stack " + stack, Read: func(ctx context.Context) ([]byte, error) { return tool.Preview(ctx, stack) }}
+}
+
+func loadPreview(ctx context.Context, source fleet.Source) (*preview.Preview, error) {
+	data, readErr := source.Read(ctx)
+	parsed, err := preview.Parse(data)
+	// Pulumi puts the reason for a failure in its output, or else on standard error.
+	if failure := (*preview.FailedError)(nil); errors.As(err, &failure) {
+		return nil, fmt.Errorf("%s: %w, so its steps are not the whole plan%s", source.Name, err, pulumi.Explain(failure.Messages))
+	}
+	return parsed, named(source.Name, cmp.Or(readErr, err))
+}

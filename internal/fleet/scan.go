@@ -1,0 +1,210 @@
+package fleet
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/semaphore"
+
+	"github.com/stack-doctor/stack-doctor/doctor"
+	"github.com/stack-doctor/stack-doctor/internal/config"
+	"github.com/stack-doctor/stack-doctor/internal/guard"
+	"github.com/stack-doctor/stack-doctor/internal/identity"
+	"github.com/stack-doctor/stack-doctor/internal/snapshot"
+)
+
+// A Source is where one state is read from.
+type Source struct {
+	Name string // as reports show it
+	// Path is set for a file, and Stack for a live stack. Standard input has neither.
+	Path, Stack string
+	Size        int64
+	Read        func(context.Context) ([]byte, error)
+	// Optional marks a file that was only found in a folder, and is skipped if it is some other JSON.
+	Optional bool
+	// Extra are findings about the state's surroundings.
+	Extra []doctor.Finding
+}
+
+// A Result is the outcome for one source. It does not keep the state in memory.
+type Result struct {
+	Source
+	StackName, Project string
+	Resources          int
+	Checkpoint         bool // or compressed: it cannot be rewritten in place
+	Findings           []doctor.Finding
+	Ignored            int
+	Err                error
+	Skipped            bool // Err says why
+
+	objects []object
+}
+
+// An object is a cloud object that a stack owns.
+type object struct {
+	identity [sha256.Size]byte
+	urn      string
+	line     int
+}
+
+// A Scanner scans states.
+type Scanner struct {
+	Config *config.Config
+	// Options returns the evidence for one state.
+	Options func(*snapshot.Snapshot) doctor.Options
+	// Progress, if set, is told after each state how many are done.
+	Progress func(done, total int)
+}
+
+// memoryBudget bounds the bytes of the files that are in work at once. A larger file is scanned alone.
+const memoryBudget = 128 << 20
+
+// Scan scans the sources side by side. The results are in the order of the sources.
+func (sc Scanner) Scan(ctx context.Context, sources []Source) ([]*Result, error) {
+	results := make([]*Result, len(sources))
+	memory := semaphore.NewWeighted(memoryBudget)
+	share := int64(memoryBudget / runtime.GOMAXPROCS(0))
+	var running sync.WaitGroup
+	var progress sync.Mutex
+	done := 0
+	for i, source := range sources {
+		size := source.Size
+		if !strings.HasSuffix(source.Path, ".json") {
+			const typicalCompression = 20
+			size *= typicalCompression
+		}
+		weight := min(max(size, share), memoryBudget)
+		if memory.Acquire(ctx, weight) != nil {
+			break
+		}
+		running.Go(func() {
+			defer memory.Release(weight)
+			results[i] = sc.scanOne(ctx, source, len(sources) > 1)
+			if weight > share && len(sources) > 1 {
+				runtime.GC() // or the next large state is read while this one still takes memory
+			}
+			progress.Lock()
+			defer progress.Unlock()
+			if done++; sc.Progress != nil {
+				sc.Progress(done, len(sources))
+			}
+		})
+	}
+	running.Wait()
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	reportSharedObjects(results)
+	for _, result := range results {
+		result.Findings, result.Ignored = sc.Config.Apply(result.Findings)
+		slices.SortStableFunc(result.Findings, func(a, b doctor.Finding) int { return cmp.Compare(b.Severity, a.Severity) })
+	}
+	return results, nil
+}
+
+func (sc Scanner) scanOne(ctx context.Context, source Source, inFleet bool) *Result {
+	result := &Result{Source: source, Findings: source.Extra}
+	data, err := source.Read(ctx)
+	var s *snapshot.Snapshot
+	if err == nil {
+		s, err = snapshot.Parse(data)
+	}
+	if err != nil {
+		result.Err, result.Skipped = err, source.Optional && errors.Is(err, snapshot.ErrNotState)
+		return result
+	}
+	result.StackName, result.Project = strings.Clone(s.Stack), strings.Clone(s.Project)
+	result.Resources, result.Checkpoint = len(s.Resources), !s.Rewritable()
+	findings := guard.Scan(s, sc.Options(s))
+	if inFleet {
+		detach(findings)
+		for _, r := range s.Resources {
+			if global := identity.Global(r, s.Provider(r.Provider)); global != "" {
+				result.objects = append(result.objects, object{sha256.Sum256([]byte(global)), strings.Clone(string(r.URN)), s.Line(r.Entry.Offset)})
+			}
+		}
+	}
+	result.Findings = append(findings, source.Extra...)
+	return result
+}
+
+// detach frees findings from their state: their strings and edits point into its bytes.
+func detach(findings []doctor.Finding) {
+	for i := range findings {
+		f := &findings[i]
+		f.URN, f.Path = strings.Clone(f.URN), strings.Clone(f.Path)
+		if f.Fix != nil {
+			f.Fix = &doctor.Fix{Description: f.Fix.Description, Safe: f.Fix.Safe}
+		}
+		for _, choice := range f.Choices {
+			for j, arg := range choice.Args {
+				choice.Args[j] = strings.Clone(arg)
+			}
+		}
+	}
+}
+
+// reportSharedObjects warns each stack that owns an object which another owns too.
+func reportSharedObjects(results []*Result) {
+	type owner struct {
+		result *Result
+		urn    string
+	}
+	// Two exports of one stack share everything, and that is no fault.
+	rivals := func(a, b *Result) bool { return a.StackName != b.StackName || a.Project != b.Project }
+	owners := map[[sha256.Size]byte][2]owner{}
+	for _, result := range results {
+		for _, o := range result.objects {
+			pair := owners[o.identity]
+			if pair[0].result == nil {
+				pair[0] = owner{result, o.urn}
+			} else if pair[1].result == nil && rivals(pair[0].result, result) {
+				pair[1] = owner{result, o.urn}
+			}
+			owners[o.identity] = pair
+		}
+	}
+	for _, result := range results {
+		for _, o := range result.objects {
+			pair := owners[o.identity]
+			if pair[1].result == nil {
+				continue
+			}
+			other := pair[0]
+			if !rivals(other.result, result) {
+				other = pair[1]
+			}
+			result.Findings = append(result.Findings, doctor.Finding{
+				Check: "shared-id", Severity: doctor.Warning, URN: o.urn, Path: "id", Line: o.line,
+				Cause:   "another stack owns the same cloud object",
+				Message: fmt.Sprintf("the same object is also %s, in %s", other.urn, other.result.Name),
+				Effect:  "Each stack undoes the other's changes, and deleting it in either deletes it for both.",
+				Advice:  "This is often a half-finished `pulumi state move`. Decide which stack keeps the object, and forget it in the other.",
+				Choices: []doctor.Choice{{Purpose: "leave it to the other stack", Args: []string{"edit", "forget", "--urn", o.urn}}},
+			})
+		}
+		result.objects = nil
+	}
+}
+
+// NoteUnusedIgnores adds a note to the first state for each ignore that has matched nothing.
+func NoteUnusedIgnores(results []*Result, c *config.Config) {
+	first := slices.IndexFunc(results, func(r *Result) bool { return r.Err == nil })
+	if first < 0 {
+		return
+	}
+	var notes []doctor.Finding
+	for _, ignore := range c.Unused() {
+		notes = append(notes, config.NewFinding("ignore-unused",
+			fmt.Sprintf("%s, line %d: the ignore of %s matches no finding", c.Path, ignore.Line, ignore.Check)))
+	}
+	notes, ignored := c.Apply(notes)
+	results[first].Findings, results[first].Ignored = append(results[first].Findings, notes...), results[first].Ignored+ignored
+}

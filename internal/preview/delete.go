@@ -1,0 +1,201 @@
+package preview
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/stack-doctor/stack-doctor/doctor"
+	"github.com/stack-doctor/stack-doctor/internal/catalog"
+	"github.com/stack-doctor/stack-doctor/internal/naming"
+	"github.com/stack-doctor/stack-doctor/internal/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/words"
+)
+
+func (t *tracer) traceDelete(step *Step) {
+	if hidden(step) {
+		return
+	}
+	old := t.stored(step)
+	parent := t.byURN[old.Parent]
+	if parent != nil && parent.Action != Delete {
+		parent = nil
+	}
+	if successor := t.renames[step]; successor != nil {
+		was, is := step.URN.Parts(), successor.URN.Parts()
+		moved := parent != nil && t.renames[parent] != nil && t.renames[parent].URN == successor.New.Parent
+		if moved {
+			t.follows(step, parent)
+		}
+		// Children inherit their parent's alias.
+		if !moved || was.Name != is.Name || was.Type != is.Type {
+			t.renamedCause(step, successor)
+		}
+		return
+	}
+	found := parent != nil
+	if found {
+		t.follows(step, parent)
+	}
+	for _, other := range t.linked(step, snapshot.DeletedWithLink)[""] {
+		if other.Destructive() {
+			t.follows(step, other)
+			found = true
+		}
+	}
+	if found {
+		return
+	}
+	cause := Cause{Kind: "removed", Verdict: Real, Message: "the program no longer has it", Advice: "If that is not meant, put it back in the program."}
+	switch {
+	case old.RetainOnDelete:
+		cause.Message += "; retainOnDelete keeps its object in the cloud"
+	case old.IsManaged():
+		cause.Advice += " To keep the object but stop managing it, retain it first."
+		cause.Commands = []Command{doctorCommand("edit", "retain", "--urn", string(step.URN), "--write")}
+	}
+	t.addCause(step, cause)
+}
+
+func (t *tracer) renamedCause(step, successor *Step) {
+	was, is := step.URN.Parts(), successor.URN.Parts()
+	cause := Cause{Kind: "renamed", Verdict: Real, Alias: step.URN, Message: "it is created anew as " + string(successor.URN)}
+	urn := was
+	change := func(path, from, to, verb string) {
+		cause.Properties = append(cause.Properties, PropertyChange{path, from, to})
+		cause.Commands = append(cause.Commands, doctorCommand("edit", verb, "--urn", string(urn.URN()), "--to", to, "--write"))
+	}
+	if was.Name != is.Name {
+		change("name", was.Name, is.Name, "rename")
+		urn.Name = is.Name
+	}
+	if was.Type != is.Type {
+		change("type", was.Type, is.Type, "retype")
+		urn.Type = is.Type
+	}
+	editable := true
+	if was.Ancestry != is.Ancestry {
+		change("parent", string(step.Old.Parent), string(successor.New.Parent), "reparent")
+		parent := t.byURN[successor.New.Parent]
+		editable = parent == nil || parent.Action != Create
+	}
+	alias := fmt.Sprintf("%q", step.URN)
+	if was.Type == is.Type && was.Ancestry == is.Ancestry {
+		alias = fmt.Sprintf("{ name: %q }", was.Name)
+	}
+	if cause.Advice = "To keep the object, give the new resource the option aliases: [" + alias + "]."; editable {
+		cause.Advice += " Or change the state instead."
+	} else {
+		cause.Commands = nil
+	}
+	t.addCause(step, cause)
+}
+
+// pairRenames matches deletes with creates that are the same resource, where no other could be meant.
+func (p *Preview) pairRenames() map[*Step]*Step {
+	pairs := map[*Step]*Step{}
+	var candidates []*Step
+	has := map[Action]bool{}
+	for _, step := range p.Steps {
+		if (step.Action == Delete || step.Action == Create) && !hidden(step) {
+			candidates, has[step.Action] = append(candidates, step), true
+		}
+	}
+	if !has[Delete] || !has[Create] {
+		return pairs
+	}
+	inputs := map[*Step]string{}
+	for _, step := range candidates {
+		inputs[step] = p.programInputs(step.state())
+	}
+	for _, same := range []func(snapshot.URNParts) string{
+		func(u snapshot.URNParts) string { return u.Type + "\x00" + u.Name },
+		func(u snapshot.URNParts) string { return u.Type },
+		func(u snapshot.URNParts) string { return snapshot.PackageOf(u.Type) + "\x00" + u.Name },
+	} {
+		groups := map[string][]*Step{}
+		for _, step := range candidates {
+			if pairs[step] == nil {
+				key := same(step.URN.Parts()) + "\x00" + inputs[step]
+				groups[key] = append(groups[key], step)
+			}
+		}
+		for _, group := range groups {
+			if len(group) == 2 && group[0].Action != group[1].Action && group[0].state().Custom == group[1].state().Custom &&
+				(kindred(group[0].state().Type, group[1].state().Type) || inputs[group[0]] != "") {
+				pairs[group[0]], pairs[group[1]] = group[1], group[0]
+			}
+		}
+	}
+	return pairs
+}
+
+func (s *Step) state() *snapshot.Resource {
+	if s.New != nil {
+		return s.New
+	}
+	return s.Old
+}
+
+// kindred reports whether two types look like versions of one, as Bucket and BucketV2 do.
+func kindred(a, b string) bool {
+	a, b = naming.LastSegment(a), naming.LastSegment(b)
+	return strings.HasPrefix(a, b) || strings.HasPrefix(b, a)
+}
+
+// programInputs returns a text for the inputs that the program chose, which leaves out generated names.
+func (p *Preview) programInputs(r *snapshot.Resource) string {
+	var out strings.Builder
+	defaults := r.Inputs.Get("__defaults").Texts()
+	for key, value := range r.Inputs.Members() {
+		generated := naming.IsNameKey(key) && naming.Generated(r.URN.Name(), value.Text(), catalog.Hex) && !r.Entry.Get("propertyDependencies", key).Exists()
+		switch {
+		case strings.HasPrefix(key, "__"), slices.Contains(defaults, key), generated:
+		case key == "metadata" && annotated(r.Inputs):
+			for name, part := range value.Members() {
+				if name != "name" {
+					out.WriteString("metadata." + name + "=" + part.Canonical() + "\x00")
+				}
+			}
+		default:
+			out.WriteString(key + "=" + value.Canonical() + "\x00")
+		}
+	}
+	return out.String()
+}
+
+// tracePendingDeletes adds the deletions that are left over from earlier updates.
+func (t *tracer) tracePendingDeletes() {
+	var copies []*snapshot.Resource
+	if t.state != nil {
+		copies = slices.DeleteFunc(slices.Clone(t.state.Resources), func(r *snapshot.Resource) bool { return !r.Delete })
+	} else {
+		for _, step := range t.Leftovers {
+			copies = append(copies, step.Old)
+		}
+	}
+	ids := map[snapshot.URN][]string{}
+	var urns []snapshot.URN
+	for _, r := range copies {
+		if r.IsManaged() && !r.RetainOnDelete && !r.PendingReplacement {
+			if ids[r.URN] == nil {
+				urns = append(urns, r.URN)
+			}
+			ids[r.URN] = append(ids[r.URN], t.mask.ID(r))
+		}
+	}
+	for _, urn := range urns {
+		cause := &Cause{
+			Kind: "pending-delete", URN: urn, Action: Delete, Verdict: Real,
+			Message: fmt.Sprintf("the next update deletes %s left from an earlier replacement, which a preview does not show: %s",
+				words.Count(len(ids[urn]), "old object"), words.Some(ids[urn], 5)),
+			Advice:   "If they must stay, forget them. That abandons them in the cloud.",
+			Commands: []Command{doctorCommand("edit", "forget", "--urn", string(urn), "--pending-delete", "--write")},
+		}
+		if t.findings()[[2]string{"shared-id", string(urn)}].Severity == doctor.Error {
+			cause.Verdict, cause.Advice = Damage, "One of them is the live object. Forget that entry before any update."
+			cause.Commands = []Command{doctorCommand("fix", "--include-review", "--only", "shared-id", "--write")}
+		}
+		t.causes = append(t.causes, cause)
+	}
+}

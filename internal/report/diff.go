@@ -1,0 +1,131 @@
+package report
+
+import (
+	"io"
+	"strconv"
+
+	"github.com/stack-doctor/stack-doctor/internal/diff"
+	"github.com/stack-doctor/stack-doctor/internal/mask"
+	"github.com/stack-doctor/stack-doctor/internal/property"
+	"github.com/stack-doctor/stack-doctor/internal/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/words"
+)
+
+type differ struct {
+	*diff.Diff
+	mask *mask.Masker
+}
+
+func newDiffer(d *diff.Diff) differ { return differ{d, mask.New(d.Old, d.New)} }
+
+func (d differ) render(difference property.Difference, change diff.Change) jsonProperty {
+	show := func(v property.Value) string { return d.mask.Value(difference.Path, v, change.Old, change.New) }
+	return jsonProperty{difference.Path.String(), show(difference.Old), show(difference.New)}
+}
+
+func (d differ) label(r *snapshot.Resource, withID bool) string {
+	label := string(r.URN)
+	if id := d.mask.ID(r); id != "" && (withID || r.Delete) {
+		label += " (ID " + id + ")"
+	}
+	if r.Delete {
+		label += " (marked for deletion)"
+	}
+	if r.Operation != "" {
+		label += " (pending operation: " + r.Operation + ")"
+	}
+	return label
+}
+
+// Diff writes each change as a few lines, with secrets masked.
+func (p *Printer) Diff(changes *diff.Diff) {
+	d := newDiffer(changes)
+	properties := func(indent string, differences []property.Difference, change diff.Change) {
+		for _, difference := range differences {
+			shown := d.render(difference, change)
+			if difference.Old.Exists() {
+				p.Line(Red, indent+"- "+shown.Path+": "+shown.Old)
+			}
+			if difference.New.Exists() {
+				p.Line(Green, indent+"+ "+shown.Path+": "+shown.New)
+			}
+		}
+	}
+	properties("", d.Sections, diff.Change{})
+	for _, change := range d.Changes {
+		switch change.Kind() {
+		case "added":
+			p.Line(Green, "+ "+d.label(change.New, true))
+			if change.New.Parent != "" {
+				p.Line(Green, "    + parent: "+strconv.Quote(string(change.New.Parent)))
+			}
+		case "removed":
+			p.Line(Red, "- "+d.label(change.Old, true))
+		case "renamed":
+			p.Line(Yellow, "~ "+d.label(change.Old, false))
+			p.Line(Yellow, "    renamed to "+string(change.New.URN))
+		default:
+			p.Line(Yellow, "~ "+d.label(change.New, false))
+		}
+		properties("    ", change.Properties, change)
+	}
+	shown := p.limit(len(d.Moved), mostInGroup)
+	for _, r := range d.Moved[:shown] {
+		p.Line(Yellow, "> "+d.label(r, false)+" moves in the list")
+	}
+	if shown < len(d.Moved) {
+		p.Linef(Yellow, "> and %d more move", len(d.Moved)-shown)
+	}
+}
+
+// DiffSummary writes the count of the changes between two states, and what could not be compared.
+func (p *Printer) DiffSummary(d *diff.Diff) {
+	kinds := map[string]int{}
+	for _, change := range d.Changes {
+		kinds[change.Kind()]++
+	}
+	if d.Empty() {
+		p.Line(Bold, "No differences.")
+	} else {
+		p.Blank()
+		p.Linef(Bold, "%d added, %d removed, %d renamed, %d changed.", kinds["added"], kinds["removed"], kinds["renamed"], kinds["changed"])
+	}
+	if d.Opaque > 0 {
+		p.Paragraph("", "The ciphertexts of "+words.Count(d.Opaque, "secret")+" differ, and two different ciphertexts cannot be compared: "+
+			"every import encrypts the same value anew.")
+	}
+}
+
+// DiffJSON writes the changes for programs.
+func DiffJSON(out io.Writer, changes *diff.Diff) error {
+	type jsonChange struct {
+		Kind       string         `json:"kind"`
+		URN        snapshot.URN   `json:"urn"`
+		OldURN     snapshot.URN   `json:"oldUrn,omitempty"`
+		Properties []jsonProperty `json:"properties"`
+	}
+	d := newDiffer(changes)
+	render := func(differences []property.Difference, change diff.Change) []jsonProperty {
+		rendered := make([]jsonProperty, len(differences))
+		for i, difference := range differences {
+			rendered[i] = d.render(difference, change)
+		}
+		return rendered
+	}
+	list := []jsonChange{}
+	if len(d.Sections) > 0 {
+		list = append(list, jsonChange{Kind: "changed", Properties: render(d.Sections, diff.Change{})})
+	}
+	for _, change := range d.Changes {
+		entry := jsonChange{Kind: change.Kind(), URN: change.Resource().URN, Properties: render(change.Properties, change)}
+		if entry.Kind == "renamed" {
+			entry.OldURN = change.Old.URN
+		}
+		list = append(list, entry)
+	}
+	return writeJSON(out, struct {
+		SchemaVersion int          `json:"schemaVersion"`
+		Changes       []jsonChange `json:"changes"`
+		Uncompared    int          `json:"uncomparedSecrets"`
+	}{schemaVersion, list, d.Opaque})
+}

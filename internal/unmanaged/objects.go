@@ -1,0 +1,103 @@
+package unmanaged
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/stack-doctor/stack-doctor/internal/jsontext"
+	"github.com/stack-doctor/stack-doctor/internal/kube"
+)
+
+// An Object is what matters of a Kubernetes object, or of a List of them.
+type Object struct {
+	APIVersion string `yaml:"apiVersion"`
+	Kind       string
+	Metadata   struct {
+		Name, Namespace     string
+		Labels, Annotations map[string]string
+		OwnerReferences     []struct{ Kind, Name string } `yaml:"ownerReferences"`
+		ManagedFields       []struct{ Manager string }    `yaml:"managedFields"`
+	}
+	Items []Object
+}
+
+func (o Object) kind() kube.Kind { return kube.NewKind(o.APIVersion, o.Kind) }
+
+// Argument returns the object as kubectl names it: kind.group/name.
+func (o Object) Argument() string {
+	return strings.TrimSuffix(strings.ToLower(o.Kind)+"."+o.kind().Group, ".") + "/" + o.Metadata.Name
+}
+
+// ParseObjects reads the output of `kubectl get -o json` or `-o yaml`: objects, Lists, or nothing.
+func ParseObjects(data []byte) ([]Object, error) {
+	text, err := jsontext.Decode(data)
+	if err != nil {
+		return nil, err
+	}
+	var documents []Object
+	if start := jsontext.NextObject(text, 0); start >= 0 && !strings.Contains(text[:start], "apiVersion") {
+		documents, err = decodeJSON(text, start)
+	} else {
+		documents, err = decodeYAML(text)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return flatten(nil, documents)
+}
+
+func decodeJSON(text string, start int) ([]Object, error) {
+	var documents []Object
+	for start >= 0 {
+		scanner := jsontext.NewScanner(text, start)
+		_, end := scanner.Value()
+		if scanner.Err() != nil {
+			return nil, scanner.Err()
+		}
+		var document Object
+		if err := json.Unmarshal(jsontext.Bytes(text[start:end]), &document); err != nil {
+			return nil, fmt.Errorf("not the output of kubectl get: %w", err)
+		}
+		documents, start = append(documents, document), jsontext.NextObject(text, end)
+	}
+	return documents, nil
+}
+
+func decodeYAML(text string) ([]Object, error) {
+	var documents []Object
+	for decoder := yaml.NewDecoder(strings.NewReader(text)); ; {
+		var document *Object
+		switch err := decoder.Decode(&document); {
+		case errors.Is(err, io.EOF):
+			return documents, nil
+		case err != nil: // the decoder's message may quote a Secret
+			return nil, fmt.Errorf("not the JSON or YAML of kubectl get%s", regexp.MustCompile(`: line \d+`).FindString(strings.ReplaceAll(err.Error(), "\n ", "")))
+		case document != nil:
+			documents = append(documents, *document)
+		}
+	}
+}
+
+func flatten(objects, documents []Object) ([]Object, error) {
+	for _, document := range documents {
+		var err error
+		switch {
+		case strings.HasSuffix(document.Kind, "List") && document.Metadata.Name == "":
+			objects, err = flatten(objects, document.Items)
+		case document.APIVersion == "" || document.Kind == "" || document.Metadata.Name == "":
+			err = fmt.Errorf("object %d lacks its apiVersion, kind or name, so this is not the output of kubectl get", len(objects)+1)
+		default:
+			objects = append(objects, document)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return objects, nil
+}
