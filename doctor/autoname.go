@@ -96,7 +96,7 @@ func (p *pass) reportLostAnnotation(a *autoname) {
 func reportUnlistedNames(p *pass) {
 	for _, a := range p.autonames() {
 		r := a.resource
-		if a.family != bridged || !a.holdsGenerated() || !r.Inputs.Get("__defaults").IsArray() || a.listed() || p.setByProgram(a) {
+		if a.family != bridged || !a.input.IsSet() || !r.Inputs.Get("__defaults").IsArray() || a.listed() || !a.holdsGenerated() || p.setByProgram(a) {
 			continue
 		}
 		f := Finding{
@@ -133,7 +133,7 @@ func (p *pass) setByProgram(a *autoname) bool {
 func reportStaleNames(p *pass) {
 	for _, a := range p.autonames() {
 		stored := a.input.Reveal().Text()
-		if !a.shaped || !a.holdsGenerated() || a.name == "" || sameName(stored, a.name) || p.setByProgram(a) {
+		if !a.shaped || stored == "" || a.name == "" || sameName(stored, a.name) || !a.holdsGenerated() || p.setByProgram(a) {
 			continue
 		}
 		path, r := a.inputPath(), a.resource
@@ -149,6 +149,9 @@ func reportStaleNames(p *pass) {
 
 // sameName allows for a cloud that changes the letter case, or answers with the whole path.
 func sameName(input, output string) bool {
+	if input == output {
+		return true
+	}
 	input, output = strings.ToLower(input), strings.ToLower(output)
 	return input == output || strings.HasSuffix(output, "/"+input) || strings.HasSuffix(input, "/"+output)
 }

@@ -53,7 +53,7 @@ type typeFacts struct {
 	siblings   []string
 }
 
-func named(r *snapshot.Resource) bool { return r.IsManaged() && !r.Delete && r.URN.Valid() }
+func named(r *snapshot.Resource) bool { return r.IsManaged() && !r.Delete && r.Parts.Type != "" }
 
 func (e *evidence) findAutonames() []*autoname {
 	facts := map[string]*typeFacts{}
@@ -90,8 +90,11 @@ func (e *evidence) lookUp(typ string) *typeFacts {
 func (facts *typeFacts) learnFrom(r *snapshot.Resource) {
 	for _, listed := range r.Inputs.Get("__defaults").Elements() {
 		key := listed.Text()
-		if value := r.Inputs.Get(key); value.IsString() && !slices.Contains(facts.siblings, key) && value.Raw == r.Outputs.Get(key).Raw &&
-			naming.Generated(r.URN.Name(), value.Text(), catalog.Hex) {
+		if slices.Contains(facts.siblings, key) {
+			continue
+		}
+		if value := r.Inputs.Get(key); value.IsString() && value.Raw == r.Outputs.Get(key).Raw &&
+			naming.Generated(r.Parts.Name, value.Text(), catalog.Hex) {
 			facts.siblings = append(facts.siblings, key)
 		}
 	}
@@ -122,7 +125,7 @@ func (e *evidence) autonamesOf(r *snapshot.Resource, facts *typeFacts) []*autona
 		consider(catalog.Field{Input: input}, false)
 	}
 	shaped := func(key string, v property.Value) bool {
-		return naming.IsNameKey(key) && naming.Generated(r.URN.Name(), v.Reveal().Text(), catalog.Hex)
+		return naming.IsNameKey(key) && naming.Generated(r.Parts.Name, v.Reveal().Text(), catalog.Hex)
 	}
 	for key, value := range recorded.Members() {
 		if !r.Inputs.Get(key).IsSet() && shaped(key, value) {
@@ -148,7 +151,7 @@ func disabled(r *snapshot.Resource, field catalog.Field) bool {
 }
 
 func (a *autoname) generated(name string) bool {
-	logical := a.resource.URN.Name()
+	logical := a.resource.Parts.Name
 	if a.family == kubernetes {
 		return naming.GeneratedByKubernetes(logical, name)
 	}
@@ -161,14 +164,14 @@ func (a *autoname) holdsGenerated() bool {
 	// Anyone can write a UUID or a short suffix, so those do not show who chose the name.
 	stored := a.input.Reveal().Text()
 	distinctive := a.field.Shape == catalog.Letters || a.family == kubernetes ||
-		naming.Generated(a.resource.URN.Name(), naming.LastSegment(stored), catalog.Hex)
+		naming.Generated(a.resource.Parts.Name, naming.LastSegment(stored), catalog.Hex)
 	return (a.catalogued || a.sibling || a.field.Input == "name") && a.field.Shape != catalog.Plain && distinctive && a.generated(stored)
 }
 
 // judge decides whether an absent input was lost, and whether the evidence for that is strong.
 func (e *evidence) judge(a *autoname) (strong, lost bool) {
 	r := a.resource
-	logical := r.URN.Name()
+	logical := r.Parts.Name
 	switch {
 	case !a.output.Exists():
 		return false, false
@@ -226,7 +229,7 @@ func (e *evidence) namesAnother(a *autoname) bool {
 	}
 	r := a.resource
 	for i := range r.Links {
-		if other := r.Links[i].Target; other != nil && other.URN != r.URN && slices.Contains(namesOf(other), a.name) {
+		if other := r.Links[i].Target; other != nil && other.URN != r.URN && !other.IsProvider() && slices.Contains(namesOf(other), a.name) {
 			return true
 		}
 	}

@@ -131,7 +131,7 @@ func kubernetesAutoname(r *snapshot.Resource, previewed bool) []*autoname {
 // restore returns the edits after which the provider reuses the name, or nil if they cannot be made.
 func (a *autoname) restore() []snapshot.Edit {
 	r := a.resource
-	if r.Inputs.Value.Exists() != r.Entry.Get("inputs").IsSet() {
+	if !r.Inputs.Exists() && r.Entry.Get("inputs").IsSet() {
 		return nil // the inputs are malformed
 	}
 	edits := []snapshot.Edit{snapshot.Set(r, a.inputPath(), a.output.Raw)}

@@ -23,7 +23,7 @@ var urnDuplicate = Check{
 
 func reportDuplicates(p *pass) {
 	for _, r := range p.Resources {
-		if p.First(r.URN) != r {
+		if r.First() != r || !r.HasCopies() {
 			continue
 		}
 		var live []*snapshot.Resource

@@ -127,7 +127,7 @@ func (p *pass) reportTwoOwners(r, owner *snapshot.Resource) {
 		Message:  fmt.Sprintf("its ID %s is also that of %s, under the same provider", p.quotedID(r), owner.URN),
 		Effect:   "Each undoes the other's changes, and deleting either deletes the object of both.",
 		Advice:   "Decide which keeps the object. Remove the other from the program, and forget it before the next update.",
-		Choices:  []Choice{p.forgetChoice("keep "+owner.URN.Name(), r), p.forgetChoice("keep "+r.URN.Name(), owner)},
+		Choices:  []Choice{p.forgetChoice("keep "+owner.Parts.Name, r), p.forgetChoice("keep "+r.Parts.Name, owner)},
 	})
 }
 

@@ -93,7 +93,7 @@ func reportCycles(p *pass) {
 			edits, links := []snapshot.Edit{snapshot.Sort()}, []string(nil)
 			for _, cut := range cycle.Cut {
 				edits = append(edits, snapshot.Unset(cut.Resource, cut.Link.Path()))
-				links = append(links, fmt.Sprintf("%s of %s (to %s)", cut.Link.Path(), cut.Resource.URN.Name(), cut.Link.URN.Name()))
+				links = append(links, fmt.Sprintf("%s of %s (to %s)", cut.Link.Path(), cut.Resource.Parts.Name, cut.Link.URN.Name()))
 			}
 			f.Message += "; the link to drop is " + words.Some(links, 3) + droppingChanges(first.Link)
 			f.Fix = newFix(review, "drop "+words.Some(links, 3), edits...)
@@ -110,7 +110,7 @@ func describeLoop(loop []*snapshot.Resource) string {
 	const most = 10
 	var names []string
 	for _, r := range loop[:min(len(loop), most)] {
-		names = append(names, r.URN.Name())
+		names = append(names, r.Parts.Name)
 	}
 	if len(loop) > most {
 		names = append(names, fmt.Sprintf("(%d more)", len(loop)-most))

@@ -133,9 +133,9 @@ func (p *pass) reportBadIdentity(r *snapshot.Resource) {
 	case r.URN == "":
 		report("urn", "is missing")
 	case r.Operation != "": // import drops it without taking its URN apart
-	case !r.URN.Valid():
+	case r.Parts.Type == "" && !r.URN.Valid():
 		report("urn", "is not of the form urn:pulumi:STACK::PROJECT::TYPE::NAME")
-	case r.IsProvider() && !snapshot.IsProviderType(r.URN.Parts().Type):
+	case r.IsProvider() && !snapshot.IsProviderType(r.Parts.Type):
 		report("urn", "is not that of a provider, though the type is")
 	}
 	if r.Type == "" {

@@ -47,6 +47,7 @@ type pass struct {
 	*evidence
 	check    *Check
 	findings []Finding
+	counted  []bool // scratch space for followers, by index
 }
 
 // A place is where a finding is. The zero offset stands for wherever the path leads.
@@ -141,19 +142,24 @@ const mostFollowers = 50
 
 // followers says how many resources may be replaced along with r, as the end of a sentence.
 func (p *pass) followers(r *snapshot.Resource) string {
-	found := []*snapshot.Resource{r}
+	if p.counted == nil {
+		p.counted = make([]bool, len(p.All))
+	}
+	found := append(make([]*snapshot.Resource, 0, mostFollowers+2), r)
+	defer func() {
+		for _, d := range found {
+			p.counted[d.Index] = false
+		}
+	}()
+	p.counted[r.Index] = true
 	budget := mostFollowers * mostFollowers
 	for next := 0; next < len(found); next++ {
-		first := p.First(found[next].URN)
-		if first == nil {
-			continue
-		}
-		for _, dependent := range p.Dependents(first) {
+		for _, dependent := range p.Dependents(found[next].First()) {
 			if budget--; budget < 0 || len(found) > mostFollowers+1 {
 				return fmt.Sprintf("; %d or more dependents may follow", max(len(found)-1, 1))
 			}
-			if d := dependent.Resource; dependent.Link.Kind != snapshot.ParentLink && d.Custom && !d.Delete && !slices.Contains(found, d) {
-				found = append(found, d)
+			if d := dependent.Resource; !p.counted[d.Index] && dependent.Link.Kind != snapshot.ParentLink && d.Custom && !d.Delete {
+				p.counted[d.Index], found = true, append(found, d)
 			}
 		}
 	}

@@ -90,7 +90,7 @@ func (p *pass) reportOrphans(reference string, orphans, providers []*snapshot.Re
 				name += " (another " + setting + " than the resources)"
 			}
 			names = append(names, name)
-			f.Choices = append(f.Choices, Choice{"use " + provider.URN.Name(), []string{"edit", "provider", "--provider", reference, "--to", provider.Reference()}})
+			f.Choices = append(f.Choices, Choice{"use " + provider.Parts.Name, []string{"edit", "provider", "--provider", reference, "--to", provider.Reference()}})
 		}
 		detail = "the candidates are " + words.Some(append(names, make([]string, len(providers)-len(names))...), mostCandidates)
 		f.Advice = "Decide which provider reaches the account, region or cluster that these resources are in. With the wrong one, a refresh drops them from the state."

@@ -2,11 +2,10 @@ package doctor
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/stack-doctor/stack-doctor/internal/mask"
 	"github.com/stack-doctor/stack-doctor/internal/property"
 	"github.com/stack-doctor/stack-doctor/internal/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/words"
@@ -46,9 +45,6 @@ var (
 		"aws": {"token"}, "aws-native": {"token"}, "gcp": {"accessToken"}, "google-native": {"accessToken"},
 		"azure": {"oidcToken", "oidcRequestToken"}, "azure-native": {"oidcToken", "oidcRequestToken"}, "azuread": {"oidcToken", "oidcRequestToken"},
 	}
-	kubeconfigCredential = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(^|[\s{,"])(token|password|client-key-data|access-token|id-token)"?\s*:\s*"?[^\s",}]`)
-	})
 )
 
 func isCredential(key string, value property.Value) bool {
@@ -59,8 +55,7 @@ func isCredential(key string, value property.Value) bool {
 		if value.IsObject() && !value.IsSecret() {
 			text = value.Raw
 		}
-		mentions := func(word string) bool { return strings.Contains(text, word) }
-		return slices.ContainsFunc([]string{`token"`, "token:", "password", "client-key-data"}, mentions) && kubeconfigCredential().MatchString(text)
+		return mask.HoldsCredential(text)
 	case key == "credentials": // Google's is a key, or the path of one
 		return value.IsSecret() || strings.HasPrefix(strings.TrimSpace(text), "{")
 	case !value.IsSecret() && (text == "" || text == "true" || text == "false"):
@@ -114,7 +109,7 @@ func reportUnusedProviders(p *pass) {
 	wanted := map[snapshot.URN]bool{}
 	for _, r := range p.All {
 		for i := range r.Links {
-			if link := &r.Links[i]; link.Kind == snapshot.ProviderLink {
+			if link := &r.Links[i]; link.Kind == snapshot.ProviderLink && !wanted[link.URN] {
 				wanted[link.URN] = true
 			}
 		}

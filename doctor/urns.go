@@ -18,7 +18,7 @@ var urnMismatch = Check{
 func reportURNMismatches(p *pass) {
 	root := p.Root()
 	for _, r := range p.Resources {
-		parts := r.URN.Parts()
+		parts := r.Parts
 		if parts.Type == "" {
 			continue
 		}
@@ -44,9 +44,9 @@ func reportURNMismatches(p *pass) {
 				Message: fmt.Sprintf("type is %q, where the URN has %q", r.Type, parts.Type),
 				Choices: []Choice{edit("the type is right", "retype", r.Type), edit("the URN is right", "retype", parts.Type)},
 			})
-		case r.URN.IsRoot() && r.URN != root.URN:
+		case parts.Type == snapshot.RootType && r.URN.IsRoot() && r.URN != root.URN:
 			p.report(at(r, "urn"), Finding{Cause: "the state has two roots", Message: "this is a second root, beside " + string(root.URN)})
-		case (r.Parent == "" || r.Parent.Valid()) && parts.Ancestry != r.Parent.ChildAncestry():
+		case parts.Ancestry != r.Parent.ChildAncestry() && (r.Parent == "" || r.Parent.Valid()):
 			f := Finding{
 				Cause:   "a URN does not fit its resource's parent",
 				Message: fmt.Sprintf("the URN has %s, where its parent calls for %s", describeAncestry(parts.Ancestry), describeAncestry(r.Parent.ChildAncestry())),

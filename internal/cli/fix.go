@@ -71,7 +71,7 @@ func (p *program) fix(c *cli.Context) error {
 	if err != nil {
 		return named(in.Name, err)
 	}
-	ch, err := w.plan(in, surgery.Outcome{State: snapshot.Of(result.State)}, options)
+	ch, err := w.admit(&change{input: in, after: snapshot.Of(result.State), options: options, findings: result.Remaining, fixed: result.Fixed})
 	if err != nil {
 		return err
 	}

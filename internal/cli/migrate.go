@@ -7,7 +7,6 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/stack-doctor/stack-doctor/doctor"
 	"github.com/stack-doctor/stack-doctor/internal/fleet"
 	"github.com/stack-doctor/stack-doctor/internal/report"
 	"github.com/stack-doctor/stack-doctor/internal/surgery"
@@ -80,7 +79,7 @@ func (w *writer) planMigration(migration *surgery.Migration, sources []fleet.Sou
 		if err == nil {
 			outcome, refusal := migration.Apply(in.state)
 			if err = named(in.Name, refusal); err == nil {
-				ch, err = w.plan(in, outcome, doctor.Options{})
+				ch, err = w.plan(in, outcome)
 			}
 		}
 		if err := w.c.Context.Err(); err != nil {

@@ -74,6 +74,15 @@ type change struct {
 	notes    []string
 	options  doctor.Options
 	findings []doctor.Finding // of after, as no configuration has touched them
+	fixed    []doctor.Finding // by fix
+}
+
+// faultsBefore returns findings that include the original's errors.
+func (ch *change) faultsBefore() []doctor.Finding {
+	if ch.fixed != nil {
+		return slices.Concat(ch.fixed, ch.findings)
+	}
+	return guard.Scan(ch.state, ch.options)
 }
 
 func (ch *change) edited() bool { return ch.after != ch.state }
@@ -106,10 +115,14 @@ func (w *writer) toStdout() bool { return w.output == "-" || w.output == "/dev/s
 func (w *writer) dryRun() bool { return !w.write && w.output == "" }
 
 // plan scans a result and puts it before the guard.
-func (w *writer) plan(in *input, outcome surgery.Outcome, options doctor.Options) (*change, error) {
-	ch := &change{input: in, after: outcome.State, notes: outcome.Notes, options: options}
-	ch.findings = guard.Scan(ch.after, options)
-	if err := guard.Check(in.state, ch.after, ch.findings, options); err != nil {
+func (w *writer) plan(in *input, outcome surgery.Outcome) (*change, error) {
+	return w.admit(&change{input: in, after: outcome.State, notes: outcome.Notes, findings: guard.Scan(outcome.State, doctor.Options{})})
+}
+
+// admit refuses a change that must not be written, before anything is shown.
+func (w *writer) admit(ch *change) (*change, error) {
+	in := ch.input
+	if err := guard.Check(in.state, ch.after, ch.findings, ch.options); err != nil {
 		return nil, named(in.Name, err)
 	}
 	if w.dryRun() {
@@ -218,7 +231,7 @@ func (p *program) apply(c *cli.Context, files []string, operation func(*snapshot
 	if err != nil {
 		return named(in.Name, err)
 	}
-	ch, err := w.plan(in, outcome, doctor.Options{})
+	ch, err := w.plan(in, outcome)
 	if err != nil {
 		return err
 	}

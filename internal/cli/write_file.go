@@ -142,7 +142,7 @@ func importCommand(file string, flags ...string) string {
 
 // undoCommand imports the original, forcing it past the checks that it fails and converting it if need be.
 func undoCommand(ch *change, original string, flags ...string) string {
-	if guard.Refused(ch.state, guard.Scan(ch.state, ch.options)) {
+	if guard.Refused(ch.state, ch.faultsBefore()) {
 		flags = append([]string{"--force"}, flags...)
 	}
 	if !ch.state.Checkpoint && bytes.HasPrefix(bytes.TrimLeft(ch.data, jsontext.Whitespace), []byte("{")) && bytes.IndexByte(ch.data[:2], 0) < 0 {

@@ -65,9 +65,7 @@ func Edits(before, after *snapshot.Snapshot) *Diff {
 		}
 		old := before.All[r.Origin]
 		kept[r.Origin], order = true, append(order, r.Origin)
-		differences := slices.DeleteFunc(property.Compare(nil, old.Entry, r.Entry), func(d property.Difference) bool {
-			return d.Path.String() == "urn"
-		})
+		differences := compareEdited(old, r)
 		if len(differences) > 0 || old.URN != r.URN {
 			d.Changes = append(d.Changes, Change{old, r, differences})
 		}
@@ -82,6 +80,17 @@ func Edits(before, after *snapshot.Snapshot) *Diff {
 	}
 	d.compareSections(before, after, "manifest", "snippets")
 	return d
+}
+
+func compareEdited(old, r *snapshot.Resource) []property.Difference {
+	around := func(r *snapshot.Resource) [2]string {
+		return [2]string{r.Entry.Raw[:r.Inputs.Offset-r.Entry.Offset], r.Entry.Raw[r.Inputs.End()-r.Entry.Offset:]}
+	}
+	// Most edits are to inputs, which are a small part of an entry.
+	if old.Inputs.Exists() && r.Inputs.Exists() && around(old) == around(r) {
+		return property.Compare(property.Keys("inputs"), old.Inputs.Value, r.Inputs.Value)
+	}
+	return slices.DeleteFunc(property.Compare(nil, old.Entry, r.Entry), func(d property.Difference) bool { return d.Path.String() == "urn" })
 }
 
 func (d *Diff) compareSections(before, after *snapshot.Snapshot, names ...string) {

@@ -35,7 +35,7 @@ func pairUp(before, after *snapshot.Snapshot) *pairs {
 		if r.ID == "" {
 			return ""
 		}
-		return role(r) + r.URN.Name() + "\x00" + r.ID + "\x00" + identity.Scope(r)
+		return role(r) + r.Parts.Name + "\x00" + r.ID + "\x00" + identity.Scope(r)
 	})
 	p.matchParents()
 	p.match(true, func(r *snapshot.Resource) string {
@@ -46,7 +46,7 @@ func pairUp(before, after *snapshot.Snapshot) *pairs {
 			return ""
 		}
 		if r.ID == "" {
-			return role(r) + r.Type + "\x00" + r.URN.Name()
+			return role(r) + r.Type + "\x00" + r.Parts.Name
 		}
 		return role(r) + r.Type + "\x00" + r.ID + "\x00" + r.Outputs.Canonical()
 	})

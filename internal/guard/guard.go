@@ -85,7 +85,7 @@ func Refused(s *snapshot.Snapshot, findings []doctor.Finding) bool {
 		refusing[check.ID] = check.Refused
 	}
 	return slices.ContainsFunc(findings, func(f doctor.Finding) bool { return refusing[f.Check] }) ||
-		slices.ContainsFunc(s.Resources, func(r *snapshot.Resource) bool { return r.URN.Parts().Stack != s.Stack })
+		slices.ContainsFunc(s.Resources, func(r *snapshot.Resource) bool { return r.Parts.Stack != s.Stack })
 }
 
 // HasNullSecrets reports whether importing a state with these findings would destroy its secrets.

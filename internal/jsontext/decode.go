@@ -15,6 +15,8 @@ import (
 	"unsafe"
 
 	"github.com/klauspost/compress/zstd"
+
+	"github.com/stack-doctor/stack-doctor/internal/buffer"
 )
 
 // MaxSize is the largest input, after decompression. It keeps every offset within 32 bits.
@@ -41,7 +43,7 @@ func Decode(data []byte) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	text := unsafe.String(unsafe.SliceData(data), len(data))
+	text := String(data)
 	if order := utf16Order(data); order != nil {
 		if text, err = fromUTF16(data, order); err != nil {
 			return "", err
@@ -52,6 +54,9 @@ func Decode(data []byte) (string, error) {
 	}
 	return strings.TrimPrefix(text, byteOrderMark), nil
 }
+
+// String returns data as text without a copy, so data must not change afterwards.
+func String(data []byte) string { return unsafe.String(unsafe.SliceData(data), len(data)) }
 
 // Bytes returns text's memory without a copy. The result must not be written to.
 func Bytes(text string) []byte {
@@ -67,7 +72,7 @@ func decompress(data []byte, limit int) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	plain := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
+	plain := bytes.NewBuffer(buffer.New(size + bytes.MinRead))
 	if _, err := inflate(plain, data, limit); err != nil {
 		return nil, err
 	}

@@ -51,6 +51,12 @@ type Member struct {
 // NewScanner returns a scanner at text[start].
 func NewScanner(text string, start int) *Scanner { return &Scanner{text: text, pos: start} }
 
+// Fork returns a scanner for a later item of the container that s is in.
+func (s *Scanner) Fork(start int) *Scanner { return &Scanner{text: s.text, pos: start, depth: s.depth} }
+
+// Skip moves past text that is known to be valid.
+func (s *Scanner) Skip(to int) { s.pos = to }
+
 // Err returns the first error.
 func (s *Scanner) Err() error { return s.err }
 

@@ -1,10 +1,8 @@
 package mask
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/stack-doctor/stack-doctor/internal/property"
 	"github.com/stack-doctor/stack-doctor/internal/snapshot"
@@ -43,13 +41,34 @@ func sensitivePath(path property.Path) bool {
 	})
 }
 
-var credentialPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`PRIVATE KEY-----|://[^/\s:@]*:[^/\s@]+@|` +
-		`(?i:(^|[\s"'{,;&?_-])(password|token|secret|client-key-data|private_key|accountkey|sig)\\?["']?\s*(=|:\s|:\s*\\?["'])\s*[^\s])`)
-})
+// credentialSettings are keys that hold a credential inside a kubeconfig, key file, connection string or URL.
+var credentialSettings = []string{"password", "token", "secret", "client-key-data", "private_key", "accountkey", "sig"}
 
-// looksLikeCredential recognises private keys, URLs with a password, and settings such as "token: ...".
-func looksLikeCredential(text string) bool {
-	// Names and IDs have none of these, and the pattern is slow.
-	return strings.ContainsAny(text, " =@\"'\n\t") && credentialPattern().MatchString(text)
+// HoldsCredential recognises private keys, URLs with a password, and settings such as "token: ..." in a text.
+func HoldsCredential(text string) bool {
+	if !strings.ContainsAny(text, " =@\"'\n\t") { // a name or an ID
+		return false
+	}
+	if strings.Contains(text, "PRIVATE KEY-----") {
+		return true
+	}
+	for at := strings.IndexAny(text, ":="); at >= 0; at = strings.IndexAny(text, ":=") {
+		key, separator, rest := strings.TrimRight(text[:at], `\"' `), text[at], text[at+1:]
+		text = rest
+		if authority, isURL := strings.CutPrefix(rest, "//"); isURL {
+			authority, _, _ = strings.Cut(authority, "/")
+			if user, _, found := strings.Cut(authority, "@"); found && strings.Contains(user, ":") && !strings.ContainsAny(user, " \n") {
+				return true
+			}
+		}
+		value := strings.TrimLeft(rest, `\"' `)
+		// Without a space or a quote after it, a colon is part of an ARN or the like.
+		assigns := (separator == '=' || len(value) < len(rest)) && value != "" && !strings.ContainsAny(value[:1], "\r\n,}")
+		if assigns && slices.ContainsFunc(credentialSettings, func(setting string) bool {
+			return len(key) >= len(setting) && strings.EqualFold(key[len(key)-len(setting):], setting)
+		}) {
+			return true
+		}
+	}
+	return false
 }

@@ -61,7 +61,7 @@ func (m *Masker) Value(path property.Path, v property.Value, holders ...*snapsho
 
 // ID returns a resource's ID, or a mask if that would give a secret away: an ID is often the name.
 func (m *Masker) ID(r *snapshot.Resource) string {
-	if r.ID != "" && (m.hasSecretName(r) || m.plaintexts().occursIn(r.ID) || looksLikeCredential(r.ID)) {
+	if r.ID != "" && (m.hasSecretName(r) || m.plaintexts().occursIn(r.ID) || HoldsCredential(r.ID)) {
 		return property.Masked
 	}
 	return r.ID
@@ -69,7 +69,7 @@ func (m *Masker) ID(r *snapshot.Resource) string {
 
 // Text returns free text, such as a message of Pulumi's, or a mask if it holds a known secret or a credential.
 func (m *Masker) Text(text string) string {
-	if m.plaintexts().occursIn(text) || looksLikeCredential(text) {
+	if m.plaintexts().occursIn(text) || HoldsCredential(text) {
 		return Hidden
 	}
 	return text
@@ -121,7 +121,7 @@ func (m *Masker) secretsOf(r *snapshot.Resource) map[string]bool {
 	if known {
 		return paths
 	}
-	if mayHold(r.Entry) || !r.SecretOutputs.IsEmpty() {
+	if len(r.Marks) > 0 || r.Previewed || !r.SecretOutputs.IsEmpty() {
 		paths = map[string]bool{}
 		var collect func(property.Path, property.Value)
 		collect = func(path property.Path, v property.Value) {
@@ -213,7 +213,7 @@ func (w *writer) standIn(path property.Path, v property.Value) string {
 	if v.IsString() && w.plaintexts().occursIn(v.Text()) {
 		return property.Masked
 	}
-	if looksLikeCredential(v.Text()) || sensitivePath(path) && !isFlag(v) {
+	if HoldsCredential(v.Text()) || sensitivePath(path) && !isFlag(v) {
 		return Hidden
 	}
 	return ""

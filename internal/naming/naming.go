@@ -28,6 +28,9 @@ func Generated(logical, name string, shape catalog.Shape) bool {
 	if shape == catalog.UUID {
 		return isUUID(name)
 	}
+	if Exact(logical, name) {
+		return true
+	}
 	suffix, separated, ok := randomPart(logical, name)
 	switch {
 	case !ok:
@@ -50,6 +53,9 @@ func GeneratedByKubernetes(logical, name string) bool {
 }
 
 func randomPart(logical, name string) (suffix string, separated, ok bool) {
+	if name == "" {
+		return "", false, false
+	}
 	plain := func(text string) string {
 		return strings.TrimSuffix(strings.TrimPrefix(strings.ToLower(text), "alias/"), ".fifo")
 	}

@@ -175,7 +175,7 @@ func (p *Preview) add(members map[property.Step]property.Value, keys stepKeys) e
 	}
 	resource := func(state property.Value) *snapshot.Resource {
 		if !state.IsObject() {
-			return &snapshot.Resource{URN: step.URN, Type: step.URN.Parts().Type, Custom: true}
+			state.Raw = `{"custom":true,"urn":` + jsontext.Quote(string(step.URN)) + `,"type":` + jsontext.Quote(step.URN.Parts().Type) + "}"
 		}
 		return snapshot.ParseResource(state.Raw)
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/stack-doctor/stack-doctor/internal/buffer"
 	"github.com/stack-doctor/stack-doctor/internal/jsontext"
 )
 
@@ -48,6 +49,11 @@ type KeyOrder func(a, b string) int
 // below that, keys are in alphabetical order, as Pulumi writes them.
 func (e *Editor) Edit(container Value, changes []Change, order KeyOrder) error {
 	return e.edit(container, leadBefore(e.Text, container.Offset), changes, 0, order)
+}
+
+// EditMember is Edit for changes that all lie below one member of a container, which it then need not read.
+func (e *Editor) EditMember(member Value, changes []Change) error {
+	return e.edit(member, marginOf(e.Text, member), changes, 1, strings.Compare)
 }
 
 func (e *Editor) edit(container Value, lead string, changes []Change, depth int, order KeyOrder) error {
@@ -217,17 +223,13 @@ func (e *Editor) Result() (string, error) {
 	if size > jsontext.MaxSize {
 		return "", jsontext.ErrTooLarge
 	}
-	var out strings.Builder
-	out.Grow(max(size, 0))
-	done := 0
+	out, done := buffer.New(max(size, 0)), 0
 	for _, splice := range e.Splices {
 		if splice.Start < done {
 			return "", errors.New("two edits overlap")
 		}
-		out.WriteString(e.Text[done:splice.Start])
-		out.WriteString(splice.Text)
+		out = append(append(out, e.Text[done:splice.Start]...), splice.Text...)
 		done = splice.End
 	}
-	out.WriteString(e.Text[done:])
-	return out.String(), nil
+	return jsontext.String(append(out, e.Text[done:]...)), nil
 }

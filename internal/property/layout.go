@@ -56,6 +56,12 @@ func leadBefore(text string, offset int) string {
 	return text[len(strings.TrimRight(text[:offset], jsontext.Whitespace)):offset]
 }
 
+// marginOf returns the white space before the key of a member, for one of Pulumi's own keys.
+func marginOf(text string, member Value) string {
+	closing := strings.LastIndexByte(text[:member.Offset], '"')
+	return leadBefore(text, strings.LastIndexByte(text[:closing], '"'))
+}
+
 // at returns the layout and margin for an item that follows lead. An item that shares its line stays on it.
 func (l Layout) at(lead string) (Layout, string) {
 	end := strings.LastIndexByte(lead, '\n')

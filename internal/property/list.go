@@ -34,9 +34,7 @@ type Element struct {
 
 // EditArray records the splices that remove and add elements of an array whose elements are already known.
 func (e *Editor) EditArray(array Value, elements []Value, removed map[int]bool, added []Element) error {
-	lineStart := max(0, strings.LastIndexByte(e.Text[:array.Offset], '\n'))
-	line := e.Text[lineStart:array.Offset]
-	list := newListEdit(array, line[:len(line)-len(strings.TrimLeft(line, jsontext.Whitespace))])
+	list := newListEdit(array, marginOf(e.Text, array))
 	list.removed = removed
 	for _, element := range elements {
 		list.items = append(list.items, item{start: element.Offset, value: element})

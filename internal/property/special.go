@@ -17,7 +17,13 @@ const floatSignature = "8ad145fe-0d11-4827-bfd7-1abcbf086f5c"
 const Masked = "[secret]"
 
 // Signature returns which kind of special value v is, or "" for an ordinary one.
-func (v Value) Signature() string { return v.Get(sig.Key).Text() }
+func (v Value) Signature() string {
+	// A search is much quicker than a parse, and most objects are ordinary. The key could be written with escapes.
+	if !v.IsObject() || !strings.Contains(v.Raw, sig.Key) && !strings.Contains(v.Raw, `\u00`) {
+		return ""
+	}
+	return v.Get(sig.Key).Text()
+}
 
 // IsSecret reports whether v is a secret's envelope.
 func (v Value) IsSecret() bool { return v.Signature() == sig.Secret }

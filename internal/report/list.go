@@ -39,7 +39,7 @@ func (p *Printer) ListTable(list List) {
 	masker := mask.New(list.State)
 	rows := [][]string{{"TYPE", "NAME", "ID", "FLAGS"}}
 	for _, r := range list.Resources {
-		rows = append(rows, []string{r.Type, r.URN.Name(), masker.ID(r), strings.Join(flagsOf(r), ",")})
+		rows = append(rows, []string{r.Type, r.Parts.Name, masker.ID(r), strings.Join(flagsOf(r), ",")})
 	}
 	p.table(rows)
 }
@@ -72,7 +72,7 @@ func (p *Printer) ListTree(list List) {
 				continue
 			}
 			written[r] = true
-			line := r.URN.Name() + " (" + strings.Join(append([]string{r.Type}, flagsOf(r)...), ", ") + ")"
+			line := r.Parts.Name + " (" + strings.Join(append([]string{r.Type}, flagsOf(r)...), ", ") + ")"
 			if next.depth > 0 {
 				line = branch(next.depth) + line
 			}
@@ -111,7 +111,7 @@ func ListJSON(out io.Writer, list List) error {
 	masker := mask.New(list.State)
 	resources := make([]jsonResource, len(list.Resources))
 	for i, r := range list.Resources {
-		resources[i] = jsonResource{r.URN, r.Type, r.URN.Name(), masker.ID(r), r.Custom, r.Parent, r.Provider, flagsOf(r), list.State.Line(r.Entry.Offset)}
+		resources[i] = jsonResource{r.URN, r.Type, r.Parts.Name, masker.ID(r), r.Custom, r.Parent, r.Provider, flagsOf(r), list.State.Line(r.Entry.Offset)}
 	}
 	return writeJSON(out, struct {
 		SchemaVersion int            `json:"schemaVersion"`

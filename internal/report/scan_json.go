@@ -1,23 +1,19 @@
 package report
 
 import (
+	"bufio"
+	"bytes"
+	"encoding/json"
 	"io"
 
 	"github.com/stack-doctor/stack-doctor/doctor"
 )
 
-type jsonScan struct {
-	SchemaVersion int         `json:"schemaVersion"`
-	States        []jsonState `json:"states"`
-	Summary       Summary     `json:"summary"`
-}
-
 type jsonState struct {
-	Source   string        `json:"source"`
-	Stack    string        `json:"stack"`
-	Project  string        `json:"project"`
-	Error    string        `json:"error,omitempty"`
-	Findings []jsonFinding `json:"findings"`
+	Source  string `json:"source"`
+	Stack   string `json:"stack"`
+	Project string `json:"project"`
+	Error   string `json:"error,omitempty"`
 }
 
 type jsonFinding struct {
@@ -52,17 +48,40 @@ func jsonFindings(findings []doctor.Finding, target Target) []jsonFinding {
 	return out
 }
 
-// ScanJSON writes every finding singly.
-func ScanJSON(out io.Writer, scan Scan) error {
-	document := jsonScan{SchemaVersion: schemaVersion, States: []jsonState{}, Summary: Summarise(scan.Results...)}
+// ScanJSON writes every finding singly, a line each. It streams, since a scan can have a great many.
+func ScanJSON(to io.Writer, scan Scan) error {
+	out := bufio.NewWriterSize(to, 64<<10)
+	var line bytes.Buffer
+	encoder := json.NewEncoder(&line)
+	encoder.SetEscapeHTML(false)
+	// write puts a value between two pieces of the frame, less the given end of its own.
+	write := func(before string, value any, trim, after string) {
+		line.Reset()
+		line.WriteString(before)
+		_ = encoder.Encode(value) // these types always encode
+		line.Truncate(line.Len() - len(trim+"\n"))
+		line.WriteString(after)
+		_, _ = out.Write(line.Bytes()) // Flush reports it
+	}
+	write(`{"schemaVersion":`, schemaVersion, "", `,"states":[`)
+	between := "\n  "
 	for _, r := range scan.Results {
-		state := jsonState{Source: r.Name, Stack: r.StackName, Project: r.Project, Findings: jsonFindings(r.Findings, scan.target(r))}
+		if r.Skipped {
+			continue
+		}
+		state := jsonState{Source: r.Name, Stack: r.StackName, Project: r.Project}
 		if r.Err != nil {
 			state.Error = r.Err.Error()
 		}
-		if !r.Skipped {
-			document.States = append(document.States, state)
+		write(between, state, "}", `,"findings":[`)
+		between = "\n    "
+		for _, f := range jsonFindings(r.Findings, scan.target(r)) {
+			write(between, f, "", "")
+			between = ",\n    "
 		}
+		_, _ = out.WriteString("]}")
+		between = ",\n  "
 	}
-	return writeJSON(out, document)
+	write("\n],\"summary\":", Summarise(scan.Results...), "", "}\n")
+	return out.Flush()
 }

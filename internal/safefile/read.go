@@ -2,12 +2,15 @@
 package safefile
 
 import (
-	"bytes"
 	"errors"
 	"io"
 	"io/fs"
 	"os"
+	"runtime"
 
+	"golang.org/x/sync/errgroup"
+
+	"github.com/stack-doctor/stack-doctor/internal/buffer"
 	"github.com/stack-doctor/stack-doctor/internal/jsontext"
 )
 
@@ -23,29 +26,53 @@ func Read(path string) ([]byte, error) {
 
 // ReadAll reads to the end, or to the limit on input.
 func ReadAll(from io.Reader) ([]byte, error) {
-	size := int64(0)
+	var start []byte
 	if file, ok := from.(*os.File); ok {
-		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
-			size = info.Size()
+		var err error
+		if start, err = readKnownSize(file); err != nil {
+			return nil, withoutPath(err)
 		}
 	}
-	if size > jsontext.MaxSize {
+	rest, err := io.ReadAll(io.LimitReader(from, int64(jsontext.MaxSize+1-len(start))))
+	if len(start)+len(rest) > jsontext.MaxSize {
 		return nil, jsontext.ErrTooLarge
 	}
-	limited := io.LimitReader(from, jsontext.MaxSize+1)
-	var data []byte
-	var err error
-	if size == 0 {
-		data, err = io.ReadAll(limited)
-	} else {
-		buffer := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
-		_, err = buffer.ReadFrom(limited)
-		data = buffer.Bytes()
+	if buffer.Expect(len(rest)); start == nil {
+		return rest, withoutPath(err)
 	}
-	if len(data) > jsontext.MaxSize {
+	return append(start, rest...), withoutPath(err)
+}
+
+// readKnownSize reads as much as a regular file has now, into one allocation. It reads nothing of any other.
+func readKnownSize(file *os.File) ([]byte, error) {
+	info, statErr := file.Stat()
+	position, seekErr := file.Seek(0, io.SeekCurrent)
+	if statErr != nil || seekErr != nil || position != 0 || !info.Mode().IsRegular() {
+		return nil, nil //nolint:nilerr // it is then read as a stream
+	}
+	if info.Size() > jsontext.MaxSize {
 		return nil, jsontext.ErrTooLarge
 	}
-	return data, withoutPath(err)
+	size := int(info.Size())
+	buffer.Expect(size)
+	data := buffer.New(size)[:size]
+	// Copying a large file from the page cache is bound by the processor, so the parts are read side by side.
+	const partSize = 8 << 20
+	var parts errgroup.Group
+	parts.SetLimit(runtime.GOMAXPROCS(0))
+	for offset := 0; offset < size; offset += partSize {
+		parts.Go(func() error {
+			_, err := file.ReadAt(data[offset:min(size, offset+partSize)], int64(offset))
+			return err
+		})
+	}
+	if err := parts.Wait(); errors.Is(err, io.EOF) {
+		return nil, errors.New("the file was truncated while it was being read")
+	} else if err != nil {
+		return nil, err
+	}
+	_, err := file.Seek(int64(size), io.SeekStart)
+	return data, err
 }
 
 func withoutPath(err error) error {

@@ -105,7 +105,7 @@ func (b *batch) splice(editor *property.Editor) error {
 		case r.IsAmbiguous():
 			return fmt.Errorf("%s has a duplicate key, so it is not edited", r.URN)
 		case !b.removed[r.Index]:
-			if err := editor.Edit(r.Entry, changes, fieldOrder); err != nil {
+			if err := r.edit(editor, changes); err != nil {
 				return fmt.Errorf("%s: %w", r.URN, err)
 			}
 		}
@@ -126,6 +126,14 @@ func (b *batch) splice(editor *property.Editor) error {
 		elements[i] = r.Entry
 	}
 	return editor.EditArray(b.Section("resources"), elements, b.removed, b.added)
+}
+
+func (r *Resource) edit(editor *property.Editor, changes []property.Change) error {
+	// Most edits are to inputs, which are a small part of an entry.
+	if r.Inputs.Exists() && !slices.ContainsFunc(changes, func(c property.Change) bool { return len(c.Path) < 2 || c.Path[0].Key != "inputs" }) {
+		return editor.EditMember(r.Inputs.Value, changes)
+	}
+	return editor.Edit(r.Entry, changes, fieldOrder)
 }
 
 // addFirst fills a state that has no resources, and so may lack the list.

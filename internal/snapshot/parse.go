@@ -42,6 +42,7 @@ func parseText(text string, version int) (*Snapshot, error) {
 		return nil, err
 	}
 	p := &parser{reader: newReader(scanner, text, version), snapshot: &Snapshot{text: text}}
+	p.startInterning()
 	s, start := p.snapshot, scanner.Offset()
 	envelope := p.object([]string{"version", "features", "deployment", "checkpoint", "stack", "latest"}, p.envelopeMember)
 	if s.document = p.since(start); scanner.Err() == nil {
@@ -116,8 +117,7 @@ func (p *parser) deploymentMember(name string) bool {
 	case p.Peek() != '[':
 		return false
 	case name == "resources":
-		s.Resources = nil
-		p.Array(func(int) { s.Resources = append(s.Resources, p.resource()) })
+		s.Resources = p.resources(leastShare)
 	case name == "pending_operations" && p.version > 1:
 		s.Pending = nil
 		p.Array(func(int) { s.Pending = append(s.Pending, p.operation()) })

@@ -2,6 +2,7 @@ package snapshot
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/stack-doctor/stack-doctor/internal/jsontext"
 	"github.com/stack-doctor/stack-doctor/internal/property"
@@ -12,6 +13,11 @@ type reader struct {
 	*jsontext.Scanner
 	text    string
 	version int
+
+	// interned holds one copy of each URN, type and key. Checks then compare strings that are close together
+	// in memory, and mostly identical, and not ones strewn over a hundred megabytes.
+	interned map[string]string
+	lastKeys map[[2]string][]jsontext.Member // by type and field
 
 	// Scratch space, reused for each resource.
 	members []jsontext.Member
@@ -24,6 +30,41 @@ func (rd *reader) value() property.Value {
 	return property.Span(rd.text, start, end)
 }
 
+func (rd *reader) intern(text string) string {
+	if rd.interned == nil {
+		return text
+	}
+	kept, known := rd.interned[text]
+	if !known {
+		kept = strings.Clone(text)
+		rd.interned[kept] = kept
+	}
+	return kept
+}
+
+// internKeys goes by the last resource of the type, which mostly has the same keys.
+func (rd *reader) internKeys(typ, field string) {
+	if rd.interned == nil {
+		return
+	}
+	last := rd.lastKeys[[2]string{typ, field}]
+	same := len(last) == len(rd.members)
+	for i := range rd.members {
+		if key := &rd.members[i].Key; i < len(last) && last[i].Key == *key {
+			*key = last[i].Key
+		} else {
+			*key, same = rd.intern(*key), false
+		}
+	}
+	if !same {
+		rd.lastKeys[[2]string{typ, field}] = slices.Clone(rd.members)
+	}
+}
+
+func (rd *reader) startInterning() {
+	rd.interned, rd.lastKeys = map[string]string{}, map[[2]string][]jsontext.Member{}
+}
+
 func (rd *reader) since(start int) property.Value { return property.Span(rd.text, start, rd.Offset()) }
 
 func (r *Resource) malformed(path property.Path, at property.Value, problem string) {
@@ -32,16 +73,16 @@ func (r *Resource) malformed(path property.Path, at property.Value, problem stri
 
 // ambiguity returns the fault of a struct's key that Pulumi and other JSON tools read differently, if any.
 func ambiguity(key, name string, earlier, value property.Value) []Fault {
-	fault := Fault{Ambiguous: true, Path: property.Keys(key), Offset: value.Offset}
+	var problem string
 	switch {
 	case key != name:
-		fault.Problem = "is read by Pulumi as " + name + ", while other JSON tools go by letter case"
+		problem = "is read by Pulumi as " + name + ", while other JSON tools go by letter case"
 	case earlier.Exists() && earlier.Raw != value.Raw:
-		fault.Problem = duplicateKeyProblem
+		problem = duplicateKeyProblem
 	default:
 		return nil
 	}
-	return []Fault{fault}
+	return []Fault{{Ambiguous: true, Path: property.Keys(key), Offset: value.Offset, Problem: problem}}
 }
 
 const duplicateKeyProblem = "occurs twice with different values: Pulumi reads the last, other JSON tools the first"
@@ -87,6 +128,7 @@ func (rd *reader) field(r *Resource, f *field) property.Value {
 	switch {
 	case f.shape == propertiesShape && first == '{':
 		rd.members = rd.Members(rd.members[:0])
+		rd.internKeys(r.Type, f.name)
 		if properties := property.NewMap(rd.since(start), slices.Clone(rd.members)); f.name == "inputs" {
 			r.Inputs = properties
 		} else {
@@ -110,15 +152,17 @@ func (rd *reader) field(r *Resource, f *field) property.Value {
 	if f.shape == propertiesShape || f.shape == propertyShape {
 		r.Marks = append(r.Marks, marks...)
 	}
-	r.store(f.name, value)
+	rd.store(r, f.name, value)
 	if f.shape == textShape && f.link != noLink && !value.IsEmpty() {
-		link := Link{Kind: f.link, URN: URN(value.Text()), Offset: int32(start)}
+		link := Link{Kind: f.link, URN: r.Parent, Offset: int32(start)}
 		if f.link == ProviderLink {
 			var ok bool
 			if link.URN, _, ok = SplitReference(r.Provider); !ok {
 				r.malformed(link.Path(), value, "is not a provider's URN followed by :: and its ID")
 				return value
 			}
+		} else if f.link != ParentLink {
+			link.URN = URN(value.Text())
 		}
 		rd.links = append(rd.links, link)
 	}
@@ -161,23 +205,25 @@ func (rd *reader) textList(r *Resource, f *field, key string) {
 		case problem != "":
 			r.malformed(property.Keys(f.name).Index(i), element, problem)
 		case f.link != noLink && !element.IsEmpty():
-			rd.links = append(rd.links, Link{Kind: f.link, URN: URN(element.Text()), Key: key, Position: int32(i), Offset: int32(element.Offset)})
+			rd.links = append(rd.links, Link{Kind: f.link, URN: URN(rd.intern(element.Text())), Key: key, Position: int32(i), Offset: int32(element.Offset)})
 		}
 	})
 }
 
-func (r *Resource) store(name string, value property.Value) {
+func (rd *reader) store(r *Resource, name string, value property.Value) {
 	switch name {
 	case "urn":
-		r.URN = URN(value.Text())
+		r.URN = URN(rd.intern(value.Text()))
+		r.Parts = r.URN.Parts()
 	case "type":
-		r.Type = value.Text()
+		r.Type = rd.intern(value.Text())
+		r.pkg = PackageOf(r.Type)
 	case "id":
 		r.ID = value.Text()
 	case "parent":
-		r.Parent = URN(value.Text())
+		r.Parent = URN(rd.intern(value.Text()))
 	case "provider":
-		r.Provider = value.Text()
+		r.Provider = rd.intern(value.Text())
 	case "custom":
 		r.Custom = value.IsTrue()
 	case "delete":
@@ -201,9 +247,11 @@ func (r *Resource) store(name string, value property.Value) {
 	}
 }
 
-// ParseResource indexes one entry that stands alone, as in a preview. raw must be valid JSON.
+// ParseResource indexes one entry of a preview. raw must be valid JSON.
 func ParseResource(raw string) *Resource {
-	return newReader(jsontext.NewScanner(raw, 0), raw, LatestVersion).resource()
+	r := newReader(jsontext.NewScanner(raw, 0), raw, LatestVersion).resource()
+	r.Previewed = true
+	return r
 }
 
 func newReader(scanner *jsontext.Scanner, text string, version int) *reader {

@@ -20,8 +20,11 @@ type Resource struct {
 	Entry  property.Value
 	// Operation is the type of the pending operation that holds this entry, if one does.
 	Operation string
+	// Previewed marks an entry from a preview, where a plain string stands for each secret.
+	Previewed bool
 
 	URN      URN
+	Parts    URNParts // of URN; zero if that is invalid
 	Type     string
 	ID       string
 	Parent   URN
@@ -41,6 +44,8 @@ type Resource struct {
 	Marks  []jsontext.Mark
 	Faults []Fault
 
+	pkg      string
+	first    *Resource
 	nextCopy *Resource // the next entry with this URN
 	live     *Resource // the first entry with this URN, from here on, that is not a delete copy
 }
@@ -55,12 +60,18 @@ type Fault struct {
 	Problem string
 }
 
+// First returns the first entry with this one's URN, which is mostly itself.
+func (r *Resource) First() *Resource { return cmp.Or(r.first, r) }
+
+// HasCopies reports whether another entry has the same URN.
+func (r *Resource) HasCopies() bool { return r.first != nil || r.nextCopy != nil }
+
 // IsProvider reports whether the entry is a provider.
 func (r *Resource) IsProvider() bool { return IsProviderType(r.Type) }
 
 // IsDefaultProvider reports whether the entry is a provider that the engine made, not the program.
 func (r *Resource) IsDefaultProvider() bool {
-	return r.IsProvider() && strings.HasPrefix(r.URN.Name(), "default")
+	return r.IsProvider() && strings.HasPrefix(r.Parts.Name, "default")
 }
 
 // IsManaged reports whether the entry stands for a cloud object that the stack owns.
@@ -72,7 +83,7 @@ func (r *Resource) IsAmbiguous() bool {
 }
 
 // Package returns the package of the entry's type.
-func (r *Resource) Package() string { return PackageOf(r.Type) }
+func (r *Resource) Package() string { return r.pkg }
 
 // Reference returns what other resources hold to name this provider.
 func (r *Resource) Reference() string {

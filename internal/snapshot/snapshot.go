@@ -120,6 +120,11 @@ func (s *Snapshot) index() {
 			s.providers[r.Reference()] = r
 		}
 	}
+	for _, r := range s.Resources {
+		if r.nextCopy != nil {
+			r.nextCopy.first = r.First()
+		}
+	}
 	for _, r := range s.All {
 		for i := range r.Links {
 			if link := &r.Links[i]; link.Kind == ProviderLink {
@@ -147,14 +152,22 @@ func (s *Snapshot) nameStack() {
 }
 
 func (s *Snapshot) invertLinks() [][]Dependent {
-	dependents := make([][]Dependent, len(s.All))
-	for _, r := range s.Resources {
-		for i := range r.Links {
-			if link := &r.Links[i]; link.Kind.Verified() && link.Target != nil {
-				dependents[link.Target.Index] = append(dependents[link.Target.Index], Dependent{r, link})
+	each := func(visit func(Dependent)) {
+		for _, r := range s.Resources {
+			for i := range r.Links {
+				if link := &r.Links[i]; link.Kind.Verified() && link.Target != nil {
+					visit(Dependent{r, link})
+				}
 			}
 		}
 	}
+	counts := make([]int, len(s.All))
+	each(func(d Dependent) { counts[d.Link.Target.Index]++ })
+	dependents := make([][]Dependent, len(s.All))
+	for i, count := range counts {
+		dependents[i] = make([]Dependent, 0, count)
+	}
+	each(func(d Dependent) { dependents[d.Link.Target.Index] = append(dependents[d.Link.Target.Index], d) })
 	return dependents
 }
 

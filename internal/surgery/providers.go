@@ -83,7 +83,7 @@ func applyProviderVersion(x *run) error {
 				edits = append(edits, snapshot.SetText(r, path, version.String()))
 			}
 		}
-		if parts := r.URN.Parts(); parts.Name == "default" || strings.HasPrefix(parts.Name, "default_") {
+		if parts := r.Parts; parts.Name == "default" || strings.HasPrefix(parts.Name, "default_") {
 			parts.Name = defaultName(version) + downloadSuffix(r)
 			names[r.URN] = parts.URN()
 		}
@@ -112,7 +112,7 @@ func defaultName(version semver.Version) string {
 
 // downloadSuffix returns what follows the version in a default provider's name: its plugin's address, if it has one.
 func downloadSuffix(r *snapshot.Resource) string {
-	name := r.URN.Name()
+	name := r.Parts.Name
 	if old, err := semver.ParseTolerant(r.Inputs.Get("version").Text()); err == nil {
 		if suffix, ok := strings.CutPrefix(name, defaultName(old)); ok && (suffix == "" || suffix[0] == '_') {
 			return suffix

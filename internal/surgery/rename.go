@@ -90,7 +90,7 @@ func applyReparent(x *run) error {
 	}
 	moves := map[snapshot.URN]snapshot.URNParts{}
 	for _, r := range x.selected {
-		parts := r.URN.Parts()
+		parts := r.Parts
 		parts.Ancestry = parent.URN.ChildAncestry()
 		moves[r.URN] = parts
 	}
@@ -128,7 +128,7 @@ func applyRetype(x *run) error {
 		if r.IsProvider() != snapshot.IsProviderType(typ) {
 			return fmt.Errorf("%s cannot change between being a provider and not", r.URN)
 		}
-		parts := r.URN.Parts()
+		parts := r.Parts
 		parts.Type = typ
 		moves[r.URN] = parts
 		otherPackage = otherPackage || r.Custom && r.Package() != snapshot.PackageOf(typ)
@@ -223,7 +223,7 @@ func applyRestack(x *run) error {
 	// A reference to a resource of some other stack stays as it is.
 	own := map[[2]string]bool{}
 	for _, r := range s.All {
-		parts := r.URN.Parts()
+		parts := r.Parts
 		own[[2]string{parts.Stack, parts.Project}] = r.URN.Valid()
 	}
 	if holdsCiphertext(s.All) {

@@ -118,7 +118,7 @@ func (g *graft) adaptLinks() error {
 				}
 			case link.Kind.Droppable() && !g.urns[link.URN] && g.State.First(link.URN) == nil:
 				if g.adapted = append(g.adapted, snapshot.Unset(r, link.Path())); !dropped[link.URN] {
-					g.notef("%s loses its link to %s, which is not in the state and was not selected.", r.URN.Name(), link.URN)
+					g.notef("%s loses its link to %s, which is not in the state and was not selected.", r.Parts.Name, link.URN)
 				}
 				dropped[link.URN] = true
 			}
@@ -135,9 +135,9 @@ func (g *graft) repoint(r *snapshot.Resource, link *snapshot.Link) error {
 	}
 	if identity.Locate(r).Contradiction(successor) != "" || identity.Settings(link.Target) != identity.Settings(successor) {
 		return fmt.Errorf("the provider %s has been replaced by one with other settings, which may not reach %s. "+
-			"If it does, rename the old one in the older state with `edit rename`, restore, and repoint with `edit provider`", link.URN, r.URN.Name())
+			"If it does, rename the old one in the older state with `edit rename`, restore, and repoint with `edit provider`", link.URN, r.Parts.Name)
 	}
-	g.notef("%s gets the provider %s, which has the same settings as its old one.", r.URN.Name(), successor.Reference())
+	g.notef("%s gets the provider %s, which has the same settings as its old one.", r.Parts.Name, successor.Reference())
 	g.adapted = append(g.adapted, snapshot.SetText(r, property.Keys("provider"), successor.Reference()))
 	return nil
 }

@@ -67,7 +67,7 @@ func (sel *Selector) Select(s *snapshot.Snapshot) ([]*snapshot.Resource, error) 
 		provider, _, _ := snapshot.SplitReference(r.Provider)
 		if (len(urns) == 0 || urns[string(r.URN)]) && (len(ancestors) == 0 || below[r]) && (r.Delete || !sel.PendingDelete) &&
 			anyOf(sel.Types, func(pattern string) bool { return glob.Match(pattern, r.Type) }) &&
-			anyOf(sel.Names, func(pattern string) bool { return glob.Match(pattern, r.URN.Name()) }) &&
+			anyOf(sel.Names, func(pattern string) bool { return glob.Match(pattern, r.Parts.Name) }) &&
 			anyOf(sel.IDs, func(id string) bool { return id == r.ID }) &&
 			anyOf(sel.Providers, func(wanted string) bool {
 				return r.Provider != "" && (wanted == r.Provider || wanted == string(provider) || wanted == provider.Name())
@@ -121,7 +121,7 @@ func resolve(s *snapshot.Snapshot, wanted string, fits func(*snapshot.Resource) 
 	var found []*snapshot.Resource
 	var urns []string
 	for _, r := range s.Resources {
-		named := !r.Delete && (string(r.URN) == wanted || r.URN.Name() == wanted) || r.IsProvider() && r.Reference() == wanted
+		named := !r.Delete && (string(r.URN) == wanted || r.Parts.Name == wanted) || r.IsProvider() && r.Reference() == wanted
 		if named && (fits == nil || fits(r)) {
 			found, urns = append(found, r), append(urns, words.Plain(string(r.URN)))
 		}
@@ -159,7 +159,7 @@ func (sel *Selector) nearMatches(s *snapshot.Snapshot) string {
 	names := slices.Concat(sel.URNs, sel.Names, sel.Under, sel.Providers)
 	var candidates []candidate
 	for _, r := range s.Resources {
-		score := similarity(names, r.URN.Name()) + similarity(sel.Types, r.Type) + similarity(sel.IDs, r.ID)
+		score := similarity(names, r.Parts.Name) + similarity(sel.Types, r.Type) + similarity(sel.IDs, r.ID)
 		if score >= threshold && s.First(r.URN) == r {
 			candidates = append(candidates, candidate{r.URN, score})
 		}

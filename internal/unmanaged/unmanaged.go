@@ -182,9 +182,9 @@ func (inv *inventory) classify(o Object, fieldsShown bool) Verdict {
 	case r.Operation != "":
 		return Verdict{Status: InDoubt, Reason: "the state has a pending operation on it", URN: r.URN}
 	case r.Type == kube.HelmRelease:
-		return Verdict{Status: InRelease, Reason: "it belongs to the Helm release " + r.URN.Name(), URN: r.URN}
+		return Verdict{Status: InRelease, Reason: "it belongs to the Helm release " + r.Parts.Name, URN: r.URN}
 	default:
-		return Verdict{Status: Managed, Reason: "it is the resource " + r.URN.Name(), URN: r.URN}
+		return Verdict{Status: Managed, Reason: "it is the resource " + r.Parts.Name, URN: r.URN}
 	}
 	if slices.ContainsFunc(o.managers(), func(manager string) bool { return manager != "" && inv.managers[manager] }) {
 		return Verdict{Status: InDoubt, Reason: "it has a field manager of this stack, though no resource names it"}

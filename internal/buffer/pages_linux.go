@@ -1,0 +1,13 @@
+package buffer
+
+import (
+	"os"
+	"syscall"
+	"unsafe"
+)
+
+// preferHugePages saves most of the page faults, which otherwise cost more than reading the file does.
+func preferHugePages(memory []byte) {
+	aligned := -uintptr(unsafe.Pointer(unsafe.SliceData(memory))) % uintptr(os.Getpagesize())
+	_ = syscall.Madvise(memory[aligned:], syscall.MADV_HUGEPAGE) // it is only advice
+}
