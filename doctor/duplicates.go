@@ -58,6 +58,9 @@ func (p *pass) reportCopies(live []*snapshot.Resource) {
 	}
 
 	slices.SortStableFunc(distinct, func(a, b *snapshot.Resource) int { return modified(b).Compare(modified(a)) })
+	if standalone := slices.IndexFunc(distinct, func(r *snapshot.Resource) bool { return len(distinct) == 1 || !p.needsOwnURN(r) }); standalone > 0 {
+		distinct[0], distinct[standalone] = distinct[standalone], distinct[0]
+	}
 	newestOf := map[string]*snapshot.Resource{}
 	for _, r := range distinct {
 		object := r.ID + "\x00" + p.reach(r)
@@ -69,9 +72,9 @@ func (p *pass) reportCopies(live []*snapshot.Resource) {
 		case kept != nil && !identity.Apart(kept, r):
 			p.report(at(r, "urn"), Finding{
 				Cause:   "two entries that differ describe one object",
-				Message: fmt.Sprintf("the entry at line %d has the same ID but differs, and is not older", line(kept)),
+				Message: fmt.Sprintf("the entry at line %d has the same ID but differs", line(kept)),
 				Advice:  "Compare the two entries. A refresh afterwards brings the one that stays up to date.",
-				Fix:     newFix(review, "keep the newest entry and drop this one", snapshot.Remove(r), snapshot.Sort()),
+				Fix:     newFix(review, "drop this entry, and keep the other: the newest that can stand alone", snapshot.Remove(r), snapshot.Sort()),
 			})
 		case r != other:
 			p.report(at(r, "urn"), Finding{

@@ -99,13 +99,13 @@ func reportSharedIDs(p *pass) {
 func (p *pass) reportDoomed(r, owner *snapshot.Resource) {
 	// Under another provider, equal settings suggest one object but do not prove it.
 	certain := owner.Provider == r.Provider
-	fix := newFix(certain, "forget the entry that is marked for deletion; the live one keeps the object", snapshot.Remove(r))
-	if p.First(r.URN) == r && p.neededBefore(r, p.Live(r.URN)) {
+	var fix *Fix
+	switch {
+	case p.dispensable(r):
+		fix = newFix(certain, "forget the entry that is marked for deletion; the live one keeps the object", snapshot.Remove(r))
+	case p.Version >= snapshot.FieldSince("retainOnDelete"):
 		fix = newFix(certain, "set retainOnDelete on the entry that is marked for deletion, so that the next update only forgets it",
 			snapshot.Set(r, property.Keys("retainOnDelete"), "true"))
-	}
-	if p.Version < snapshot.FieldSince("retainOnDelete") && p.First(r.URN) == r && p.neededBefore(r, p.Live(r.URN)) {
-		fix = nil
 	}
 	p.report(at(r, "id"), Finding{
 		Cause:   "an entry that is marked for deletion has the ID of a live resource",
@@ -114,10 +114,10 @@ func (p *pass) reportDoomed(r, owner *snapshot.Resource) {
 	})
 }
 
-// neededBefore reports whether a link to r would dangle without it, given the live entry of its URN, if any.
-func (p *pass) neededBefore(r, live *snapshot.Resource) bool {
-	dependents := p.Dependents(r)
-	return len(dependents) > 0 && (live == nil || dependents[0].Resource.Index <= live.Index)
+// dispensable reports whether a live entry keeps a delete copy's URN in the state, and serves all that link to it.
+func (p *pass) dispensable(r *snapshot.Resource) bool {
+	live, dependents := p.Live(r.URN), p.Dependents(r.First())
+	return live != nil && (len(dependents) == 0 || dependents[0].Resource.Index > live.Index && (p.Order().Right() || !p.needsOwnURN(live)))
 }
 
 func (p *pass) reportTwoOwners(r, owner *snapshot.Resource) {

@@ -117,3 +117,33 @@ func describeLoop(loop []*snapshot.Resource) string {
 	}
 	return strings.Join(append(names, loop[0].URN.Name()), " -> ")
 }
+
+// needsAny reports whether a link of r, or of anything that r needs, passes the test.
+// Entries before the index floor are not looked into.
+func needsAny(r *snapshot.Resource, floor int, test func(*snapshot.Resource, *snapshot.Link) bool) bool {
+	seen := map[*snapshot.Resource]bool{r: true}
+	for queue := []*snapshot.Resource{r}; len(queue) > 0; queue = queue[1:] {
+		for i := range queue[0].Links {
+			link := &queue[0].Links[i]
+			if !link.Kind.Verified() {
+				continue
+			}
+			if test(queue[0], link) {
+				return true
+			}
+			if next := link.Target; next != nil && next.Index >= floor && !seen[next] {
+				seen[next], queue = true, append(queue, next)
+			}
+		}
+	}
+	return false
+}
+
+// needsOwnURN reports whether r leans on another entry with its URN, and so would be in a cycle without it.
+func (e *evidence) needsOwnURN(r *snapshot.Resource) bool {
+	floor := 0
+	if e.Order().Right() { // then nothing before the first entry can link to it
+		floor = r.First().Index
+	}
+	return needsAny(r, floor, func(_ *snapshot.Resource, link *snapshot.Link) bool { return link.URN == r.URN })
+}

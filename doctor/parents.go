@@ -68,7 +68,6 @@ type familyTree struct {
 	root        snapshot.URN
 	byAncestry  map[string][]snapshot.URN // by the ancestry that their children have
 	customTypes map[string]bool
-	disordered  bool // some link points forwards
 }
 
 func (e *evidence) newFamilyTree(lost map[snapshot.URN]*lostParent, inOrder []*lostParent) *familyTree {
@@ -87,7 +86,6 @@ func (e *evidence) newFamilyTree(lost map[snapshot.URN]*lostParent, inOrder []*l
 			if parent := lost[link.URN]; parent != nil && parent.before == nil && link.Kind.Verified() {
 				parent.before = r
 			}
-			t.disordered = t.disordered || link.Kind.Verified() && link.Target != nil && link.Target.Index >= r.Index
 		}
 	}
 	for _, parent := range inOrder {
@@ -163,7 +161,7 @@ func (t *familyTree) plan(lost *lostParent) {
 
 // needs reports whether a resource links, at any remove, to the lost parent, and so cannot be its parent.
 func (t *familyTree) needs(from snapshot.URN, lost *lostParent) bool {
-	if r := t.First(from); r != nil && r.Index < lost.before.Index && !t.disordered {
+	if r := t.First(from); r != nil && r.Index < lost.before.Index && t.Order().Right() {
 		return false
 	}
 	seen := map[snapshot.URN]bool{from: true}

@@ -134,16 +134,5 @@ func contradiction(locations map[identity.Location]bool, provider *snapshot.Reso
 // dependsOnAny reports whether a provider is itself made from a resource that has lost its provider,
 // in which case it cannot be the one that was lost.
 func (p *pass) dependsOnAny(provider *snapshot.Resource, reference string) bool {
-	seen := map[*snapshot.Resource]bool{provider: true}
-	for queue := []*snapshot.Resource{provider}; len(queue) > 0; queue = queue[1:] {
-		if queue[0].Provider == reference {
-			return true
-		}
-		for _, link := range queue[0].Links {
-			if link.Kind.Verified() && link.Target != nil && !seen[link.Target] {
-				seen[link.Target], queue = true, append(queue, link.Target)
-			}
-		}
-	}
-	return false
+	return needsAny(provider, 0, func(r *snapshot.Resource, _ *snapshot.Link) bool { return r.Provider == reference })
 }

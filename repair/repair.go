@@ -4,6 +4,7 @@ package repair
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/stack-doctor/stack-doctor/doctor"
 	"github.com/stack-doctor/stack-doctor/internal/guard"
@@ -36,32 +37,60 @@ type Result struct {
 
 // Fix scans and repairs until nothing more can be fixed. The original state is not changed.
 func Fix(st *state.State, options Options) (*Result, error) {
-	result := &Result{State: st, Remaining: doctor.Scan(st, options.Evidence)}
-	if guard.HasNullSecrets(result.Remaining) && !options.AllowNullSecrets {
+	start := Result{State: st, Remaining: doctor.Scan(st, options.Evidence)}
+	if guard.HasNullSecrets(start.Remaining) && !options.AllowNullSecrets {
 		return nil, errors.New("every secret in the state is null, so importing it would destroy them")
 	}
+	result, err := start.settle(options)
+	if err != nil {
+		// Fixes that are each right can be wrong together. That must not hold up the others.
+		result = start.settleEachCheck(options)
+	}
+	return &result, nil
+}
+
+// settle applies the wanted fixes until there are none, and puts the outcome before the guard.
+func (r Result) settle(options Options) (Result, error) {
+	before := snapshot.Of(r.State)
+	r.Fixed = slices.Clip(r.Fixed)
 	for range maxRounds {
 		var edits []snapshot.Edit
-		for _, f := range result.Remaining {
+		for _, f := range r.Remaining {
 			if options.wants(f) && len(snapshot.EditsOf(f.Fix)) > 0 {
-				edits, result.Fixed = append(edits, snapshot.EditsOf(f.Fix)...), append(result.Fixed, f)
+				edits, r.Fixed = append(edits, snapshot.EditsOf(f.Fix)...), append(r.Fixed, f)
 			}
 		}
-		current := snapshot.Of(result.State)
 		if len(edits) == 0 {
-			if err := guard.Check(snapshot.Of(st), current, result.Remaining, options.Evidence); err != nil {
-				return nil, err
-			}
-			return result, nil
+			return r, guard.Check(before, snapshot.Of(r.State), r.Remaining, options.Evidence)
 		}
-		edited, err := current.Apply(edits)
+		edited, err := snapshot.Of(r.State).Apply(edits)
 		if err != nil {
-			return nil, fmt.Errorf("applying the fixes: %w", err)
+			return r, err
 		}
-		result.State = (*state.State)(edited.Handle())
-		result.Remaining = doctor.Scan(result.State, options.Evidence)
+		r.State = (*state.State)(edited.Handle())
+		r.Remaining = doctor.Scan(r.State, options.Evidence)
 	}
-	return nil, fmt.Errorf("the fixes have not settled after %d rounds, so none is applied", maxRounds)
+	return r, fmt.Errorf("it has not settled after %d rounds", maxRounds)
+}
+
+// settleEachCheck takes the checks in turn, and withholds the fixes of those that fail.
+func (r Result) settleEachCheck(options Options) Result {
+	withheld := map[string]error{}
+	for _, check := range doctor.Checks() {
+		narrowed := options
+		narrowed.Select = func(f doctor.Finding) bool { return f.Check == check.ID && options.wants(f) }
+		if next, err := r.settle(narrowed); err == nil {
+			r = next
+		} else {
+			withheld[check.ID] = err
+		}
+	}
+	for i, f := range r.Remaining {
+		if err := withheld[f.Check]; err != nil && options.wants(f) {
+			r.Remaining[i].Fix, r.Remaining[i].Advice = nil, "The repair was withheld ("+err.Error()+"). Narrow it with --urn, or use `stack-doctor edit`."
+		}
+	}
+	return r
 }
 
 func (o Options) wants(f doctor.Finding) bool {

@@ -19,6 +19,9 @@ type Order struct {
 // Order analyses the order of the resources.
 func (s *Snapshot) Order() *Order { return s.order() }
 
+// Right reports whether every link that has a target points backwards.
+func (o *Order) Right() bool { return o.sequence == nil }
+
 // Misplaced yields the links of r that name only later entries, and that sorting would satisfy.
 func (o *Order) Misplaced(r *Resource) iter.Seq[*Link] {
 	return func(yield func(*Link) bool) {
