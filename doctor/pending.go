@@ -6,6 +6,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/sig"
 
 	"github.com/stack-doctor/stack-doctor/internal/catalog"
+	"github.com/stack-doctor/stack-doctor/internal/identity"
 	"github.com/stack-doctor/stack-doctor/internal/jsontext"
 	"github.com/stack-doctor/stack-doctor/internal/property"
 	"github.com/stack-doctor/stack-doctor/internal/snapshot"
@@ -24,10 +25,11 @@ var pendingOperation = Check{
 var pendingDelete = Check{
 	ID: "pending-delete", Severity: Warning,
 	Summary: "replaced objects are still waiting to be deleted",
-	Meaning: "A replacement created the new object, but deleting the old one failed or never ran. It is a note where the delete touches nothing in the cloud.",
-	Effect:  "The next update deletes them for real, and the preview does not show it.",
-	Advice:  "Decide whether each object may go. If so, run `pulumi up`. If it must stay, or cannot be deleted, forget it: that abandons it in the cloud.",
-	run:     reportPendingDeletes,
+	Meaning: "A replacement created the new object, but deleting the old one failed or never ran. It is a note where the delete touches nothing in the cloud. " +
+		"A replaced provider that still has live resources is reported here too: the next update does not move them.",
+	Effect: "The next update deletes them for real, and the preview does not show it.",
+	Advice: "Decide whether each object may go. If so, run `pulumi up`. If it must stay, or cannot be deleted, forget it: that abandons it in the cloud.",
+	run:    reportPendingDeletes,
 }
 
 var pendingReplacement = Check{
@@ -96,6 +98,9 @@ func reportPendingDeletes(p *pass) {
 		if !r.Delete || p.doomed()[r] != nil {
 			continue
 		}
+		if r.IsProvider() && p.reportHalfReplacedProvider(r) {
+			continue
+		}
 		if !r.IsManaged() || r.RetainOnDelete || r.PendingReplacement {
 			p.report(at(r, "delete"), Finding{
 				Severity: Note, Cause: "replaced entries are still in the state",
@@ -109,6 +114,29 @@ func reportPendingDeletes(p *pass) {
 			Choices: []Choice{p.forgetChoice("keep the object, untracked", r)},
 		})
 	}
+}
+
+// reportHalfReplacedProvider covers an update that stopped between replacing a provider and replacing its resources.
+// The next one compares the new provider with itself, and so sees no reason to replace them.
+func (p *pass) reportHalfReplacedProvider(old *snapshot.Resource) bool {
+	users := 0
+	for _, dependent := range p.Dependents(old) {
+		if dependent.Link.Kind == snapshot.ProviderLink && !dependent.Resource.Delete {
+			users++
+		}
+	}
+	if successor := p.Live(old.URN); users == 0 || successor == nil || identity.Settings(successor) == identity.Settings(old) {
+		return false
+	}
+	p.report(at(old, "delete"), Finding{
+		Cause:   "a provider was replaced, but its resources were not",
+		Message: "this provider is marked for deletion and still has " + words.Count(users, "live resource") + "; its successor has other settings",
+		Effect:  "The next update hands them to the new provider without creating anything, and the preview shows no change.",
+		Advice: "If the new provider reaches the same cluster or account, run `pulumi up`. " +
+			"If not, pass `--replace URN` to it for each of those resources, or they are never created there.",
+		Choices: []Choice{{"list those resources", []string{"list", "--provider", old.Reference(), "--format", "urns"}}},
+	})
+	return true
 }
 
 func reportPendingReplacements(p *pass) {

@@ -124,7 +124,9 @@ two: {type: "kubernetes:core/v1:ConfigMap", options: {provider: "${k8s}"}}`, nam
 	}
 
 	p.Program(program("main", "v2", plain, ""))
-	p.Follow(p.WantCauses(uncertain)[0].Commands[0])
+	targeted := p.WantCauses(uncertain)[0].Commands[0]
+	p.Run("sh", "-c", strings.Replace(targeted, "--skip-preview", "--yes", 1)).Exits(1).Says("has not been registered yet")
+	p.Follow(targeted)
 	p.WantPlan()
 
 	// A kubeconfig is often a secret, which a preview masks whether it is known or not.
@@ -143,6 +145,29 @@ two: {type: "kubernetes:core/v1:ConfigMap", options: {provider: "${k8s}"}}`, nam
 	if uid(p, "configmap/unknown-one") != before {
 		t.Error("the ConfigMap was replaced")
 	}
+}
+
+func TestATargetedUpdateHidesARealMoveThatScanShows(t *testing.T) {
+	p := newProject(t)
+	program := fmt.Sprintf(`
+cluster: {type: "aws:eks/cluster:Cluster", properties: {note: first-note, source: %q}}
+k8s: {type: "pulumi:providers:kubernetes", properties: {kubeconfig: "${cluster.echo}"}}
+one: {type: "kubernetes:core/v1:ConfigMap", properties: {metadata: {labels: {test: moving}, annotations: {pulumi.com/skipAwait: "true"}}}, options: {provider: "${k8s}"}}`, kubeconfig)
+	p.Deploy(program)
+	objects := func() string { return kubectl(p, "get", "configmaps", "-l", "test=moving", "-o", "jsonpath={..uid}") }
+	before := objects()
+	p.Program(strings.NewReplacer("first-note", "second-note", "127.0.0.1", "localhost").Replace(program))
+	p.Run("sh", "-c", p.WantCauses("provider-config-unknown uncertain cluster > k8s > one")[0].Commands[0]+" --yes").Exits(1)
+	if objects() != before {
+		t.Error("the ConfigMap was replaced")
+	}
+	p.WantPlan()
+	p.Doctor("scan", "--stack", "dev").Exits(0).Says("a provider was replaced, but its resources were not", "--replace URN")
+	p.Pulumi("up", "--yes", "--skip-preview", "--replace", "urn:pulumi:dev::shop::kubernetes:core/v1:ConfigMap::one")
+	if objects() == before {
+		t.Error("the ConfigMap was not created anew")
+	}
+	p.Doctor("scan", "--stack", "dev").Exits(0).Says("a provider's settings hold credentials", "1 warning")
 }
 
 func TestAReleaseBecomesAChartInOneDeployment(t *testing.T) {
@@ -177,12 +202,9 @@ spec:
 	p.WantPlan()
 	p.Doctor("migrate", migration, "--stack", "dev", "--check").Exits(0).Says("nothing to do")
 
-	// Helm still owns the fields, so the first change to one has to be forced.
-	p.Program(strings.Replace(chart, "web:1", "web:2", 1))
-	p.Run("pulumi", "up", "--yes", "--skip-preview").Exits(1).Says("conflict")
-	p.Run("PULUMI_K8S_ENABLE_PATCH_FORCE=true", "pulumi", "up", "--yes", "--skip-preview").Exits(0)
-	if uids() != before {
-		t.Error("the forced change replaced an object")
+	p.Deploy(strings.Replace(chart, "web:1", "web:2", 1))
+	if image := kubectl(p, "get", "deployment/web", "-o", "jsonpath={..image}"); uids() != before || image != "web:2" {
+		t.Errorf("a change to a field that Helm set gives the image %s, and the UIDs %s", image, uids())
 	}
 }
 
@@ -196,7 +218,7 @@ account: {type: "kubernetes:core/v1:ServiceAccount", properties: {metadata: {nam
 role:
   type: kubernetes:rbac.authorization.k8s.io/v1:ClusterRole
   properties: {metadata: {name: agent}, rules: [{apiGroups: [""], resources: [pods], verbs: [get]}]}`)
-	p.Run("pulumi", "preview").Exits(1)
+	p.Run("pulumi", "up", "--yes", "--skip-preview", "--target", "**::role").Exits(1).Says("conflict")
 	script := harness.Repository("scripts", "delete-unmanaged.sh")
 	objects := []string{"default/serviceaccount/agent", "clusterrole/agent", "clusterrole/absent", "namespace/precious"}
 	recipe := func(stack string, more ...string) harness.Result {

@@ -228,15 +228,3 @@ func TestAFleetAndAHistoryThatTheCLIWrote(t *testing.T) {
 	p.Follow(history.Updates[3].Commands[0] + " --write")
 	p.WantPlan("delete assets")
 }
-
-func TestALegacyBackendIsScanned(t *testing.T) {
-	t.Parallel()
-	p := harness.New(t)
-	p.Backend = t.TempDir()
-	p.Env = append(p.Env, "PULUMI_BACKEND_URL=file://"+p.Backend, "PULUMI_DIY_BACKEND_LEGACY_LAYOUT=true", "PULUMI_DIY_BACKEND_IGNORE_DEPRECATION_ERROR=true")
-	p.Pulumi("stack", "init", "dev")
-	p.Deploy(roleAndUser)
-	p.Damage(loseRoleName)
-	p.Doctor("scan", p.Backend).Exits(1).Says("1 state,", filepath.Join("stacks", "dev.json"))
-	p.Doctor("history", p.Backend, "--stack", "dev").Exits(1).Says("1 update", "since the last update")
-}

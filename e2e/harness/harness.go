@@ -12,7 +12,9 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
+	"time"
 
 	"github.com/pulumi/pulumi/pkg/v3/display"
 	"github.com/pulumi/pulumi/sdk/v3/go/common/apitype"
@@ -132,13 +134,19 @@ func (p *Project) Command(args ...string) *exec.Cmd {
 	return cmd
 }
 
+const patience = 3 * time.Minute
+
 // Run runs a command in the project.
 func (p *Project) Run(args ...string) Result {
 	p.Helper()
 	cmd := p.Command(args...)
 	var stdout, stderr bytes.Buffer
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
-	if err := cmd.Run(); err != nil && !errors.As(err, new(*exec.ExitError)) {
+	// A command that hangs is ended, with its plugins, so that the test can say which it was.
+	cmd.SysProcAttr, cmd.WaitDelay = &syscall.SysProcAttr{Setpgid: true}, time.Second
+	p.Must(cmd.Start())
+	defer time.AfterFunc(patience, func() { _ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }).Stop()
+	if err := cmd.Wait(); err != nil && !errors.Is(err, exec.ErrWaitDelay) && !errors.As(err, new(*exec.ExitError)) {
 		p.Fatal(err)
 	}
 	return Result{p.T, strings.Join(args, " "), stdout.String(), stderr.String(), cmd.ProcessState.ExitCode()}
@@ -235,7 +243,9 @@ func (p *Project) Damage(change func(*Deployment)) {
 }
 
 // Checkpoint returns the path of the stack's file in the backend.
-func (p *Project) Checkpoint() string { return filepath.Join(p.Backend, ".pulumi", "stacks", "shop", "dev.json") }
+func (p *Project) Checkpoint() string {
+	return filepath.Join(p.Backend, ".pulumi", "stacks", "shop", "dev.json")
+}
 
 // Plan returns the preview's steps other than same, as "op name", sorted.
 func (p *Project) Plan(flags ...string) []string {

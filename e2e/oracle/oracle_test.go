@@ -72,7 +72,9 @@ func refusals(findings []doctor.Finding) (found []string) {
 // identities returns every URN and ID, even of a state that Pulumi's types cannot hold.
 func identities(t *testing.T, export []byte) map[string]bool {
 	var document struct {
-		Deployment struct{ Resources []struct{ URN, ID json.RawMessage } }
+		Deployment struct {
+			Resources []struct{ URN, ID json.RawMessage }
+		}
 	}
 	if err := json.Unmarshal(export, &document); err != nil {
 		t.Fatal(err)

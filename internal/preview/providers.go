@@ -53,6 +53,12 @@ func (t *tracer) traceProvider(step *Step) {
 	}
 }
 
+// The engine targets every provider whatever --target says, so a targeted preview still replaces this one,
+// and then fails on the first of its resources.
+// If the value does change, the real update fails in that way too, having replaced the provider alone.
+const skipPreviewReason = "It takes --skip-preview, because a targeted preview fails on the same unknown value. " +
+	"If the update fails too, the value did change: run `stack-doctor scan` before anything else."
+
 const providerChangedAdvice = "If the resources should stay where they are, give the provider its old settings."
 
 func isReason(step *Step, key string) bool {
@@ -64,7 +70,7 @@ func (t *tracer) unknownConfigCause(provider *Step, settings []property.Path, so
 	cause := Cause{
 		Kind: "provider-config-unknown", Verdict: Uncertain, Properties: changes,
 		Message: fmt.Sprintf("the provider's %s is unknown during the preview, which does not show where it comes from", names),
-		Advice:  "Update the resource that it comes from alone first, with `pulumi up --target`. The next preview then knows the value.",
+		Advice:  "Update the resource that it comes from alone first, with `pulumi up --target URN --skip-preview`; the next preview knows the value. " + skipPreviewReason,
 	}
 	if len(sources) == 0 {
 		t.addCause(provider, cause)
@@ -72,8 +78,10 @@ func (t *tracer) unknownConfigCause(provider *Step, settings []property.Path, so
 	}
 	cause.Message = fmt.Sprintf("its update makes the %s of the provider %s unknown. The real update replaces nothing unless the value turns out to change",
 		names, provider.URN.Name())
-	cause.Advice = "Update this resource alone first. The next preview then knows the value."
-	cause.Commands = []Command{targetCommand(sources)}
+	cause.Advice = "Read this resource's own diff, then update it alone; the next preview knows the value. " + skipPreviewReason
+	update := targetCommand(sources)
+	update.Args = append(update.Args, "--skip-preview")
+	cause.Commands = []Command{update}
 	if provider.New.Package() == "kubernetes" && provider.Old.Inputs.Get("clusterIdentifier").IsEmpty() {
 		identifier := sources[0].URN.Name()
 		if stated := provider.New.Inputs.Get("clusterIdentifier"); stated.Text() != "" && !stated.IsUnknown() && !isMasked(stated) {
