@@ -149,10 +149,11 @@ two: {type: "kubernetes:core/v1:ConfigMap", options: {provider: "${k8s}"}}`, nam
 
 func TestATargetedUpdateHidesARealMoveThatScanShows(t *testing.T) {
 	p := newProject(t)
+	// No controller runs here to finish a deletion in the foreground.
 	program := fmt.Sprintf(`
 cluster: {type: "aws:eks/cluster:Cluster", properties: {note: first-note, source: %q}}
 k8s: {type: "pulumi:providers:kubernetes", properties: {kubeconfig: "${cluster.echo}"}}
-one: {type: "kubernetes:core/v1:ConfigMap", properties: {metadata: {labels: {test: moving}, annotations: {pulumi.com/skipAwait: "true"}}}, options: {provider: "${k8s}"}}`, kubeconfig)
+one: {type: "kubernetes:core/v1:ConfigMap", properties: {metadata: {labels: {test: moving}, annotations: {pulumi.com/deletionPropagationPolicy: background}}}, options: {provider: "${k8s}"}}`, kubeconfig)
 	p.Deploy(program)
 	objects := func() string { return kubectl(p, "get", "configmaps", "-l", "test=moving", "-o", "jsonpath={..uid}") }
 	before := objects()

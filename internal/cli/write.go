@@ -71,6 +71,7 @@ type writer struct {
 type change struct {
 	*input
 	after    *snapshot.Snapshot
+	donor    *snapshot.Snapshot
 	notes    []string
 	options  doctor.Options
 	findings []doctor.Finding // of after, as no configuration has touched them
@@ -116,7 +117,7 @@ func (w *writer) dryRun() bool { return !w.write && w.output == "" }
 
 // plan scans a result and puts it before the guard.
 func (w *writer) plan(in *input, outcome surgery.Outcome) (*change, error) {
-	return w.admit(&change{input: in, after: outcome.State, notes: outcome.Notes, findings: guard.Scan(outcome.State, doctor.Options{})})
+	return w.admit(&change{input: in, after: outcome.State, donor: outcome.Donor, notes: outcome.Notes, findings: guard.Scan(outcome.State, doctor.Options{})})
 }
 
 // admit refuses a change that must not be written, before anything is shown.
@@ -142,7 +143,7 @@ func (w *writer) admit(ch *change) (*change, error) {
 func (w *writer) show(ch *change) {
 	if ch.edited() {
 		w.out.Blank()
-		w.out.Diff(diff.Edits(ch.state, ch.after))
+		w.out.Diff(diff.Edits(ch.state, ch.after), ch.donor)
 	}
 	if len(ch.notes) > 0 {
 		w.out.Blank()

@@ -91,4 +91,6 @@ type archiver interface {
 	io.Closer
 }
 
-func pack(archive archiver, dir string) error { return errors.Join(archive.AddFS(os.DirFS(dir)), archive.Close()) }
+func pack(archive archiver, dir string) error {
+	return errors.Join(archive.AddFS(os.DirFS(dir)), archive.Close())
+}

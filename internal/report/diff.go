@@ -16,7 +16,9 @@ type differ struct {
 	mask *mask.Masker
 }
 
-func newDiffer(d *diff.Diff) differ { return differ{d, mask.New(d.Old, d.New)} }
+func newDiffer(d *diff.Diff, others ...*snapshot.Snapshot) differ {
+	return differ{d, mask.New(append(others, d.Old, d.New)...)}
+}
 
 func (d differ) render(difference property.Difference, change diff.Change) jsonProperty {
 	show := func(v property.Value) string { return d.mask.Value(difference.Path, v, change.Old, change.New) }
@@ -37,9 +39,9 @@ func (d differ) label(r *snapshot.Resource, withID bool) string {
 	return label
 }
 
-// Diff writes each change as a few lines, with secrets masked.
-func (p *Printer) Diff(changes *diff.Diff) {
-	d := newDiffer(changes)
+// Diff writes each change as a few lines, with the secrets of both states, and of any others, masked.
+func (p *Printer) Diff(changes *diff.Diff, others ...*snapshot.Snapshot) {
+	d := newDiffer(changes, others...)
 	properties := func(indent string, differences []property.Difference, change diff.Change) {
 		for _, difference := range differences {
 			shown := d.render(difference, change)

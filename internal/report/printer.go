@@ -117,7 +117,7 @@ func (t Target) Command(args ...string) string {
 		args = append(args, t.Evidence...)
 	}
 	switch write := slices.Index(args, "--write"); {
-	case t.Stack != "":
+	case t.Stack != "" && !slices.Contains(args[:min(len(args), 2)], "restack"): // that one takes a file
 		args = append(args, t.StackFlags()...)
 	case t.File == "":
 		args = append(args, DefaultFile)

@@ -135,7 +135,9 @@ var damages = []func(random *rand.Rand, s *State, i int){
 	},
 }
 
-func special(signature, rest string) string { return `{"x":{"` + sig.Key + `":"` + signature + `"` + rest + `}}` }
+func special(signature, rest string) string {
+	return `{"x":{"` + sig.Key + `":"` + signature + `"` + rest + `}}`
+}
 
 // spoilers are raw values for a field of a resource, or after a slash of the deployment. Some of them are legal.
 var spoilers = [][2]string{

@@ -15,6 +15,9 @@ import (
 // Resource is an entry of a state.
 type Resource = apitype.ResourceV3
 
+// ID is a cloud ID.
+type ID = resource.ID
+
 // Map is a property map, which holds JSON of any type.
 type Map = map[string]any
 

@@ -33,7 +33,7 @@ type graft struct {
 
 // Apply returns s with the resources restored.
 func (restore Restore) Apply(s *snapshot.Snapshot) (Outcome, error) {
-	g := &graft{Restore: restore, Outcome: Outcome{State: s}, taken: map[*snapshot.Resource]bool{}, urns: map[snapshot.URN]bool{}}
+	g := &graft{Restore: restore, Outcome: Outcome{State: s, Donor: restore.From}, taken: map[*snapshot.Resource]bool{}, urns: map[snapshot.URN]bool{}}
 	for _, step := range []func() error{g.checkStates, g.choose, g.adaptLinks, g.checkEntries, g.insert} {
 		if err := step(); err != nil {
 			return Outcome{}, err

@@ -88,6 +88,8 @@ func (op *Operation) Validate() error {
 type Outcome struct {
 	State *snapshot.Snapshot
 	Notes []string
+	// Donor is another state that values were taken from, whose secrets must stay hidden too.
+	Donor *snapshot.Snapshot
 }
 
 // Apply runs the operation. An error is a refusal; the state that was given never changes.

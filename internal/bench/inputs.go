@@ -1,0 +1,120 @@
+//go:build unix
+
+package main
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/stack-doctor/stack-doctor/internal/statetest"
+)
+
+type object = statetest.Map
+
+// service adds a component whose resources have the size, nesting and links of those in an EKS stack.
+// A quarter of them have lost their name.
+func service(s *statetest.State, name string) {
+	parent := s.Add(s.Root(), statetest.Component, name)
+	var earlier []*statetest.Resource
+	for i := range 12 {
+		r := s.Role(parent, fmt.Sprint(name, "-node-instance-", i))
+		rules := slices.Repeat([]object{{"cidrBlocks": []string{"10.0.0.0/16"}, "fromPort": 443, "protocol": "tcp", "self": false}}, 2)
+		for _, properties := range []object{r.Inputs, r.Outputs} {
+			properties["policy"] = `{"Version":"2012-10-17","Statement":[{"Action":["sts:AssumeRole"],"Effect":"Allow"}]}`
+			properties["tags"] = object{"Name": r.ID, "kubernetes.io/cluster/" + name: "owned"}
+		}
+		r.Outputs["arn"], r.Outputs["rules"] = "arn:aws:iam::111111111111:role/"+r.ID, rules
+		for n := range 8 {
+			r.Outputs[fmt.Sprint("setting", n)] = []string{"", "default"}[n%2]
+		}
+		statetest.Depend(r, "policy", earlier[max(0, i-3):]...)
+		if earlier = append(earlier, r); i%4 == 0 {
+			delete(r.Inputs, "name")
+			r.Inputs["__defaults"] = []string{"path"}
+		}
+	}
+}
+
+// writeTypical writes about size bytes of renamed copies of one service, without holding them in memory.
+func writeTypical(path, stack string, size int) error {
+	const placeholder = "service-000000"
+	s := statetest.New(stack)
+	s.Provider("aws", "default", object{"region": "eu-west-1", "version": "7.0.0"})
+	bare := s.Export()
+	service(s, placeholder)
+	whole := s.Export()
+	cut := bytes.LastIndex(bare, []byte("\n        ]"))
+	tile := whole[cut : cut+len(whole)-len(bare)]
+
+	file, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	out := bufio.NewWriter(file)
+	_, _ = out.Write(bare[:cut]) // Flush reports it
+	for i := range max(1, size/len(tile)) {
+		_, _ = out.Write(bytes.ReplaceAll(tile, []byte(placeholder), fmt.Appendf(nil, "%s-%06d", stack, i)))
+	}
+	_, _ = out.Write(bare[cut:])
+	return errors.Join(out.Flush(), file.Close())
+}
+
+// A shape builds an awkward state of a size n, with a resource called "target", and a preview of it.
+type shape struct {
+	name  string
+	size  int
+	build func(s *statetest.State, n int) (steps []object)
+}
+
+func replacement(r *statetest.Resource, inputs object, reasons ...string) object {
+	planned := *r
+	planned.Inputs, planned.Outputs = inputs, nil
+	return object{"op": "replace", "urn": r.URN, "oldState": r, "newState": planned, "replaceReasons": reasons}
+}
+
+var shapes = []shape{
+	{"links in a reversed chain", 100_000, func(s *statetest.State, n int) []object {
+		last := s.Role(s.Root(), "target")
+		steps := []object{replacement(last, object{"path": "/new"}, "path")}
+		for i := range n {
+			r := s.Role(s.Root(), fmt.Sprint("r", i))
+			statetest.Depend(r, "path", last)
+			statetest.LoseName(r)
+			steps, last = append(steps, replacement(r, object{"path": statetest.Unknown}, "path")), r
+		}
+		slices.Reverse(s.Resources[2:])
+		return steps
+	}},
+	{"copies of one URN", 10_000, func(s *statetest.State, n int) []object {
+		r := s.Role(s.Root(), "target")
+		for i := range n {
+			copied := s.Copy(r)
+			if copied.Delete = i%3 != 0; i%2 == 0 {
+				copied.ID = r.ID + "-" + statetest.ID(fmt.Sprint(i))
+			}
+			statetest.Depend(s.Role(s.Root(), fmt.Sprint("user", i)), "path", r)
+		}
+		return []object{replacement(r, object{"path": "/new"}, "path")}
+	}},
+	{"bytes in one resource", 50_000_000, func(s *statetest.State, n int) []object {
+		r := s.Role(s.Root(), "target")
+		statetest.LoseName(r)
+		items := object{}
+		for i := range n / 640 {
+			items[fmt.Sprint("item", i)] = object{"secret": statetest.Ciphertext("x"), "self": statetest.ReferenceTo(r), "text": strings.Repeat("x", 50)}
+		}
+		r.Outputs["items"] = items
+		return []object{replacement(r, object{"path": "/new"}, "path")}
+	}},
+}
+
+func (sh shape) write(statePath, previewPath string, n int) error {
+	s := statetest.New("dev")
+	steps := sh.build(s, n)
+	return errors.Join(os.WriteFile(statePath, s.Export(), 0o600), os.WriteFile(previewPath, statetest.Encode(object{"steps": steps}), 0o600))
+}

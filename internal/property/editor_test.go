@@ -1,0 +1,95 @@
+package property
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stack-doctor/stack-doctor/internal/statetest"
+)
+
+var awkwardKeys = []string{"", "8080", "-1", ":a", "a.b", "a*", "@this", "#", "?", "a|b", `q"`, `b\s`, "ü", "!", "[x]", "{y}", " "}
+
+func edit(text string, changes ...Change) (string, error) {
+	document := Value{Raw: strings.TrimSpace(text)}
+	editor := Editor{Text: text, Layout: LayoutOf(document)}
+	if err := editor.Edit(document, changes, strings.Compare); err != nil {
+		return "", err
+	}
+	return editor.Result()
+}
+
+// The model is a map that gets the same changes; its encoding is what Pulumi would write.
+func TestEditsGiveTheBytesOfAFreshEncoding(t *testing.T) {
+	for seed := range 1000 {
+		random := statetest.Rand(seed)
+		members, list := statetest.Map{}, []int{}
+		for i := range random.IntN(5) {
+			members[statetest.Pick(random, awkwardKeys)], list = i, append(list, i)
+		}
+		before := statetest.Encode(statetest.Map{"list": list, "members": members})
+
+		var changes []Change
+		for _, key := range awkwardKeys {
+			_, has := members[key]
+			switch inner := statetest.Pick(random, awkwardKeys); {
+			case random.IntN(3) > 0:
+			case has && random.IntN(3) > 0:
+				changes = append(changes, Change{Op: Delete, Path: Keys("members", key)})
+				delete(members, key)
+			case has:
+				changes, members[key] = append(changes, Change{Path: Keys("members", key), Raw: "[true]"}), []bool{true}
+			case random.IntN(4) == 0:
+				changes = append(changes, Change{Path: Keys("members", key, inner, inner), Raw: `"<ü>"`})
+				members[key] = statetest.Map{inner: statetest.Map{inner: "<ü>"}}
+			}
+		}
+		kept := []int{}
+		for i := range len(list) + 1 {
+			if random.IntN(4) == 0 {
+				changes, kept = append(changes, Change{Insert, Keys("list").Index(i), "9"}), append(kept, 9)
+			}
+			if i < len(list) && random.IntN(2) == 0 {
+				changes = append(changes, Change{Op: Delete, Path: Keys("list").Index(i)})
+			} else if i < len(list) {
+				kept = append(kept, i)
+			}
+		}
+		if changes == nil {
+			continue
+		}
+		want := statetest.Layouts(statetest.Encode(statetest.Map{"list": kept, "members": members}))
+		for layout, text := range statetest.Layouts(before) {
+			if got, err := edit(string(text), changes...); err != nil || got != string(want[layout]) {
+				t.Fatalf("seed %d, %s: %v\n got %s\nwant %s", seed, layout, err, got, want[layout])
+			}
+		}
+	}
+}
+
+func TestEditsThatWouldDoSilentDamageAreRefused(t *testing.T) {
+	const text = `{"n": 1, "list": [0], "twice": 1, "twice": 1, "o": {"a": 1}}`
+	for cause, changes := range map[string][]Change{
+		"is a number":    {{Path: Keys("n", "a"), Raw: "1"}},
+		"has no element": {{Path: Keys("list").Index(3), Raw: "1"}},
+		"does not fit":   {{Path: Keys("list", "0"), Raw: "1"}},
+		"does not exist": {{Op: Delete, Path: Keys("absent")}},
+		"duplicate key":  {{Op: Delete, Path: Keys("twice")}},
+		"invalid JSON":   {{Path: Keys("n"), Raw: "{"}},
+		"disagree":       {{Path: Keys("n"), Raw: "1"}, {Path: Keys("n"), Raw: "2"}},
+		"overlap":        {{Path: Keys("o"), Raw: "1"}, {Path: Keys("o", "a"), Raw: "2"}},
+	} {
+		if _, err := edit(text, changes...); err == nil || !strings.Contains(err.Error(), cause) {
+			t.Errorf("want %q, got %v", cause, err)
+		}
+	}
+}
+
+func TestPulumiReadsPathsAsTheyArePrinted(t *testing.T) {
+	for _, key := range awkwardKeys {
+		path := Keys("inputs", key).Index(2).Key("plain")
+		if parsed, err := ParsePath(path.String()); err != nil || !slices.Equal(parsed, path) {
+			t.Errorf("%s is read as %v (%v)", path, parsed, err)
+		}
+	}
+}
