@@ -108,7 +108,7 @@ func (e *evidence) autonamesOf(r *snapshot.Resource, facts *typeFacts) []*autona
 	var found []*autoname
 	recorded := r.Outputs.Get("__inputs").Reveal()
 	consider := func(field catalog.Field, catalogued bool) {
-		if slices.ContainsFunc(found, func(a *autoname) bool { return a.field.Input == field.Input }) || disabled(r, field) {
+		if intact(r, field.Input) || disabled(r, field) || slices.ContainsFunc(found, func(a *autoname) bool { return a.field.Input == field.Input }) {
 			return
 		}
 		a := &autoname{
@@ -144,6 +144,12 @@ func (e *evidence) autonamesOf(r *snapshot.Resource, facts *typeFacts) []*autona
 
 // selfNaming packages put names of their own making in outputs, and never read them back from inputs.
 var selfNaming = []string{"pulumi", "pulumi-nodejs", "pulumi-python", "random", "command"}
+
+// intact reports whether an input equals its output and needs no listing, which leaves nothing to look into.
+func intact(r *snapshot.Resource, input string) bool {
+	value, defaults := r.Inputs.Get(input), r.Inputs.Get("__defaults")
+	return value.IsSet() && value.Raw == r.Outputs.Get(input).Raw && (!defaults.Exists() || strings.Contains(defaults.Raw, `"`+input+`"`))
+}
 
 func disabled(r *snapshot.Resource, field catalog.Field) bool {
 	set := func(input string) bool { return !r.Inputs.Get(input).IsEmpty() }

@@ -77,7 +77,7 @@ func TestLostNames(t *testing.T) {
 		{"alias", one("aws:kms/alias:Alias", "k", nil, named("alias/k-1a2b3c4")), lost},
 		{"letters", one("aws:glue/catalogDatabase:CatalogDatabase", "db", nil, named("db_qwertyui")), lost},
 		{"resized", one("aws-native:sqs:Queue", "q", nil, object{"queueName": "q-1a2"}), "error autoname-missing inputs.queueName safe"},
-		{"an old token", one("gcp:serviceAccount/account:Account", "a", nil, object{"accountId": "a-1a2b3c4", "name": "projects/p/x"}), "error autoname-missing inputs.accountId safe"},
+		{"a field of later majors", one("gcp:serviceaccount/account:Account", "a", nil, object{"accountId": "a-1a2b3c4", "name": "projects/p/x"}), "error autoname-missing inputs.accountId safe"},
 		{"an old Kubernetes suffix", one(secret, "s", nil, metadata("s-x7kq9zzw")), "error autoname-missing inputs.metadata.name safe"},
 		{"no catalog", one(unknown, "t", nil, named("t-1a2b3c4")), lost},
 		{"no catalog, another field", one(unknown, "t", nil, object{"thingName": "t-1a2b3c4"}), "warning autoname-missing inputs.thingName review"},
@@ -102,6 +102,10 @@ func TestLookAlikesRaiseNothing(t *testing.T) {
 		{"output only", one("aws:apigateway/usagePlanKey:UsagePlanKey", "r", nil, generated), ""},
 		{"azure-native's name", one("azure-native:storage:StorageAccount", "r", object{"accountName": "r1a2b3c4d"}, named("r1a2b3c4d")), ""},
 		{"a parent's name", one("gcp:cloudrunv2/serviceIamMember:ServiceIamMember", "r", nil, generated), ""},
+		{"a major that does not autoname it", func(s builder) {
+			s.Provider("gcp", "default", object{"version": "7.0.0"})
+			s.Custom("gcp:serviceaccount/account:Account", "r", "1", nil, object{"accountId": "chosen"})
+		}, ""},
 		{"no random part", one("aws:s3/bucketObject:BucketObject", "r", nil, object{"key": "other"}), ""},
 		{"verbatim", one(statetest.Role, "r", nil, named("r")), ""},
 		{"external", one(statetest.Role, "r", nil, generated, func(r *resource) { r.External = true }), ""},

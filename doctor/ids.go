@@ -66,9 +66,13 @@ func (e *evidence) reachUnknown(a, b *snapshot.Resource) bool {
 }
 
 func reportSharedIDs(p *pass) {
+	// Most IDs are unique, so only those that are not get a closer look.
+	uses := make(map[string]int, len(p.Resources))
+	for _, r := range p.Resources {
+		uses[r.ID]++
+	}
 	type object struct{ typ, id, provider string }
-	first := make(map[object]*snapshot.Resource, len(p.Resources))
-	// Most IDs are unique, so the outputs are only read to tell apart those that are not.
+	first := map[object]*snapshot.Resource{}
 	type scoped struct {
 		object
 		scope string
@@ -78,7 +82,7 @@ func reportSharedIDs(p *pass) {
 		if owner := p.doomed()[r]; owner != nil {
 			p.reportDoomed(r, owner)
 		}
-		if r.Delete || !identity.Owns(r) {
+		if uses[r.ID] < 2 || r.Delete || !identity.Owns(r) {
 			continue
 		}
 		key := object{r.Type, r.ID, r.Provider}

@@ -10,7 +10,7 @@ const large = 16 << 20
 
 // The collector lets the heap grow by a share of what is live. A large state is nearly all of that and is
 // never scanned, so by default garbage could take as much again, for no gain in speed.
-var tightenCollector = sync.OnceFunc(func() { debug.SetGCPercent(25) })
+var tightenCollector = sync.OnceFunc(func() { debug.SetGCPercent(18) })
 
 // New returns an empty slice with room for size bytes.
 func New(size int) []byte {

@@ -110,6 +110,9 @@ func TestExplainsExitCodesAndPendingDeletes(t *testing.T) {
 	pipe(t, previewOf(), "explain", "--state", pending).exits(1).says("pending-delete: real", "a-1111111, a-2222222")
 	pipe(t, []byte(`{"diagnostics":[{"severity":"error","message":"boom"}]}`), "explain").refuses("the preview failed", "boom")
 	pipe(t, []byte(`{"sequence":0,"preludeEvent":{}}`), "explain", "--state", pending).refuses("cut short")
+	const newOp = `{"steps":[{"op":"teleport","urn":"urn:pulumi:dev::shop::a:b:C::c"}],"changeSummary":{"%s":1}}`
+	pipe(t, fmt.Appendf(nil, newOp, "teleport"), "explain").exits(0)
+	pipe(t, fmt.Appendf(nil, newOp, "replace"), "explain").refuses("unknown op")
 	pipe(t, read(t, pending), "explain").refuses("this is a state")
 	run(t, "explain", filepath.Join(repository, "fixtures", "previews", "lost-names.preview.json"), "--state", pending, "--format", "json").exits(2)
 }

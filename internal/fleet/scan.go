@@ -71,6 +71,10 @@ func (sc Scanner) Scan(ctx context.Context, sources []Source) ([]*Result, error)
 	results := make([]*Result, len(sources))
 	memory := semaphore.NewWeighted(memoryBudget)
 	share := int64(memoryBudget / runtime.GOMAXPROCS(0))
+	if len(sources) > 1 {
+		// Small states make much garbage on a small heap. This is never touched, so it only makes collections rarer.
+		defer runtime.KeepAlive(make([]byte, 32<<20))
+	}
 	var running sync.WaitGroup
 	var progress sync.Mutex
 	done := 0

@@ -37,7 +37,7 @@ func Check(before, after *snapshot.Snapshot, findings []doctor.Finding, options 
 		if old.Origin >= 0 && !after.Named(old.Origin) && (r == nil || r.URN != old.URN || r.ID != old.ID) {
 			return fmt.Errorf("refusing the result: it lacks %s, which no edit named", old.URN)
 		}
-		if old.Origin >= 0 && r != nil {
+		if old.Origin >= 0 && r != nil && r.URN != old.URN {
 			renamed[string(old.URN)] = string(r.URN)
 		}
 	}

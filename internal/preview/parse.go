@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/stack-doctor/stack-doctor/internal/jsontext"
@@ -45,8 +46,9 @@ type Preview struct {
 	// Leftovers are the deletions of objects that an earlier update replaced, where the preview shows them.
 	Leftovers []*Step
 
-	config property.Value
-	byURN  map[snapshot.URN]*Step
+	unknownOp string
+	config    property.Value
+	byURN     map[snapshot.URN]*Step
 }
 
 // A FailedError is a preview that Pulumi could not finish, so that its steps are not the whole plan.
@@ -116,6 +118,15 @@ func (p *Preview) readDigest(digest property.Map) error {
 		if err := p.add(step.ByStep(), digestKeys); err != nil {
 			return fmt.Errorf("step %d %w", i+1, err)
 		}
+	}
+	// A newer CLI may have harmless ops of its own. It is only wrong to pass over one that the summary counts.
+	summary, counted := digest.Get("changeSummary"), 0
+	for _, op := range []Action{Replace, Delete} {
+		count, _ := strconv.Atoi(summary.Get(string(op)).Raw)
+		counted += count
+	}
+	if read := len(slices.DeleteFunc(slices.Clone(p.Steps), func(s *Step) bool { return !s.Destructive() })); p.unknownOp != "" && read < counted {
+		return fmt.Errorf("a step has the unknown op %q, and the summary counts more replacements and deletions than the other steps have", p.unknownOp)
 	}
 	return nil
 }
@@ -191,7 +202,11 @@ func (p *Preview) add(members map[property.Step]property.Value, keys stepKeys) e
 			p.Leftovers = append(p.Leftovers, step)
 			return nil
 		}
-	default: // create-replacement repeats what the replace step says
+	case "same", "create-replacement", "read", "read-replacement", "refresh", "discard", "discard-replaced",
+		"remove-pending-replace", "import", "import-replacement", "diff", "extend-parameterize":
+		return nil
+	default:
+		p.unknownOp = op
 		return nil
 	}
 	if earlier := p.byURN[step.URN]; earlier == nil {

@@ -42,7 +42,9 @@ func parseText(text string, version int) (*Snapshot, error) {
 		return nil, err
 	}
 	p := &parser{reader: newReader(scanner, text, version), snapshot: &Snapshot{text: text}}
-	p.startInterning()
+	if len(text) >= leastShare { // a smaller text stays in the processor's cache anyway
+		p.startInterning()
+	}
 	s, start := p.snapshot, scanner.Offset()
 	envelope := p.object([]string{"version", "features", "deployment", "checkpoint", "stack", "latest"}, p.envelopeMember)
 	if s.document = p.since(start); scanner.Err() == nil {
