@@ -33,7 +33,7 @@ lint: .tools/lint
 	go build ./...
 	GOOS=windows go vet . ./internal/...
 	.tools/lint/bin/shellcheck scripts/*.sh .ci/run
-	.tools/lint/bin/actionlint -shellcheck .tools/lint/bin/shellcheck examples/github-actions.yml
+	.tools/lint/bin/actionlint -shellcheck .tools/lint/bin/shellcheck docs/github-actions.yml
 
 bench: build .tools/jq
 	go run ./internal/bench -binary .tools/bin/stack-doctor -jq .tools/jq/bin/jq $(BENCHFLAGS)

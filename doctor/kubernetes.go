@@ -99,8 +99,13 @@ func reportUnpinnedProviders(p *pass) {
 			}
 		}
 		if users := p.users(r); len(sources) > 0 && users > 0 {
-			p.report(at(r, "inputs", "kubeconfig"), Finding{Message: fmt.Sprintf("the kubeconfig comes from %s, whose update would show %s as replaced",
-				words.Some(sources, 3), words.Count(users, "resource"))})
+			p.report(at(r, "inputs", "kubeconfig"), Finding{
+				Message: fmt.Sprintf("the kubeconfig comes from %s, whose update would show %s as replaced",
+					words.Some(sources, 3), words.Count(users, "resource")),
+				Choices: []Choice{{"pin it in the state, to match the program", []string{
+					"edit", "set", "--urn", string(r.URN), "--path", "inputs.clusterIdentifier", "--path", "outputs.clusterIdentifier", "--value", "IDENTIFIER",
+				}}},
+			})
 		}
 	}
 }

@@ -168,8 +168,10 @@ func reportUnknownValues(p *pass) {
 		if len(found) > 1 {
 			f.Message += fmt.Sprintf(", and so are %d more of its values", len(found)-1)
 		}
-		if !r.Custom {
+		if path := found[0].Path; !r.Custom {
 			f.Severity = Note
+		} else if len(path) > 1 && path[0].Key != "replacementTrigger" {
+			f.Choices = []Choice{{"put the real value in", []string{"edit", "set", "--urn", string(r.URN), "--path", path.String(), "--value", "VALUE"}}}
 		}
 		p.report(atValue(r, found[0]), f)
 	}

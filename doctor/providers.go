@@ -116,7 +116,10 @@ func reportUnusedProviders(p *pass) {
 	}
 	for _, r := range p.Resources {
 		if r.IsProvider() && !r.IsDefaultProvider() && !r.Delete && !wanted[r.URN] {
-			p.report(at(r), Finding{Message: "no resource in the state uses this provider"})
+			p.report(at(r), Finding{
+				Message: "no resource in the state uses this provider",
+				Choices: []Choice{{"remove it from the state", []string{"edit", "forget", "--urn", string(r.URN)}}},
+			})
 		}
 	}
 }

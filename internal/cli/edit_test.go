@@ -140,8 +140,8 @@ func TestMigrations(t *testing.T) {
 	pipe(t, []byte(migrated), "migrate", "m.yaml", "--check").exits(0).says("Nothing to change")
 
 	for steps, cause := range map[string]string{
-		"  - retain: {name: logs}\n  - forget: {name: api}":    "step 2 (forget, line 4)",
-		"  - retain: {name: logs}\n  - retain:\n      nmae: x": `line 5: unknown key "nmae"`,
+		"  - retain: {name: logs}\n  - forget: {name: api}":     "step 2 (forget, line 4)",
+		"  - retain: {name: logs}\n  - retain:\n      label: x": `line 5: unknown key "label"`,
 		"  - frob: {}":                                                             `line 3: unknown key "frob"`,
 		"  - retain: {name: []}":                                                   "line 3: expected a single value",
 		"  - retain: {name: a, name: b}":                                           "repeated",

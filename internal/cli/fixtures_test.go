@@ -106,6 +106,21 @@ func TestTheDocsShowRealOutput(t *testing.T) {
 	}
 }
 
+// Users keep files like these, so they must go on opening.
+func TestTheSamplesOfBothFileFormatsOpen(t *testing.T) {
+	healthy, _ := shop()
+	sample := func(page string) string {
+		_, rest, _ := strings.Cut(string(read(t, repository, "docs", page)), "```yaml\n")
+		text, _, _ := strings.Cut(rest, "```")
+		path := filepath.Join(t.TempDir(), "sample.yaml")
+		write(t, path, text)
+		return path
+	}
+	pipe(t, healthy, "scan", "--config", sample("ci.md")).exits(0).says("ignore-unused")
+	pipe(t, healthy, "migrate", sample("surgery.md")).exits(0).says("Step 3")
+	pipe(t, healthy, "migrate", filepath.Join(repository, "examples", "helm-release-to-chart.yaml")).exits(0).says("Step 1")
+}
+
 func TestEveryCommandHasAnExampleAndItsExitCodes(t *testing.T) {
 	takesValues := map[string]bool{}
 	var visit func(path []string, commands []*cli.Command)

@@ -73,7 +73,7 @@ func TestBadInputIsRefusedWithItsCause(t *testing.T) {
 	healthy, _ := shop()
 	replace := func(old, text string) string { return strings.Replace(string(healthy), old, text, 1) }
 	for input, cause := range map[string]string{
-		"": "empty", " \n": "empty", "hello": "not JSON", "[1]": "not an object", "null": "not an object",
+		"": "empty", "\r\n": "empty", "hello": "not JSON", "[1]": "not an object", "null": "not an object",
 		string(healthy[:400]):                            "truncated",
 		string(gzipped(t, healthy)[:90]):                 "truncated or damaged",
 		replace(`"custom": false,`, `"custom": false`):   "line 19, column 17: expected ',' or '}'",

@@ -82,7 +82,7 @@ func (w *writer) planMigration(migration *surgery.Migration, sources []fleet.Sou
 				ch, err = w.plan(in, outcome)
 			}
 		}
-		if err := w.c.Context.Err(); err != nil {
+		if err := w.c.Err(); err != nil {
 			return nil, err
 		}
 		changes, refusals = append(changes, ch), append(refusals, err)

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -72,7 +73,7 @@ func TestNamesAreArgumentsForKubectl(t *testing.T) {
 		item("v1", "ServiceAccount", "shop", "agent"), item("apps/v1", "Deployment", "shop", "web"), item("v1", "Namespace", "", "shop"),
 	}})
 	args := []string{"unmanaged", "--objects", "-", "--format", "names"}
-	both := append(list, statetest.Encode(item("rbac.authorization.k8s.io/v1", "ClusterRole", "", "system:agent"))...)
+	both := slices.Concat(list, statetest.Encode(item("rbac.authorization.k8s.io/v1", "ClusterRole", "", "system:agent")))
 	same(t, "the names", pipe(t, both, args...).exits(0).says("not listed: namespace/shop").stdout,
 		"-n shop serviceaccount/agent\nclusterrole.rbac.authorization.k8s.io/system:agent\n")
 	same(t, "for no input", pipe(t, nil, args...).exits(0).stdout, "")

@@ -180,7 +180,7 @@ func (w *writer) commit(ch *change) error {
 		return w.commitLive(ch)
 	}
 	// The report comes first: if it cannot be written, nothing else is.
-	if err := errors.Join(w.out.Flush(), w.c.Context.Err()); err != nil {
+	if err := errors.Join(w.out.Flush(), w.c.Err()); err != nil {
 		return err
 	}
 	return w.commitFile(ch)

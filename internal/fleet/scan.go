@@ -135,7 +135,8 @@ func (sc Scanner) scanOne(ctx context.Context, source Source, inFleet bool) *Res
 			}
 		}
 	}
-	result.Findings = append(findings, source.Extra...)
+	findings = append(findings, source.Extra...)
+	result.Findings = findings
 	return result
 }
 

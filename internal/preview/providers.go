@@ -14,7 +14,7 @@ func (t *tracer) traceProvider(step *Step) {
 	inputs := t.linked(step, snapshot.PropertyLink)
 	var unknown, changed []property.Path
 	var sources []*Step
-	found, real := t.traceOptions(step), false
+	found, replaced := t.traceOptions(step), false
 	for key, is := range step.New.Inputs.Members() {
 		path, was := property.Keys(key), step.Old.Inputs.Get(key)
 		// A secret is masked on both sides, known or not, so only its sources can tell.
@@ -22,7 +22,7 @@ func (t *tracer) traceProvider(step *Step) {
 		switch {
 		case strings.HasPrefix(key, "__"), !opaque && property.Equal(was, is) && !isReason(step, key):
 		case t.followReplaced(step, inputs[key]):
-			found, real = true, true
+			found, replaced = true, true
 		case opaque && slices.ContainsFunc(inputs[key], func(s *Step) bool { return s.Action == Create }):
 			changed = append(changed, path)
 		case opaque:
@@ -46,7 +46,7 @@ func (t *tracer) traceProvider(step *Step) {
 			Message: "the provider's " + names + " changed, so it is replaced with all that it manages",
 			Advice:  providerChangedAdvice,
 		})
-	case unknown != nil && !real:
+	case unknown != nil && !replaced:
 		t.unknownConfigCause(step, unknown, sources)
 	case !found:
 		t.unexplained(step)

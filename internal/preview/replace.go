@@ -38,13 +38,14 @@ func (t *tracer) linked(step *Step, kind snapshot.LinkKind) map[string][]*Step {
 
 // gone returns the step by which a resource's old object goes away, or nil if it stays.
 func (t *tracer) gone(step *Step) *Step {
-	switch {
-	case step.Action == Replace:
+	switch step.Action {
+	case Replace:
 		return step
-	case step.Action == Create:
+	case Create:
 		return t.renames[step]
+	default:
+		return nil
 	}
-	return nil
 }
 
 func (t *tracer) traceReplace(step *Step) {

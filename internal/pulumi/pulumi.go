@@ -78,8 +78,7 @@ func (c CLI) run(ctx context.Context, input []byte, args ...string) ([]byte, err
 	stdout, stderr := &limitedBuffer{}, &limitedBuffer{}
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = c.Dir, bytes.NewReader(input), stdout, stderr
 	cmd.Env = slices.DeleteFunc(cmd.Environ(), func(variable string) bool {
-		// One would change the preview's format, and the other would let a bad import through.
-		return strings.HasPrefix(variable, "PULUMI_ENABLE_STREAMING_JSON_PREVIEW=") || strings.HasPrefix(variable, "PULUMI_OPTION_")
+		return strings.HasPrefix(variable, "PULUMI_ENABLE_STREAMING_JSON_PREVIEW=") // event lines carry no dependencies
 	})
 	detach(cmd)
 	cmd.Cancel = func() error {
