@@ -47,6 +47,7 @@ func TestOnlyHarmlessCommandsRunAndTheBackupIsPrivate(t *testing.T) {
 	p := damaged(t)
 	before := p.Export()
 	intercept(p, "")
+	p.Env = append(p.Env, "PULUMI_OPTION_SHOW_SECRETS=true") // it would put the secret into the backup
 	p.Doctor(append(fixLive, "--verify")...).Exits(0).Says("would be lost")
 	var calls []string
 	for line := range strings.Lines(p.Read("calls.log")) {

@@ -66,6 +66,11 @@ func (c CLI) Stacks(ctx context.Context) ([]string, error) {
 	return names, nil
 }
 
+// unwantedVariables would pass flags that are never to be passed, or change where the output goes or its format.
+var unwantedVariables = []string{
+	"PULUMI_OPTION_FORCE", "PULUMI_OPTION_SHOW_SECRETS", "PULUMI_OPTION_FILE", "PULUMI_ENABLE_STREAMING_JSON_PREVIEW",
+}
+
 // shutdownGrace is how long an interrupted pulumi has to stop its plugins.
 const shutdownGrace = 10 * time.Second
 
@@ -78,7 +83,8 @@ func (c CLI) run(ctx context.Context, input []byte, args ...string) ([]byte, err
 	stdout, stderr := &limitedBuffer{}, &limitedBuffer{}
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = c.Dir, bytes.NewReader(input), stdout, stderr
 	cmd.Env = slices.DeleteFunc(cmd.Environ(), func(variable string) bool {
-		return strings.HasPrefix(variable, "PULUMI_ENABLE_STREAMING_JSON_PREVIEW=") // event lines carry no dependencies
+		name, _, _ := strings.Cut(variable, "=")
+		return slices.Contains(unwantedVariables, name)
 	})
 	detach(cmd)
 	cmd.Cancel = func() error {
