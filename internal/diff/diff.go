@@ -83,12 +83,15 @@ func Edits(before, after *snapshot.Snapshot) *Diff {
 }
 
 func compareEdited(old, r *snapshot.Resource) []property.Difference {
+	if old.Entry.Raw == r.Entry.Raw {
+		return nil
+	}
 	around := func(r *snapshot.Resource) [2]string {
 		return [2]string{r.Entry.Raw[:r.Inputs.Offset-r.Entry.Offset], r.Entry.Raw[r.Inputs.End()-r.Entry.Offset:]}
 	}
 	// Most edits are to inputs, which are a small part of an entry.
 	if old.Inputs.Exists() && r.Inputs.Exists() && around(old) == around(r) {
-		return property.Compare(property.Keys("inputs"), old.Inputs.Value, r.Inputs.Value)
+		return old.Inputs.Compare(property.Keys("inputs"), r.Inputs)
 	}
 	return slices.DeleteFunc(property.Compare(nil, old.Entry, r.Entry), func(d property.Difference) bool { return d.Path.String() == "urn" })
 }

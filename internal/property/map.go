@@ -53,3 +53,19 @@ func (m Map) Members() iter.Seq2[string, Value] {
 		}
 	}
 }
+
+// Compare is the package's Compare for two maps, which needs to read only the members that differ.
+func (m Map) Compare(path Path, after Map) []Difference {
+	var found []Difference
+	for key, old := range m.Members() {
+		if value := after.Get(key); value.Raw != old.Raw {
+			found = appendDifferences(found, path.Key(key), old, value)
+		}
+	}
+	for key, added := range after.Members() {
+		if !m.Get(key).Exists() {
+			found = append(found, Difference{Path: path.Key(key), New: added})
+		}
+	}
+	return found
+}

@@ -165,7 +165,7 @@ func (v Value) eachItem(visit func(item) bool) {
 		return
 	}
 	index := 0
-	gjson.Parse(v.Raw).ForEach(func(key, child gjson.Result) bool {
+	gjson.Result{Type: gjson.JSON, Raw: v.Raw}.ForEach(func(key, child gjson.Result) bool {
 		value := v.within(child)
 		if v.IsObject() {
 			return visit(item{Step{Key: key.Str}, v.Offset + key.Index, value})

@@ -6,7 +6,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // Backup saves data under a new private name that starts with path, and returns that name.
@@ -76,7 +79,7 @@ func writeTemporary(path string, data []byte, like fs.FileInfo) (string, error) 
 	if err != nil {
 		return "", fmt.Errorf("cannot write in %s: %w", filepath.Dir(path), withoutPath(err))
 	}
-	_, err = file.Write(data)
+	err = writeAhead(file, data)
 	if err == nil && like != nil {
 		keepOwner(file, like)
 		err = file.Chmod(like.Mode().Perm())
@@ -91,6 +94,23 @@ func writeTemporary(path string, data []byte, like fs.FileInfo) (string, error) 
 		return "", errors.Join(withoutPath(err), os.Remove(file.Name()))
 	}
 	return file.Name(), nil
+}
+
+// writeAhead has the disk take each part while the next is being copied, so that the last sync has little to wait for.
+func writeAhead(file *os.File, data []byte) error {
+	const partSize = 16 << 20
+	var syncing errgroup.Group
+	syncing.SetLimit(1)
+	for part := range slices.Chunk(data, partSize) {
+		if _, err := file.Write(part); err != nil {
+			_ = syncing.Wait() // the failed write is the cause
+			return err
+		}
+		if len(part) == partSize {
+			syncing.TryGo(file.Sync)
+		}
+	}
+	return syncing.Wait()
 }
 
 // syncDirectory makes a new name survive a power cut, where the system allows it.

@@ -1,11 +1,13 @@
 package snapshot
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/stack-doctor/stack-doctor/internal/property"
 )
@@ -97,8 +99,25 @@ func (s *Snapshot) collect(edits []Edit) *batch {
 	return b
 }
 
-func (b *batch) splice(editor *property.Editor) error {
-	for _, r := range b.All {
+// spliceResources edits the entries side by side: their splices cannot overlap.
+func (b *batch) spliceResources(editor *property.Editor) error {
+	const perPart = 1000
+	parts := slices.Collect(slices.Chunk(b.All, perPart))
+	editors, failures := make([]property.Editor, len(parts)), make([]error, len(parts))
+	var editing sync.WaitGroup
+	for i, part := range parts {
+		editors[i] = property.Editor{Text: editor.Text, Layout: editor.Layout}
+		editing.Go(func() { failures[i] = b.splicePart(&editors[i], part) })
+	}
+	editing.Wait()
+	for _, part := range editors {
+		editor.Splices = append(editor.Splices, part.Splices...)
+	}
+	return cmp.Or(failures...)
+}
+
+func (b *batch) splicePart(editor *property.Editor, resources []*Resource) error {
+	for _, r := range resources {
 		changes := b.changes[r]
 		switch {
 		case changes == nil && !b.removed[r.Index]:
@@ -109,6 +128,13 @@ func (b *batch) splice(editor *property.Editor) error {
 				return fmt.Errorf("%s: %w", r.URN, err)
 			}
 		}
+	}
+	return nil
+}
+
+func (b *batch) splice(editor *property.Editor) error {
+	if err := b.spliceResources(editor); err != nil {
+		return err
 	}
 	for name, changes := range b.sections {
 		if err := editor.Edit(b.Section(name), changes, strings.Compare); err != nil {
