@@ -55,7 +55,8 @@ member: {type: "aws:athena/database:Database", options: {parent: "${group}"}}`
 	p.Program(strings.Replace(program, "Trigger: one", "Trigger: two", 1))
 	p.WantCauses("triggered real triggered")
 
-	p.Program(program[:strings.Index(program, "group:")])
+	withoutGroup, _, _ := strings.Cut(program, "group:")
+	p.Program(withoutGroup)
 	p.WantCauses("removed real group > member")
 
 	p.Program(program)
