@@ -64,6 +64,19 @@ func writeTypical(path, stack string, size int) error {
 	return errors.Join(out.Flush(), file.Close())
 }
 
+// writeTypicalPreview writes a preview that replaces the resources of the first service that have lost their name.
+func writeTypicalPreview(path string) error {
+	s := statetest.New("dev")
+	service(s, "dev-000000")
+	var steps []object
+	for _, r := range s.Resources {
+		if r.Type == statetest.Role && r.Inputs["name"] == nil {
+			steps = append(steps, replacement(r, object{"__defaults": []string{"name"}, "name": r.URN.Name() + "-fffffff"}, "name"))
+		}
+	}
+	return os.WriteFile(path, statetest.Encode(object{"steps": steps}), 0o600)
+}
+
 // A shape builds an awkward state of a size n, with a resource called "target", and a preview of it.
 type shape struct {
 	name  string

@@ -125,26 +125,23 @@ func (b bench) againstJQ() {
 func (b bench) growth() {
 	state, preview, out := b.path("state.json"), b.path("preview.json"), b.path("out.json")
 	renamed := b.path("renamed.json")
-	row := func(name, target string, explain bool) {
+	row := func(name, target string) {
 		fmt.Printf("| %s | %s | %s | ", name, b.run([]string{*binary, "scan", "--format", "json", state}), b.run([]string{*binary, "fix", state, "-o", out}))
 		fmt.Print(b.run([]string{*binary, "edit", "rename", "--name", target, "--to", "renamed", state, "-o", out}))
 		check(os.Rename(out, renamed))
-		fmt.Printf(" | %s | ", b.run([]string{*binary, "diff", state, renamed}))
-		if explain {
-			fmt.Print(b.run([]string{*binary, "explain", preview, "--state", state, "--format", "json"}))
-		}
-		fmt.Println(" |")
+		fmt.Printf(" | %s | %s |\n", b.run([]string{*binary, "diff", state, renamed}), b.run([]string{*binary, "explain", preview, "--state", state, "--format", "json"}))
 	}
 	fmt.Println("\n| Input | `scan` | `fix -o` | `edit rename -o` | `diff` | `explain` |\n| --- | --- | --- | --- | --- | --- |")
+	check(writeTypicalPreview(preview))
 	for size := 10; size <= *largest; size *= 10 {
 		check(writeTypical(state, "dev", size*1e6))
-		row(fmt.Sprint(size, " MB"), "dev-000000", false)
+		row(fmt.Sprint(size, " MB"), "dev-000000")
 	}
 	for i, sh := range shapes {
 		for _, n := range []int{sh.size / 10, sh.size} {
 			// A child's peak memory starts from its parent's, so the parent must stay small.
 			b.run([]string{os.Args[0], "-write-shape", strconv.Itoa(i), state, preview, strconv.Itoa(n)})
-			row(fmt.Sprint(n, " ", sh.name), "target", true)
+			row(fmt.Sprint(n, " ", sh.name), "target")
 		}
 	}
 }
