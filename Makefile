@@ -25,6 +25,8 @@ test-cluster: build engine kubernetes-provider .tools/cluster
 test-compat: build engine .tools/old-pulumi .tools/shells
 	$(E2E) ./compat
 
+# The linter's cache holds absolute paths, so one shared with another checkout gives false findings.
+lint: export GOLANGCI_LINT_CACHE = $(TOOLS)/lint-cache
 lint: .tools/lint
 	@unformatted=$$(gofmt -l $$(git ls-files -co --exclude-standard '*.go')); [ -z "$$unformatted" ] || { echo "not gofmt-clean: $$unformatted"; exit 1; }
 	for module in $(MODULES); do \
