@@ -38,7 +38,7 @@ var pendingReplacement = Check{
 	Meaning: "A delete-before-replace stopped halfway. The object is gone from the cloud.",
 	Effect:  "The next update creates it again.",
 	Advice:  "Run `pulumi up`. Do not clear the flag: Pulumi would then believe that the object exists.",
-	run:     reportPendingReplacements,
+	run:     func(p *pass) { reportPendingReplacements(p); reportDeletedAzureChildren(p) },
 }
 
 var initErrors = Check{
