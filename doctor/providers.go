@@ -3,23 +3,10 @@ package doctor
 import (
 	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/stack-doctor/stack-doctor/internal/mask"
-	"github.com/stack-doctor/stack-doctor/internal/property"
 	"github.com/stack-doctor/stack-doctor/internal/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/words"
 )
-
-var providerCredentials = Check{
-	ID: "provider-credentials", Severity: Warning,
-	Summary: "a provider's settings hold credentials",
-	Meaning: "Credentials that a program passes to a provider are frozen in the state. " +
-		"It is a warning if they are readable or short-lived, and a note if they are encrypted and long-lived.",
-	Effect: "Refresh and destroy keep using the stored credentials, and fail once those expire.",
-	Advice: "Give the provider its credentials through the environment, and rotate any that were readable. If the stored ones have expired, unset them: the provider then uses the ambient ones.",
-	run:    reportCredentials,
-}
 
 var providerUnused = Check{
 	ID: "provider-unused", Severity: Note,
@@ -37,60 +24,6 @@ var providerVersions = Check{
 	Effect:  "Pulumi needs the plugin of each version.",
 	Advice:  "Nothing, unless a version cannot be installed. Then change it with `stack-doctor edit provider-version`.",
 	run:     reportProviderVersions,
-}
-
-var (
-	credentialEndings = []string{"password", "passphrase", "secret", "token", "secretkey", "accesskey", "apikey", "privatekey", "clientkey"}
-	shortLived        = map[string][]string{
-		"aws": {"token"}, "aws-native": {"token"}, "gcp": {"accessToken"}, "google-native": {"accessToken"},
-		"azure": {"oidcToken", "oidcRequestToken"}, "azure-native": {"oidcToken", "oidcRequestToken"}, "azuread": {"oidcToken", "oidcRequestToken"},
-	}
-)
-
-func isCredential(key string, value property.Value) bool {
-	text := value.Text()
-	switch {
-	case key == "kubeconfig":
-		// An encrypted one may well just name a command that fetches a token.
-		if value.IsObject() && !value.IsSecret() {
-			text = value.Raw
-		}
-		return mask.HoldsCredential(text)
-	case key == "credentials": // Google's is a key, or the path of one
-		return value.IsSecret() || strings.HasPrefix(strings.TrimSpace(text), "{")
-	case !value.IsSecret() && (text == "" || text == "true" || text == "false"):
-		return false
-	}
-	key = strings.ToLower(key)
-	return slices.ContainsFunc(credentialEndings, func(ending string) bool { return strings.HasSuffix(key, ending) })
-}
-
-func reportCredentials(p *pass) {
-	for _, r := range p.Resources {
-		if !r.IsProvider() || r.Delete {
-			continue
-		}
-		for key, value := range r.Inputs.Members() {
-			if !isCredential(key, value) {
-				continue
-			}
-			where := at(r, "inputs", key)
-			unset := []string{"edit", "unset", "--urn", string(r.URN), "--path", where.path.String()}
-			if r.Outputs.Get(key).Exists() {
-				unset = append(unset, "--path", property.Keys("outputs", key).String())
-			}
-			f := Finding{Choices: []Choice{{"fall back to ambient credentials", unset}}}
-			switch {
-			case !value.IsSecret():
-				f.Message = where.path.String() + " holds a credential, and is not encrypted"
-			case slices.Contains(shortLived[r.Package()], key):
-				f.Message = where.path.String() + " holds a short-lived token"
-			default:
-				f.Message, f.Severity = where.path.String()+" holds an encrypted credential", Note
-			}
-			p.report(where, f)
-		}
-	}
 }
 
 // users counts the entries that a provider manages.

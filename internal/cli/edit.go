@@ -50,7 +50,7 @@ func (p *program) editCommand() *cli.Command {
 			Name: verb.Name, Usage: verb.Summary, ArgsUsage: "[FILE]",
 			Description: help(strings.TrimSpace(verb.Help+" It is a dry run unless given --write or -o."),
 				"stack-doctor edit "+verb.Name+" "+verb.Example+" state.json --write", writeExitCodes),
-			Flags:  slices.Concat(optionFlags(operation.Options()), editFlags(!verb.WholeState)),
+			Flags:  slices.Concat(optionFlags(operation.Options()), valueFileFlags(operation), editFlags(!verb.WholeState)),
 			Action: func(c *cli.Context) error { return p.edit(c, operation) },
 		})
 	}
@@ -63,6 +63,9 @@ func (p *program) edit(c *cli.Context, operation *surgery.Operation) error {
 		return err
 	}
 	readOptions(c, operation.Options())
+	if err := readValueFile(c, operation); err != nil {
+		return err
+	}
 	if err := operation.Validate(); err != nil {
 		return err
 	}

@@ -1,0 +1,182 @@
+package doctor
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/stack-doctor/stack-doctor/internal/mask"
+	"github.com/stack-doctor/stack-doctor/internal/property"
+	"github.com/stack-doctor/stack-doctor/internal/snapshot"
+)
+
+const (
+	credentialsAdvice = "Give the provider its credentials through the environment, and rotate any that were readable. "
+	ambientAdvice     = "If the stored ones have expired, unset them together: the provider then uses the ambient ones. " +
+		"First check that those are of the same account. In another account, a refresh finds none of the objects " +
+		"and drops them from the state."
+	locatingAdvice = "This setting also says where the objects are, so never remove it: a refresh would look " +
+		"elsewhere and drop them from the state. If its credential has expired or was readable, make a new one " +
+		"for the same cluster, server or project, save the whole setting in a file, and set it from there. " +
+		"Give the program the new value too, as a secret."
+)
+
+var providerCredentials = Check{
+	ID: "provider-credentials", Severity: Warning,
+	Summary: "a provider's settings hold credentials",
+	Meaning: "Credentials that a program passes to a provider are frozen in the state. " +
+		"It is a warning if they are readable or short-lived, and a note if they are encrypted and long-lived.",
+	Effect: "Refresh and destroy keep using the stored credentials, and fail once those expire.",
+	Advice: credentialsAdvice + ambientAdvice + " Never unset a kubeconfig, a key file, a URL or a connection " +
+		"string, as they also say where the objects are. Set a fresh value with `stack-doctor edit set --value-file`.",
+	run: reportCredentials,
+}
+
+var (
+	credentialEndings = []string{
+		"password", "passphrase", "secret", "token", "secretkey", "accesskey", "apikey", "privatekey", "clientkey",
+	}
+	// addressEndings are those of settings that say where the objects are, and may have a credential inside.
+	addressEndings = []string{
+		"kubeconfig", "connectionstring", "dsn", "url", "uri", "endpoint", "host", "address", "server",
+	}
+	// companions are no secret, but are only of use with the credential whose ending is their key.
+	companions = map[string][]string{
+		"password":            {"username", "user", "userName"},
+		"certificatepassword": {"clientId", "clientCertificate", "clientCertificatePath"},
+		"clientsecret":        {"clientId"},
+		"clientkey":           {"clientCert", "clientCertificate"},
+		"secretkey":           {"accessKeyId", "secretId"},
+		"secretaccesskey":     {"accessKeyId"},
+		"apikey":              {"email", "appKey"},
+		"privatekey":          {"publicKey"},
+		"oidcrequesttoken":    {"oidcRequestUrl"},
+	}
+	oidcTokens = []string{"oidcToken", "oidcRequestToken"}
+	shortLived = map[string][]string{
+		"aws": {"token"}, "aws-native": {"token"}, "gcp": {"accessToken"}, "google-native": {"accessToken"},
+		"azure": oidcTokens, "azure-native": oidcTokens, "azuread": oidcTokens,
+	}
+)
+
+// A settingKind says what may be done with a provider's setting once its credential has expired.
+type settingKind uint8
+
+const (
+	noCredential       settingKind = iota
+	bareCredential                 // says only who is asking, so it can be unset
+	locatingCredential             // also says where the objects are, so it can only be replaced
+)
+
+func endsInAny(key string, endings ...string) bool {
+	key = strings.ToLower(key)
+	return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(key, ending) })
+}
+
+func classifySetting(key string, value property.Value) settingKind {
+	text := strings.TrimSpace(value.Text())
+	switch {
+	case endsInAny(key, addressEndings...):
+		// An encrypted one may well have no credential, or just name a command that fetches a token.
+		if value.IsObject() && !value.IsSecret() {
+			text = value.Raw
+		}
+		if mask.HoldsCredential(text) {
+			return locatingCredential
+		}
+	case key == "credentials": // Google's is a key that names its project, or the path of one
+		if value.IsSecret() || strings.HasPrefix(text, "{") {
+			return locatingCredential
+		}
+	case !value.IsSecret() && (text == "" || text == "true" || text == "false"):
+	case endsInAny(key, credentialEndings...):
+		if isDocumentOrURL(value.Reveal()) {
+			return locatingCredential
+		}
+		return bareCredential
+	}
+	return noCredential
+}
+
+func isDocumentOrURL(value property.Value) bool {
+	return value.IsObject() || property.Parse(value.Text()).IsObject() || strings.Contains(value.Text(), "://")
+}
+
+func reportCredentials(p *pass) {
+	for _, r := range p.Resources {
+		if r.IsProvider() && !r.Delete {
+			p.reportCredentialsOf(r)
+		}
+	}
+}
+
+func (p *pass) reportCredentialsOf(provider *snapshot.Resource) {
+	unset := []Choice{unsetCredentials(provider)}
+	for key, value := range provider.Inputs.Members() {
+		var f Finding
+		switch classifySetting(key, value) {
+		case noCredential:
+			continue
+		case bareCredential:
+			f.Advice, f.Choices = credentialsAdvice+ambientAdvice, unset
+		case locatingCredential:
+			f.Advice, f.Choices = locatingAdvice, []Choice{renewSetting(provider, key)}
+		}
+		where := at(provider, "inputs", key)
+		switch {
+		case !value.IsSecret():
+			f.Message = where.path.String() + " holds a credential, and is not encrypted"
+		case slices.Contains(shortLived[provider.Package()], key):
+			f.Message = where.path.String() + " holds a short-lived token"
+		case isPlaintext(value):
+			f.Message, f.Severity = where.path.String()+" holds a credential that is marked secret", Note
+		default:
+			f.Message, f.Severity = where.path.String()+" holds an encrypted credential", Note
+		}
+		p.report(where, f)
+	}
+}
+
+// unsetCredentials removes all of a provider's bare credentials at once.
+// A part that stayed would still be used, or be mixed with the ambient ones.
+func unsetCredentials(provider *snapshot.Resource) Choice {
+	inSet := map[string]bool{}
+	for key, value := range provider.Inputs.Members() {
+		if classifySetting(key, value) != bareCredential {
+			continue
+		}
+		inSet[key] = true
+		for ending, others := range companions {
+			if endsInAny(key, ending) {
+				for _, other := range others {
+					inSet[other] = true
+				}
+			}
+		}
+	}
+	args := []string{"edit", "unset", "--urn", string(provider.URN)}
+	for key := range provider.Inputs.Members() {
+		if inSet[key] {
+			args = append(args, settingPaths(provider, key)...)
+		}
+	}
+	return Choice{"fall back to ambient credentials of the same account", args}
+}
+
+// renewSetting takes the value from a file, which keeps it out of the shell's history.
+func renewSetting(provider *snapshot.Resource, key string) Choice {
+	file := "FRESH-VALUE-FILE"
+	if key == "kubeconfig" {
+		file = "KUBECONFIG-FILE"
+	}
+	args := slices.Concat([]string{"edit", "set", "--urn", string(provider.URN)}, settingPaths(provider, key))
+	return Choice{"set a fresh " + key + " that reaches the same objects", append(args, "--value-file", file)}
+}
+
+// settingPaths returns the flags that name a setting in the inputs, and in the outputs if they repeat it.
+func settingPaths(provider *snapshot.Resource, key string) []string {
+	args := []string{"--path", property.Keys("inputs", key).String()}
+	if provider.Outputs.Get(key).Exists() {
+		args = append(args, "--path", property.Keys("outputs", key).String())
+	}
+	return args
+}
