@@ -31,7 +31,7 @@ func TestObjectsUnderADeletedAzureObject(t *testing.T) {
 		{"a zone that was retained", scene(func(_ builder, z, _ *resource) { z.RetainOnDelete = true }), alone},
 		{"a setting of the subscription", scene(func(_ builder, z, _ *resource) { z.ID = "/subscriptions/s" }), alone},
 		{"a setting of a live zone", scene(func(s builder, _, _ *resource) {
-			s.Custom("azure-native:dns:Zone", "owner", zoneID, nil, nil)
+			s.Custom("azure-native:dns:Zone", "owner", zoneID, object{"zoneName": "example.com"}, nil)
 		}), alone},
 		{"an association", func(s builder) {
 			s.Custom("azure:network/subnetRouteTableAssociation:SubnetRouteTableAssociation", "a", zoneID, nil, nil).

@@ -1,8 +1,10 @@
 package doctor
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
+	"sync"
 
 	"github.com/stack-doctor/stack-doctor/internal/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/words"
@@ -22,8 +24,10 @@ var dependencyMissing = Check{
 	Summary: "a resource depends on one that is not in the state",
 	Meaning: "`dependencies`, `propertyDependencies`, `deletedWith` or `replaceWith` names a URN that no entry has.",
 	Effect:  refusedEffect,
-	Advice:  "Drop the link with `stack-doctor fix`. If the absent resource still exists in the cloud, bring it back with `stack-doctor restore` instead.",
-	run:     reportMissingDependencies,
+	Advice: "If the program no longer has the absent resource, the link is a leftover: drop it with " +
+		"`stack-doctor fix`. If the program still has it, the next update creates it a second time, and may replace " +
+		"whatever takes an input from it. In that case, bring it back from an older state before you update.",
+	run: reportMissingDependencies,
 }
 
 var dependencyCycle = Check{
@@ -50,6 +54,7 @@ func reportOrder(p *pass) {
 }
 
 func reportMissingDependencies(p *pass) {
+	census := sync.OnceValue(p.takeCensus)
 	for _, r := range p.Resources {
 		for i := range r.Links {
 			link := &r.Links[i]
@@ -61,10 +66,17 @@ func reportMissingDependencies(p *pass) {
 				Message: fmt.Sprintf("%s names %s, which is not in the state%s", link.Path(), link.URN, droppingChanges(link)),
 				Fix:     newFix(!p.unreadableURN(), "drop the link", snapshot.Unset(r, link.Path())),
 			}
-			if parent := p.lostParents()[link.URN]; parent != nil && parent.fix != nil {
+			switch parent := p.lostParents()[link.URN]; {
+			case parent != nil && parent.fix != nil:
 				f.Fix = newFix(parent.fix.Safe, "keep the link: putting back the lost parent mends it (parent-missing)")
-			} else if p.unreadableURN() {
+				f.Advice, f.Choices = cmp.Or(parent.advice, parentMissing.Advice), parent.choices
+			case p.unreadableURN():
 				f.Advice = unreadableURNAdvice
+			case p.restorable(link.URN) && census().natureOf(link.URN) != component:
+				// The SDKs mostly record dependencies on custom resources, so the link is itself a sign of one.
+				f.Choices = []Choice{restoreChoice(link.URN)}
+			default:
+				f.Advice = "Drop the link with `stack-doctor fix`."
 			}
 			p.report(atLink(r, link), f)
 		}

@@ -3,7 +3,6 @@ package doctor
 import (
 	"fmt"
 
-	"github.com/stack-doctor/stack-doctor/internal/catalog"
 	"github.com/stack-doctor/stack-doctor/internal/jsontext"
 	"github.com/stack-doctor/stack-doctor/internal/snapshot"
 )
@@ -12,7 +11,8 @@ var parentMissing = Check{
 	ID: "parent-missing", Severity: Error, Refused: true,
 	Summary: "a resource's parent is not in the state",
 	Meaning: "The parent's entry was removed while its children stayed. A URN holds the types of its ancestors but not their names, " +
-		"so the entry that is put back goes under the only resource of the right type, or else under the root.",
+		"so the entry that is put back goes under the only resource of the right type, or else under the root. " +
+		"That entry is a component's, so the repair needs review wherever the type may be a custom resource's.",
 	Effect: refusedEffect + " `pulumi state repair` gives the children new URNs, so that the next update deletes and recreates them.",
 	Advice: "Put the entry back with `stack-doctor fix`: no URN changes. A parent that was a custom resource is better brought back with `stack-doctor restore`.",
 	run:    reportLostParents,
@@ -64,21 +64,18 @@ func (e *evidence) findLostParents() map[snapshot.URN]*lostParent {
 // A familyTree is what the state shows of who could be whose parent.
 type familyTree struct {
 	*evidence
-	lost        map[snapshot.URN]*lostParent
-	root        snapshot.URN
-	byAncestry  map[string][]snapshot.URN // by the ancestry that their children have
-	customTypes map[string]bool
+	lost       map[snapshot.URN]*lostParent
+	root       snapshot.URN
+	byAncestry map[string][]snapshot.URN // by the ancestry that their children have
+	census     *census
 }
 
 func (e *evidence) newFamilyTree(lost map[snapshot.URN]*lostParent, inOrder []*lostParent) *familyTree {
-	t := &familyTree{evidence: e, lost: lost, byAncestry: map[string][]snapshot.URN{}, customTypes: map[string]bool{}}
+	t := &familyTree{evidence: e, lost: lost, byAncestry: map[string][]snapshot.URN{}, census: e.takeCensus()}
 	if root := e.Root(); root != nil {
 		t.root = root.URN
 	}
 	for _, r := range e.Resources {
-		if r.Custom {
-			t.customTypes[r.Type] = true
-		}
 		if e.First(r.URN) == r {
 			t.byAncestry[r.URN.ChildAncestry()] = append(t.byAncestry[r.URN.ChildAncestry()], r.URN)
 		}
@@ -100,18 +97,22 @@ func (e *evidence) newFamilyTree(lost map[snapshot.URN]*lostParent, inOrder []*l
 	return t
 }
 
-func (t *familyTree) restorable(urn snapshot.URN) bool {
+// restorable reports whether a URN could be that of one of the program's resources, other than a provider.
+func (e *evidence) restorable(urn snapshot.URN) bool {
 	parts := urn.Parts()
-	return parts.Type != "" && parts.Stack == t.Stack && !snapshot.IsProviderType(parts.Type)
+	return parts.Type != "" && parts.Stack == e.Stack && !snapshot.IsProviderType(parts.Type)
 }
 
 // doubt says why a component entry may be the wrong thing to put back, or returns "".
 func (t *familyTree) doubt(urn snapshot.URN) string {
-	typ := urn.Parts().Type
-	_, catalogued := catalog.Lookup(typ)
-	switch {
-	case catalogued || t.customTypes[typ] || isKubernetesObject(typ):
-		return "It was a custom resource, and with only a placeholder Pulumi plans to create it anew. Restoring it from an older state is better."
+	switch nature := t.census.natureOf(urn); {
+	case nature == custom:
+		return "It was a custom resource. With only a placeholder, the next update creates it a second time " +
+			"and may replace its children. Bring it back from an older state instead."
+	case nature == maybeCustom:
+		return "It may have been a custom resource. Then, with only a placeholder, the next update creates it a second " +
+			"time and may replace its children, so bring it back from an older state instead. " +
+			"If the program makes it as a component, use `stack-doctor fix --include-review`."
 	case urn.IsRoot() && urn != t.root:
 		return "The state has another root already. Decide whether the children belong under that one."
 	case t.unreadableURN():

@@ -1,0 +1,108 @@
+package doctor
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/stack-doctor/stack-doctor/internal/catalog"
+	"github.com/stack-doctor/stack-doctor/internal/snapshot"
+)
+
+// A nature is what the state shows of a resource that has no entry: a URN does not say whether it was custom.
+type nature uint8
+
+const (
+	component       nature = iota // its type is known to be a component's
+	likelyComponent               // nothing suggests a cloud object
+	maybeCustom
+	custom
+)
+
+var (
+	// componentPackages have a provider entry, though their resources are components.
+	componentPackages = []string{
+		"awsx", "aws-apigateway", "eks", "sst", "synced-folder",
+		"kubernetes-cert-manager", "kubernetes-coredns", "kubernetes-ingress-nginx",
+	}
+	customInComponentPackages = []string{"eks:index:VpcCni", "eks:index:RandomSuffix"}
+	// customPackages have only custom resources, and tokens that look like a component's.
+	customPackages = []string{"pulumiservice", "command", "docker-build", "aws-native", "azure-native", "google-native"}
+	// The engine and the SDKs make these themselves.
+	builtinPrefixes = []string{
+		"pulumi-nodejs:dynamic", "pulumi-python:dynamic", "pulumi:pulumi:StackReference", "pulumi:index:Stash",
+	}
+	// In these packages every custom resource has a bridged token. Their SDKs' own components do not.
+	bridgedPackages = []string{"aws", "azure", "gcp"}
+)
+
+// A census is what the entries that remain show of the types and packages of those that do not.
+type census struct {
+	customTypes, componentTypes, providedPackages map[string]bool
+	// feedsChild holds the parents that a child takes an input from. The SDKs record no such link to a component.
+	feedsChild map[snapshot.URN]bool
+}
+
+func (e *evidence) takeCensus() *census {
+	c := &census{map[string]bool{}, map[string]bool{}, map[string]bool{}, map[snapshot.URN]bool{}}
+	for _, r := range e.All {
+		if r.Custom {
+			c.customTypes[r.Type], c.providedPackages[r.Package()] = true, true
+		} else {
+			c.componentTypes[r.Type] = true
+		}
+		for _, link := range r.Links {
+			switch {
+			case link.Kind == snapshot.PropertyLink && link.URN == r.Parent:
+				c.feedsChild[r.Parent] = true
+			case link.Kind == snapshot.ProviderLink && link.Target == nil:
+				c.providedPackages[snapshot.PackageOf(link.URN.Parts().Type)] = true
+			}
+		}
+	}
+	return c
+}
+
+func (c *census) natureOf(urn snapshot.URN) nature {
+	typ := urn.Parts().Type
+	pkg := snapshot.PackageOf(typ)
+	switch {
+	case c.customTypes[typ] || isCustomType(typ):
+		return custom
+	case hasBridgedToken(typ):
+		// An entry of this type that is not custom may be the placeholder of an earlier repair.
+		return maybeCustom
+	case isComponentType(typ):
+		return component
+	case slices.Contains(customPackages, pkg):
+		return maybeCustom
+	case c.componentTypes[typ]:
+		return component
+	case isMadeUpToken(typ):
+		return likelyComponent
+	case c.providedPackages[pkg], c.feedsChild[urn] && pkg != urn.Parts().Project:
+		return maybeCustom
+	}
+	return likelyComponent
+}
+
+func isCustomType(typ string) bool {
+	_, catalogued := catalog.Lookup(typ)
+	builtin := slices.ContainsFunc(builtinPrefixes, func(prefix string) bool { return strings.HasPrefix(typ, prefix) })
+	return catalogued || builtin || isKubernetesObject(typ) || slices.Contains(customInComponentPackages, typ)
+}
+
+func isComponentType(typ string) bool {
+	pkg := snapshot.PackageOf(typ)
+	return typ == snapshot.RootType || slices.Contains(componentPackages, pkg) ||
+		pkg == "kubernetes" && !isKubernetesObject(typ) ||
+		slices.Contains(bridgedPackages, pkg) && !strings.Contains(typ, "/")
+}
+
+// hasBridgedToken recognises package:module/name:Name, which the Terraform bridge gives every resource.
+func hasBridgedToken(typ string) bool {
+	parts := strings.Split(typ, ":")
+	return len(parts) == 3 && strings.HasSuffix(strings.ToLower(parts[1]), "/"+strings.ToLower(parts[2]))
+}
+
+// isMadeUpToken reports whether a type lacks the form package:module:Name, which every provider's resources have.
+func isMadeUpToken(typ string) bool { return strings.Count(typ, ":") != 2 }
