@@ -3,72 +3,93 @@ package mask
 import (
 	"slices"
 	"strings"
-
-	"github.com/stack-doctor/stack-doctor/internal/property"
-	"github.com/stack-doctor/stack-doctor/internal/snapshot"
 )
 
-// plainSettings are the provider settings that are safe to show.
-var plainSettings = map[string]bool{
-	"version": true, "region": true, "zone": true, "location": true, "project": true, "profile": true,
-	"subscriptionId": true, "tenantId": true, "environment": true, "allowedAccountIds": true,
-	"context": true, "cluster": true, "clusterIdentifier": true, "namespace": true,
+// HoldsCredential recognises private keys, URLs with a password, the tokens of well-known services, and settings
+// such as "token: ..." in a text.
+func HoldsCredential(text string) bool { return len(findCredentials(text)) > 0 }
+
+func findCredentials(text string) []span {
+	tokens := findTokens(text)
+	if !strings.ContainsAny(text, " =@\"'\n\t[{") { // a name or an ID
+		return tokens
+	}
+	return slices.Concat(tokens, findPrivateKeys(text), findURLPasswords(text), findSettings(text))
 }
 
-var (
-	sensitiveWords = []string{
-		"password", "passwd", "passphrase", "secret", "token", "privatekey", "apikey", "accesskey", "clientkey",
-		"primarykey", "secondarykey", "credential", "kubeconfig", "connectionstring", "authorization", "userdata",
+func findPrivateKeys(text string) []span {
+	const marker = "PRIVATE KEY-----"
+	start := strings.Index(text, marker)
+	if start < 0 {
+		return nil
 	}
-	// A key such as secretId or creationToken names a thing; it is not the thing.
-	namingEndings = []string{"id", "name", "arn", "ref", "creationtoken"}
-	// These hold copies of other values, or text that a provider may have built from them.
-	copyingKeys = []string{
-		snapshot.RawStateDelta, "__provider", "initErrors", "kubectl.kubernetes.io/last-applied-configuration",
+	// With no opening line, the text starts within a key.
+	if start = strings.Index(text[:start], "-----BEGIN"); start < 0 {
+		start = 0
 	}
-	keySeparators = strings.NewReplacer("_", "", "-", "")
-)
+	end := strings.LastIndex(text, marker)
+	if strings.LastIndex(text[:end], "-----END") < strings.LastIndex(text[:end], "-----BEGIN") {
+		return []span{{start, len(text)}}
+	}
+	return []span{{start, end + len(marker)}}
+}
 
-func sensitivePath(path property.Path) bool {
-	return slices.ContainsFunc(path, func(step property.Step) bool {
-		if step.Key == "additionalSecretOutputs" || step.IsIndex {
-			return false
+func findURLPasswords(text string) []span {
+	var found []span
+	offset := 0
+	for part := range strings.SplitAfterSeq(text, "://") {
+		if password, has := urlPassword(part); has && offset > 0 {
+			found = append(found, span{offset + password.start, offset + password.end})
 		}
-		key := strings.ToLower(keySeparators.Replace(step.Key))
-		return slices.Contains(copyingKeys, step.Key) ||
-			slices.ContainsFunc(sensitiveWords, func(word string) bool { return strings.Contains(key, word) }) &&
-				!slices.ContainsFunc(namingEndings, func(ending string) bool { return strings.HasSuffix(key, ending) })
-	})
+		offset += len(part)
+	}
+	return found
 }
 
-// credentialSettings are keys that hold a credential inside a kubeconfig, key file, connection string or URL.
-var credentialSettings = []string{"password", "token", "secret", "client-key-data", "private_key", "accountkey", "sig"}
+// urlPassword finds the password in what follows a URL's scheme. It may hold a "/" or an "@" that nobody escaped.
+func urlPassword(rest string) (password span, found bool) {
+	rest = rest[:skip(rest, 0, func(c byte) bool { return isInWord(c) && c != '"' })]
+	colon, at := strings.IndexByte(rest, ':'), strings.LastIndexByte(rest, '@')
+	if colon < 0 || at <= colon+1 || strings.ContainsAny(rest[:colon], "/[") {
+		return span{}, false
+	}
+	afterDigits := skip(rest, colon+1, isDigit)
+	isPort := strings.ContainsRune("/?,;", rune(rest[afterDigits])) && afterDigits > colon+1
+	return span{colon + 1, at}, !isPort
+}
 
-// HoldsCredential recognises private keys, URLs with a password, and settings such as "token: ..." in a text.
-func HoldsCredential(text string) bool {
-	if !strings.ContainsAny(text, " =@\"'\n\t") { // a name or an ID
-		return false
-	}
-	if strings.Contains(text, "PRIVATE KEY-----") {
-		return true
-	}
-	for at := strings.IndexAny(text, ":="); at >= 0; at = strings.IndexAny(text, ":=") {
-		key, separator, rest := strings.TrimRight(text[:at], `\"' `), text[at], text[at+1:]
-		text = rest
-		if authority, isURL := strings.CutPrefix(rest, "//"); isURL {
-			authority, _, _ = strings.Cut(authority, "/")
-			if user, _, found := strings.Cut(authority, "@"); found && strings.Contains(user, ":") && !strings.ContainsAny(user, " \n") {
-				return true
+// tokenStarts are how the tokens of some services begin, a JSON web token, and the schemes of an Authorization header.
+var tokenStarts = []string{
+	"pul-", "ghp_", "gho_", "ghs_", "ghu_", "github_pat_", "glpat-", "xoxb-", "xoxp-", "sk_live_", "rk_live_", "AIza",
+	"ya29.", "hvs.", "dop_v1_", "eyJhbGci", "Bearer ", "Basic ",
+}
+
+func findTokens(text string) []span {
+	isInToken := func(c byte) bool { return isBase64(c) || isNamePart(c) || c == '.' || c == '=' }
+	var found []span
+	for _, prefix := range tokenStarts {
+		for end := 0; ; {
+			at := strings.Index(text[end:], prefix)
+			if at < 0 {
+				break
+			}
+			start := end + at
+			end = start + len(prefix)
+			if start > 0 && isAlphanumeric(text[start-1]) {
+				continue
+			}
+			body := text[end:skip(text, end, isInToken)]
+			end += len(body)
+			if isTokenBody(body) {
+				found = append(found, span{start, end})
 			}
 		}
-		value := strings.TrimLeft(rest, `\"' `)
-		// Without a space or a quote after it, a colon is part of an ARN or the like.
-		assigns := (separator == '=' || len(value) < len(rest)) && value != "" && !strings.ContainsAny(value[:1], "\r\n,}")
-		if assigns && slices.ContainsFunc(credentialSettings, func(setting string) bool {
-			return len(key) >= len(setting) && strings.EqualFold(key[len(key)-len(setting):], setting)
-		}) {
-			return true
-		}
 	}
-	return false
+	return found
+}
+
+// isTokenBody tells a token from a name with the same start, which is made of short words.
+func isTokenBody(text string) bool {
+	const shortest, longestWord = 12, 23
+	return len(text) >= shortest && looksRandom(text) || len(runs(text, longestWord+1, isAlphanumeric)) > 0
 }

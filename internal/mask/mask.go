@@ -3,15 +3,12 @@
 package mask
 
 import (
-	"strconv"
-	"strings"
+	"cmp"
+	"slices"
 	"sync"
 	"unicode/utf8"
 
-	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/sig"
-
 	"github.com/stack-doctor/stack-doctor/internal/catalog"
-	"github.com/stack-doctor/stack-doctor/internal/jsontext"
 	"github.com/stack-doctor/stack-doctor/internal/property"
 	"github.com/stack-doctor/stack-doctor/internal/snapshot"
 )
@@ -24,18 +21,34 @@ const width = 160
 
 // A Masker knows the secrets of some states. It is safe for concurrent use.
 type Masker struct {
-	plaintexts func() *plaintexts
-
-	mu          sync.Mutex
-	secretPaths map[*snapshot.Resource]map[string]bool
+	plaintexts, quotables    func() *textSet
+	secretsOf, labelledPaths func(*snapshot.Resource) pathSet
 }
 
 // New returns a masker for values from the given states. Nil states are passed over.
-func New(states ...*snapshot.Snapshot) *Masker {
-	return &Masker{
-		plaintexts:  sync.OnceValue(func() *plaintexts { return collectPlaintexts(states) }),
-		secretPaths: map[*snapshot.Resource]map[string]bool{},
+func New(states ...*snapshot.Snapshot) *Masker { return NewWith(nil, states...) }
+
+// NewWith is New for values that may also come from entries of no state, such as a preview's.
+func NewWith(others []*snapshot.Resource, states ...*snapshot.Snapshot) *Masker {
+	lists := [][]*snapshot.Resource{others}
+	for _, s := range states {
+		if s != nil {
+			lists = append(lists, s.All)
+		}
 	}
+	entries := func(yield func(*snapshot.Resource) bool) {
+		for _, list := range lists {
+			for _, r := range list {
+				if r != nil && !yield(r) {
+					return
+				}
+			}
+		}
+	}
+	m := &Masker{secretsOf: remember(secretPaths), labelledPaths: remember(labelledPaths)}
+	m.plaintexts = sync.OnceValue(func() *textSet { return collectPlaintexts(entries) })
+	m.quotables = sync.OnceValue(func() *textSet { return collectQuotables(entries, m.plaintexts()) })
+	return m
 }
 
 // Value renders the value at a path in a resource as one short line. The holders are the entries that
@@ -47,7 +60,7 @@ func (m *Masker) Value(path property.Path, v property.Value, holders ...*snapsho
 			w.holders = append(w.holders, r)
 		}
 	}
-	w.write(path, v)
+	w.write(path, v, false)
 	text := w.out.String()
 	if len(text) <= width {
 		return text
@@ -59,43 +72,64 @@ func (m *Masker) Value(path property.Path, v property.Value, holders ...*snapsho
 	return text[:end] + "..."
 }
 
+// Path renders a path in a resource, such as inputs.tags.team. A map's key can be a secret too.
+func (m *Masker) Path(path property.Path) string {
+	if len(path) == 0 {
+		return ""
+	}
+	return path[:1].Join(m.maskKeys(path[1:])).String()
+}
+
+// PropertyPath is Path for one that starts below inputs or outputs, such as tags.team.
+func (m *Masker) PropertyPath(path property.Path) string { return m.maskKeys(path).String() }
+
+func (m *Masker) maskKeys(path property.Path) property.Path {
+	masked := slices.Clone(path)
+	for i, step := range path {
+		if !step.IsIndex {
+			masked[i].Key = m.key(step.Key, i == 0)
+		}
+	}
+	return masked
+}
+
+// key returns an object's key or its mask. The name of a property comes from a schema: to mask "password" because
+// that is also someone's password would give it away.
+func (m *Masker) key(key string, isProperty bool) string {
+	if isProperty && consistsOf(key, isLetter) {
+		return key
+	}
+	return cmp.Or(m.standInForText(key), key)
+}
+
+// standInForText returns the mask for a text that holds a known secret or a credential, and otherwise "".
+func (m *Masker) standInForText(text string) string {
+	switch {
+	case m.plaintexts().occursIn(text):
+		return property.Masked
+	case len(decoding(findCredentials)(text)) > 0:
+		return Hidden
+	}
+	return ""
+}
+
 // ID returns a resource's ID, or a mask if that would give a secret away: an ID is often the name.
 func (m *Masker) ID(r *snapshot.Resource) string {
-	if r.ID != "" && (m.hasSecretName(r) || m.plaintexts().occursIn(r.ID) || HoldsCredential(r.ID)) {
+	if r.ID != "" && (m.hasSecretID(r) || m.plaintexts().occursIn(r.ID) || HoldsCredential(r.ID)) {
 		return property.Masked
 	}
 	return r.ID
 }
 
-// Text returns free text, such as a message of Pulumi's, or a mask if it holds a known secret or a credential.
-func (m *Masker) Text(text string) string {
-	if m.plaintexts().occursIn(text) || HoldsCredential(text) {
-		return Hidden
-	}
-	return text
-}
-
 // IsSecret reports whether the property at a path below inputs or outputs is secret anywhere in the resource.
 func (m *Masker) IsSecret(r *snapshot.Resource, path property.Path) bool {
-	secret := m.secretsOf(r)
-	path = propertyPath(path)
-	for end := 1; end <= len(path) && len(secret) > 0; end++ {
-		if secret[path[:end].String()] {
-			return true
-		}
-	}
-	return false
+	return m.secretsOf(r).covers(propertyPath(path))
 }
 
-// propertyPath drops what only says which copy of a property a path leads to.
-func propertyPath(path property.Path) property.Path {
-	if len(path) > 2 && path[1].Key == "__inputs" {
-		return path[2:]
+func (m *Masker) hasSecretID(r *snapshot.Resource) bool {
+	if isGeneratedSecret(r) {
+		return r.ID != "none" // which the provider gives them all, unless an import left the value there
 	}
-	return path[1:]
-}
-
-func (m *Masker) hasSecretName(r *snapshot.Resource) bool {
 	secret := m.secretsOf(r)
 	if len(secret) == 0 {
 		return false
@@ -106,150 +140,6 @@ func (m *Masker) hasSecretName(r *snapshot.Resource) bool {
 			return true
 		}
 	}
-	return secret["id"] || secret["name"] || secret["metadata.name"] || secret["metadata"] && r.Package() == "kubernetes" ||
-		secret["result"] && r.Type != "random:index/randomPassword:RandomPassword"
-}
-
-// secretsOf returns the property paths that are secret in the inputs, the outputs or the copy of the inputs.
-func (m *Masker) secretsOf(r *snapshot.Resource) map[string]bool {
-	mayHold := func(v property.Value) bool {
-		return v.HoldsSecret() || strings.Contains(v.Raw, `"`+property.Masked+`"`)
-	}
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	paths, known := m.secretPaths[r]
-	if known {
-		return paths
-	}
-	if len(r.Marks) > 0 || r.Previewed || !r.SecretOutputs.IsEmpty() {
-		paths = map[string]bool{}
-		var collect func(property.Path, property.Value)
-		collect = func(path property.Path, v property.Value) {
-			if v.IsSecret() || v.Text() == property.Masked {
-				paths[path.String()] = true
-				return
-			}
-			for step, child := range v.Children() {
-				if mayHold(child) {
-					collect(path.Join(property.Path{step}), child)
-				}
-			}
-		}
-		collect(nil, r.Inputs.Value)
-		collect(nil, r.Outputs.Value)
-		collect(nil, r.Outputs.Get("__inputs").Reveal())
-		for _, name := range r.SecretOutputs.Texts() {
-			paths[property.Keys(name).String()] = true
-		}
-	}
-	m.secretPaths[r] = paths
-	return paths
-}
-
-type writer struct {
-	*Masker
-	holders []*snapshot.Resource
-	out     strings.Builder
-}
-
-func (w *writer) write(path property.Path, v property.Value) {
-	if stand := w.standIn(path, v); stand != "" {
-		w.out.WriteString(stand)
-		return
-	}
-	if !v.IsObject() && !v.IsArray() {
-		if v.IsString() {
-			v.Raw = strconv.Quote(v.Text()[:min(len(v.Text()), 2*width)])
-		}
-		w.out.WriteString(v.Raw)
-		return
-	}
-	w.out.WriteByte(v.Raw[0])
-	separator := ""
-	for step, child := range v.Children() {
-		if w.out.Len() > width {
-			return
-		}
-		if w.out.WriteString(separator); !step.IsIndex {
-			w.out.WriteString(jsontext.Quote(step.Key) + ": ")
-		}
-		w.write(path.Join(property.Path{step}), child)
-		separator = ", "
-	}
-	w.out.WriteByte(v.Raw[len(v.Raw)-1])
-}
-
-// standIn returns what to show in place of v, or "" to show it.
-func (w *writer) standIn(path property.Path, v property.Value) string {
-	switch {
-	case !v.Exists():
-		return "(absent)"
-	case v.IsUnknown():
-		return "[unknown]"
-	case v.Text() == property.Masked:
-		return property.Masked
-	}
-	switch v.Signature() {
-	case sig.Secret:
-		return property.Masked
-	case sig.AssetSig:
-		return "[asset]"
-	case sig.ArchiveSig:
-		return "[archive]"
-	case sig.ResourceReference:
-	default:
-		if v.Get(sig.Key).Exists() {
-			return Hidden
-		}
-	}
-	if len(path) > 0 && (path[0].Key == "urn" || path[0].Key == "type" || strings.HasPrefix(v.Text(), "urn:pulumi:") && !isProperty(path)) {
-		return ""
-	}
-	for _, r := range w.holders {
-		if stand := w.standInFor(r, path, v); stand != "" {
-			return stand
-		}
-	}
-	if v.IsString() && w.plaintexts().occursIn(v.Text()) {
-		return property.Masked
-	}
-	if HoldsCredential(v.Text()) || sensitivePath(path) && !isFlag(v) {
-		return Hidden
-	}
-	return ""
-}
-
-func isProperty(path property.Path) bool { return path[0].Key == "inputs" || path[0].Key == "outputs" }
-
-func isFlag(v property.Value) bool {
-	return v.IsEmpty() || v.IsTrue() || v.Text() == "true" || v.Text() == "false"
-}
-
-func (w *writer) standInFor(r *snapshot.Resource, path property.Path, v property.Value) string {
-	if len(path) == 0 {
-		return ""
-	}
-	switch path[len(path)-1].Key {
-	case "id", "importID", "arn", "selfLink":
-		if w.hasSecretName(r) {
-			return property.Masked
-		}
-	}
-	if path[0].Key == "replacementTrigger" && r.Trigger.HoldsSecret() {
-		return property.Masked
-	}
-	if !isProperty(path) || len(path) == 1 {
-		return ""
-	}
-	if w.IsSecret(r, path) {
-		return property.Masked
-	}
-	key := propertyPath(path)[0].Key
-	switch {
-	case strings.HasPrefix(r.Type, "kubernetes:core/v1:Secret") && (key == "data" || key == "stringData"):
-		return property.Masked
-	case r.IsProvider() && !plainSettings[key] && !isFlag(v):
-		return Hidden // a provider's credentials go by any name
-	}
-	return ""
+	hasSecretMetadata := secret["metadata.name"] || secret["metadata"] && r.Package() == "kubernetes"
+	return secret["id"] || secret["name"] || secret["result"] || hasSecretMetadata
 }

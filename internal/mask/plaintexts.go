@@ -1,7 +1,11 @@
 package mask
 
 import (
-	"slices"
+	"encoding/base64"
+	"iter"
+	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/sig"
 
@@ -10,64 +14,64 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/snapshot"
 )
 
-// shortestPart is the length from which a secret is also looked for inside other text.
-// Shorter ones would turn up by chance.
-const shortestPart = 6
-
-// plaintexts are the strings in the secrets of a --show-secrets export, which may recur anywhere in it.
-type plaintexts struct {
-	texts   map[string]bool
-	lengths map[string][]int // by their first shortestPart bytes
-}
-
-func collectPlaintexts(states []*snapshot.Snapshot) *plaintexts {
-	p := &plaintexts{map[string]bool{}, map[string][]int{}}
-	for _, s := range states {
-		if s == nil {
-			continue
-		}
-		for _, r := range s.All {
-			for _, mark := range r.Marks {
-				if mark.Kind != jsontext.Special {
-					continue
-				}
-				// Some providers wrap their whole copy of the inputs; only the secrets inside it are the user's.
-				wrapper := int(mark.Start) == r.Outputs.Get("__inputs").Offset
-				p.add(r.Marked(mark).Plaintext(), !wrapper)
+// collectPlaintexts returns the texts in the secrets of a --show-secrets export, which may recur anywhere in it.
+func collectPlaintexts(entries iter.Seq[*snapshot.Resource]) *textSet {
+	known := newTextSet()
+	for r := range entries {
+		for _, mark := range r.Marks {
+			if mark.Kind != jsontext.Special {
+				continue
 			}
+			// Some providers wrap their whole copy of the inputs; only the secrets inside it are the user's.
+			wrapper := int(mark.Start) == r.Outputs.Get("__inputs").Offset
+			addPlaintexts(known, r.Marked(mark).Plaintext(), !wrapper)
+		}
+		if isGeneratedSecret(r) {
+			addSecret(known, r.Entry.Get("importID").Text())
+			addSecret(known, r.Outputs.Get("result").Text())
 		}
 	}
-	return p
+	return known
 }
 
-func (p *plaintexts) add(v property.Value, secret bool) {
-	if text := v.Text(); secret && text != "" {
-		p.texts[text] = true
-		if len(text) >= shortestPart && !slices.Contains(p.lengths[text[:shortestPart]], len(text)) {
-			p.lengths[text[:shortestPart]] = append(p.lengths[text[:shortestPart]], len(text))
-		}
-	}
-	if v.IsSecret() {
-		p.add(v.Plaintext(), true)
+func addPlaintexts(known *textSet, v property.Value, secret bool) {
+	switch {
+	case v.IsSecret():
+		addPlaintexts(known, v.Plaintext(), true)
 		return
+	case secret && v.IsString():
+		addSecret(known, v.Text())
+	case secret && v.IsNumber() && len(v.Raw) >= shortestPart:
+		known.add(v.Raw)
 	}
 	for step, child := range v.Children() {
 		if step.Key != sig.Key {
-			p.add(child, secret)
+			addPlaintexts(known, child, secret)
 		}
 	}
 }
 
-func (p *plaintexts) occursIn(text string) bool {
-	if len(p.texts) == 0 {
-		return false
+func addSecret(known *textSet, text string) {
+	if text == property.Masked || text == sig.UnknownStringValue {
+		return
 	}
-	for start := 0; start+shortestPart <= len(text); start++ {
-		for _, length := range p.lengths[text[start:start+shortestPart]] {
-			if start+length <= len(text) && p.texts[text[start:start+length]] {
-				return true
-			}
-		}
+	known.add(text)
+	known.add(strings.TrimSpace(text))
+	if len(text) < shortestPart { // too short for search to decode
+		known.add(base64.StdEncoding.EncodeToString([]byte(text)))
 	}
-	return p.texts[text]
+	// The secret may itself be the encoded form, as in a Kubernetes Secret.
+	if decoded, err := base64.StdEncoding.DecodeString(text); err == nil && isReadable(string(decoded)) {
+		known.add(string(decoded))
+	}
+}
+
+func isReadable(text string) bool {
+	isControl := func(c rune) bool { return unicode.IsControl(c) && !unicode.IsSpace(c) }
+	return len(text) >= shortestPart && utf8.ValidString(text) && !strings.ContainsFunc(text, isControl)
+}
+
+// isGeneratedSecret reports whether the resource is a random secret. One is imported by giving its value as the ID.
+func isGeneratedSecret(r *snapshot.Resource) bool {
+	return r.Package() == "random" && (strings.HasSuffix(r.Type, "Password") || strings.HasSuffix(r.Type, "Bytes"))
 }

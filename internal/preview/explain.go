@@ -83,7 +83,7 @@ func (p *Preview) Explain(state *snapshot.Snapshot, options doctor.Options) ([]*
 	if p.Events && state == nil {
 		return nil, errors.New("event lines carry no dependencies, so they need the state: pass it with --state")
 	}
-	t := &tracer{Preview: p, state: state, mask: mask.New(state), shared: map[string]*Cause{}, followers: map[*Step][]*Step{}}
+	t := &tracer{Preview: p, state: state, mask: p.masker(state), shared: map[string]*Cause{}, followers: map[*Step][]*Step{}}
 	if err := t.checkStack(); err != nil {
 		return nil, err
 	}

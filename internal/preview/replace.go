@@ -219,7 +219,8 @@ func (t *tracer) describe(step *Step, paths []property.Path) (changes []Property
 	before, after := inputLookup(step.Old), inputLookup(step.New)
 	texts := make([]string, len(paths))
 	for i, path := range paths {
-		if texts[i] = path.String(); i >= mostProperties {
+		texts[i] = t.mask.PropertyPath(path)
+		if i >= mostProperties {
 			continue
 		}
 		was, is := before(path), after(path)
@@ -235,7 +236,7 @@ func (t *tracer) describe(step *Step, paths []property.Path) (changes []Property
 			show := func(v property.Value) string {
 				return t.mask.Value(property.Keys("inputs").Join(d.Path), v, step.Old, step.New, t.stored(step))
 			}
-			changes = append(changes, PropertyChange{d.Path.String(), show(d.Old), show(d.New)})
+			changes = append(changes, PropertyChange{t.mask.PropertyPath(d.Path), show(d.Old), show(d.New)})
 		}
 	}
 	return changes, words.Some(texts, 3)

@@ -22,7 +22,7 @@ func newDiffer(d *diff.Diff, others ...*snapshot.Snapshot) differ {
 
 func (d differ) render(difference property.Difference, change diff.Change) jsonProperty {
 	show := func(v property.Value) string { return d.mask.Value(difference.Path, v, change.Old, change.New) }
-	return jsonProperty{difference.Path.String(), show(difference.Old), show(difference.New)}
+	return jsonProperty{d.mask.Path(difference.Path), show(difference.Old), show(difference.New)}
 }
 
 func (d differ) label(r *snapshot.Resource, withID bool) string {
