@@ -38,28 +38,55 @@ func Tool(t testing.TB, path string) string {
 	return tool
 }
 
-// A Project is a Pulumi YAML project named shop, with a backend of its own and a stack dev.
+// A Project is a Pulumi YAML project named shop, with a backend and a cloud of its own, and a stack dev.
 type Project struct {
 	*testing.T
 	Dir, Backend string
 	// Env overrides the environment; later entries win.
 	Env []string
+	// Stack is the one that the methods have pulumi work on. If it is empty, that is the selected one.
+	Stack string
+
+	path []string
 }
+
+// testPackages are those that the test provider serves, going by the name that it is run under.
+var testPackages = []string{"aws", "azure", "github"}
 
 // New returns a project with an empty stack. The directories in path come first on the PATH.
 func New(t *testing.T, path ...string) *Project {
 	t.Helper()
-	p := &Project{T: t, Dir: t.TempDir(), Backend: t.TempDir()}
-	home := t.TempDir()
-	path = append(path, filepath.Dir(Tool(t, "bin/pulumi")), os.Getenv("PATH"))
-	p.Env = []string{
-		"PATH=" + strings.Join(path, string(os.PathListSeparator)), "HOME=" + home, "PULUMI_HOME=" + home,
-		"PULUMI_BACKEND_URL=file://" + p.Backend, "PULUMI_CONFIG_PASSPHRASE=test", "TEST_CLOUD_LOG=" + filepath.Join(p.Dir, "cloud.log"),
-		"PULUMI_SKIP_UPDATE_CHECK=true", "PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION=true", "PULUMI_IGNORE_AMBIENT_PLUGINS=false",
-	}
+	p := newProject(t, path)
 	p.Program("")
 	p.Pulumi("stack", "init", "dev")
 	return p
+}
+
+func newProject(t *testing.T, path []string) *Project {
+	t.Helper()
+	p := &Project{T: t, Dir: t.TempDir(), Backend: t.TempDir(), path: path}
+	home, plugins := t.TempDir(), t.TempDir()
+	for _, name := range testPackages {
+		p.Must(os.Symlink(Tool(t, "bin/pulumi-resource-aws"), filepath.Join(plugins, "pulumi-resource-"+name)))
+	}
+	path = slices.Concat(path, []string{filepath.Dir(Tool(t, "bin/pulumi")), plugins, os.Getenv("PATH")})
+	p.Env = []string{
+		"PATH=" + strings.Join(path, string(os.PathListSeparator)), "HOME=" + home, "PULUMI_HOME=" + home,
+		"PULUMI_BACKEND_URL=file://" + p.Backend, "PULUMI_CONFIG_PASSPHRASE=test",
+		"TEST_CLOUD_LOG=" + filepath.Join(p.Dir, cloudLog), "PULUMI_SKIP_UPDATE_CHECK=true",
+		"PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION=true", "PULUMI_IGNORE_AMBIENT_PLUGINS=false",
+	}
+	return p
+}
+
+// Fork returns a copy of the project's files, backend and cloud, for another test. It has no stack selected, and its
+// methods work on dev.
+func (p *Project) Fork(t *testing.T) *Project {
+	t.Helper()
+	fork := newProject(t, p.path)
+	fork.Stack = "dev"
+	fork.Must(errors.Join(os.CopyFS(fork.Dir, os.DirFS(p.Dir)), os.CopyFS(fork.Backend, os.DirFS(p.Backend))))
+	return fork
 }
 
 // Program sets the program's resources, given as YAML without indentation.
@@ -98,13 +125,13 @@ func (p *Project) Must(err error) {
 // A Result is what a command did.
 type Result struct {
 	t              *testing.T
-	command        string
+	Line           string
 	Stdout, Stderr string
 	Code           int
 }
 
 func (r Result) String() string {
-	return fmt.Sprintf("%s\nexit %d\n%s%s", r.command, r.Code, r.Stdout, r.Stderr)
+	return fmt.Sprintf("%s\nexit %d\n%s%s", r.Line, r.Code, r.Stdout, r.Stderr)
 }
 
 // Exits checks the exit code.
@@ -139,7 +166,11 @@ const patience = 3 * time.Minute
 // Run runs a command in the project.
 func (p *Project) Run(args ...string) Result {
 	p.Helper()
-	cmd := p.Command(args...)
+	return p.run(p.Command(args...), strings.Join(args, " "))
+}
+
+func (p *Project) run(cmd *exec.Cmd, line string) Result {
+	p.Helper()
 	var stdout, stderr bytes.Buffer
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	// A command that hangs is ended, with its plugins, so that the test can say which it was.
@@ -149,7 +180,7 @@ func (p *Project) Run(args ...string) Result {
 	if err := cmd.Wait(); err != nil && !errors.Is(err, exec.ErrWaitDelay) && !errors.As(err, new(*exec.ExitError)) {
 		p.Fatal(err)
 	}
-	return Result{p.T, strings.Join(args, " "), stdout.String(), stderr.String(), cmd.ProcessState.ExitCode()}
+	return Result{p.T, line, stdout.String(), stderr.String(), cmd.ProcessState.ExitCode()}
 }
 
 // Doctor runs stack-doctor.
@@ -161,7 +192,21 @@ func (p *Project) Doctor(args ...string) Result {
 // Pulumi runs pulumi, which must succeed.
 func (p *Project) Pulumi(args ...string) Result {
 	p.Helper()
-	return p.Run(slices.Concat([]string{"pulumi"}, args, []string{"--non-interactive"})...).Exits(0)
+	return p.TryPulumi(args...).Exits(0)
+}
+
+// TryPulumi runs pulumi, which may fail.
+func (p *Project) TryPulumi(args ...string) Result {
+	p.Helper()
+	return p.Run(p.pulumi(args...)...)
+}
+
+func (p *Project) pulumi(args ...string) []string {
+	line := slices.Concat([]string{"pulumi"}, args, []string{"--non-interactive"})
+	if p.Stack != "" {
+		return slices.Insert(line, 0, "PULUMI_STACK="+p.Stack)
+	}
+	return line
 }
 
 // Follow runs a command line that stack-doctor printed, and answers yes.

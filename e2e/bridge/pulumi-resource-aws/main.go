@@ -1,10 +1,13 @@
-// Command pulumi-resource-aws is a provider for tests. Its resources have real type tokens and touch no cloud;
-// the autonaming, diffing and state handling are the real Terraform bridge's.
+// Command pulumi-resource-aws is a provider for tests. Its resources have real type tokens, and its cloud is a
+// directory; the autonaming, diffing and state handling are the real Terraform bridge's.
+// Linked to as pulumi-resource-azure or pulumi-resource-github, it serves that package.
 package main
 
 import (
 	"encoding/json"
 	"log"
+	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
@@ -17,28 +20,35 @@ import (
 const version = "7.0.0"
 
 func main() {
+	name := strings.TrimPrefix(filepath.Base(os.Args[0]), "pulumi-resource-")
 	terraform := &schema.Provider{
-		Schema:       map[string]*schema.Schema{"region": optional(), "token": optional()},
-		ResourcesMap: map[string]*schema.Resource{},
+		Schema: settings(), ConfigureContextFunc: configure, ResourcesMap: map[string]*schema.Resource{},
 	}
 	info := tfbridge.ProviderInfo{
-		Name: "aws", Version: version, Resources: map[string]*tfbridge.ResourceInfo{},
+		Name: name, Version: version, Resources: map[string]*tfbridge.ResourceInfo{},
 		Config: map[string]*tfbridge.SchemaInfo{"region": {ForcesProviderReplace: tfbridge.True()}},
 	}
 	spec := pulumischema.PackageSpec{
-		Name: "aws", Version: version, Resources: map[string]pulumischema.ResourceSpec{},
+		Name: name, Version: version, Resources: map[string]pulumischema.ResourceSpec{},
 		Provider: resourceSpec(terraform.Schema),
 	}
 	for _, k := range kinds {
-		name, resource := "aws_"+strings.ToLower(k.token[strings.LastIndex(k.token, ":")+1:]), k.resource()
-		terraform.ResourcesMap[name] = resource
-		info.Resources[name] = &tfbridge.ResourceInfo{Tok: tokens.Type(k.token), Fields: map[string]*tfbridge.SchemaInfo{k.nameField: k.naming}}
-		spec.Resources[k.token] = resourceSpec(resource.Schema)
+		token := tokens.Type(k.token)
+		if string(token.Package()) != name {
+			continue
+		}
+		terraformName := name + "_" + strings.ToLower(string(token.Name()))
+		terraform.ResourcesMap[terraformName] = k.resource()
+		info.Resources[terraformName] = &tfbridge.ResourceInfo{Tok: token}
+		if k.nameField != "" {
+			info.Resources[terraformName].Fields = map[string]*tfbridge.SchemaInfo{k.nameField: k.naming}
+		}
+		spec.Resources[k.token] = resourceSpec(k.fields())
 	}
 	info.P = shimv2.NewProvider(terraform)
 	encoded, err := json.Marshal(spec)
 	if err == nil {
-		err = tfbridge.Serve("aws", version, info, encoded)
+		err = tfbridge.Serve(name, version, info, encoded)
 	}
 	if err != nil {
 		log.Fatal(err)
@@ -48,7 +58,10 @@ func main() {
 func resourceSpec(fields map[string]*schema.Schema) pulumischema.ResourceSpec {
 	properties := map[string]pulumischema.PropertySpec{}
 	for name := range fields {
-		properties[tfbridge.TerraformToPulumiNameV2(name, nil, nil)] = pulumischema.PropertySpec{TypeSpec: pulumischema.TypeSpec{Type: "string"}}
+		name = tfbridge.TerraformToPulumiNameV2(name, nil, nil)
+		properties[name] = pulumischema.PropertySpec{TypeSpec: pulumischema.TypeSpec{Type: "string"}}
 	}
-	return pulumischema.ResourceSpec{ObjectTypeSpec: pulumischema.ObjectTypeSpec{Properties: properties}, InputProperties: properties}
+	return pulumischema.ResourceSpec{
+		ObjectTypeSpec: pulumischema.ObjectTypeSpec{Properties: properties}, InputProperties: properties,
+	}
 }

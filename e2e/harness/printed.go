@@ -1,0 +1,132 @@
+package harness
+
+import (
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/creack/pty"
+)
+
+var (
+	// A line of prose can begin with a program's name too, but not with one of its commands.
+	commandLine = regexp.MustCompile(
+		`^(pulumi [a-z]+|stack-doctor (scan|fix|edit|restore|import|explain|list|checks|diff|history|migrate))( |$)`)
+	quotation   = regexp.MustCompile("`([^`]+)`")
+	undoHeading = regexp.MustCompile(`(?i)^to (undo|go back)`)
+)
+
+// Lines are lines of text output, without their indentation.
+type Lines []string
+
+// Lines returns the output's lines.
+func (r Result) Lines() Lines {
+	var lines Lines
+	for line := range strings.Lines(r.Stdout + r.Stderr) {
+		lines = append(lines, strings.TrimSpace(line))
+	}
+	return lines
+}
+
+// Commands returns the lines that are commands.
+func (l Lines) Commands() []string {
+	return slices.DeleteFunc(slices.Clone(l), func(line string) bool { return !commandLine.MatchString(line) })
+}
+
+// Quoted returns the commands that the prose names between backticks, wherever lines break.
+func (l Lines) Quoted() []string {
+	var commands []string
+	for _, match := range quotation.FindAllStringSubmatch(strings.Join(l, " "), -1) {
+		if commandLine.MatchString(match[1]) {
+			commands = append(commands, match[1])
+		}
+	}
+	return commands
+}
+
+// After returns the first run of commands below the first line that holds the text, or nil.
+func (l Lines) After(text string) []string {
+	return l.commandsBelow(slices.IndexFunc(l, func(line string) bool { return strings.Contains(line, text) }))
+}
+
+// Undo returns the commands that the output gives for going back, or nil.
+func (l Lines) Undo() []string { return l.commandsBelow(slices.IndexFunc(l, undoHeading.MatchString)) }
+
+// Next returns the first run of commands, unless that is the undo. Later ones are alternatives.
+func (l Lines) Next() []string {
+	if undo := slices.IndexFunc(l, undoHeading.MatchString); undo >= 0 {
+		l = l[:undo]
+	}
+	return l.commandsBelow(slices.IndexFunc(l, commandLine.MatchString))
+}
+
+func (l Lines) commandsBelow(from int) []string {
+	if from < 0 {
+		return nil
+	}
+	var commands []string
+	for _, line := range l[from:] {
+		if commandLine.MatchString(line) {
+			commands = append(commands, line)
+		} else if commands != nil {
+			break
+		}
+	}
+	return commands
+}
+
+// Fill replaces placeholders, which are whole words in capitals. pairs are each placeholder and its value.
+func (p *Project) Fill(line string, pairs ...string) string {
+	p.Helper()
+	words := strings.Split(line, " ")
+	for pair := range slices.Chunk(pairs, 2) {
+		if stem := strings.TrimSuffix(pair[0], ".json"); stem != strings.ToUpper(stem) {
+			p.Fatalf("%s is not a placeholder, and the rest of a line must run unchanged", pair[0])
+		}
+		for i, word := range words {
+			if word == pair[0] {
+				words[i] = "'" + strings.ReplaceAll(pair[1], "'", `'\''`) + "'"
+			}
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+// Paste runs a printed line, unchanged, in a shell. Whatever it asks is answered with yes.
+func (p *Project) Paste(line string) Result {
+	p.Helper()
+	keyboard, terminal, err := pty.Open()
+	p.Must(err)
+	defer func() { _, _ = keyboard.Close(), terminal.Close() }()
+	_, err = io.WriteString(keyboard, "yes\n")
+	p.Must(err)
+	cmd := p.Command("PULUMI_SKIP_CONFIRMATIONS=true", "bash", "-o", "pipefail", "-c", line)
+	cmd.Stdin = terminal
+	return p.run(cmd, line)
+}
+
+// Pursue pastes the lines in turn. Where the last is one of stack-doctor, it goes on with what that prints as the next
+// step, to the end: a dry run prints the real command, and that the import. It returns all that ran.
+func (p *Project) Pursue(lines ...string) []Result {
+	p.Helper()
+	const longestChain = 20
+	var results []Result
+	for len(lines) > 0 {
+		line := lines[0]
+		result := p.Paste(line)
+		p.Log(result)
+		// stack-doctor exits with 1 where findings are left.
+		ours := strings.Contains(line, "stack-doctor ")
+		if result.Code != 1 || !ours {
+			result.Exits(0)
+		}
+		if results = append(results, result); len(results) > longestChain {
+			p.Fatal("the printed commands do not come to an end")
+		}
+		if lines = lines[1:]; len(lines) == 0 && ours {
+			lines = result.Lines().Next()
+		}
+	}
+	return results
+}
