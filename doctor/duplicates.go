@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/stack-doctor/stack-doctor/internal/identity"
+	"github.com/stack-doctor/stack-doctor/internal/property"
 	"github.com/stack-doctor/stack-doctor/internal/snapshot"
 )
 
@@ -16,12 +17,14 @@ var urnDuplicate = Check{
 	Summary: "two live entries have the same URN",
 	Meaning: "Only entries that are marked for deletion may share a URN with another.",
 	Effect:  refusedEffect,
-	Advice: "`stack-doctor fix` drops an entry that means the same as another, and with `--include-review` the older of two with one ID. " +
+	Advice: "`stack-doctor fix` drops an entry that means the same as another, and with `--include-review` the older of two with one ID, " +
+		"whose `protect` and `retainOnDelete` pass to the other. " +
 		"Different IDs are two real objects: decide which to keep, and forget the other.",
 	run: reportDuplicates,
 }
 
 func reportDuplicates(p *pass) {
+	objects := identity.NewReader(p.Snapshot)
 	for _, r := range p.Resources {
 		if r.First() != r || !r.HasCopies() {
 			continue
@@ -33,14 +36,13 @@ func reportDuplicates(p *pass) {
 			}
 		}
 		if len(live) > 1 {
-			p.reportCopies(live)
+			p.reportCopies(objects, live)
 		}
 	}
 }
 
 // reportCopies reports all but one of the live entries of a URN.
-func (p *pass) reportCopies(live []*snapshot.Resource) {
-	line := func(r *snapshot.Resource) int { return p.Line(r.Entry.Offset) }
+func (p *pass) reportCopies(objects *identity.Reader, live []*snapshot.Resource) {
 	firstWith := map[[sha256.Size]byte]*snapshot.Resource{}
 	var distinct []*snapshot.Resource
 	for _, r := range live {
@@ -52,7 +54,7 @@ func (p *pass) reportCopies(live []*snapshot.Resource) {
 		}
 		p.report(at(r, "urn"), Finding{
 			Cause:   "an entry is in the state twice",
-			Message: fmt.Sprintf("this entry means the same as the one at line %d", line(first)),
+			Message: fmt.Sprintf("this entry means the same as the one at line %d", p.Line(first.Entry.Offset)),
 			Fix:     newFix(safe, "drop the repeated entry", snapshot.Remove(r)),
 		})
 	}
@@ -61,31 +63,52 @@ func (p *pass) reportCopies(live []*snapshot.Resource) {
 	if standalone := slices.IndexFunc(distinct, func(r *snapshot.Resource) bool { return len(distinct) == 1 || !p.needsOwnURN(r) }); standalone > 0 {
 		distinct[0], distinct[standalone] = distinct[standalone], distinct[0]
 	}
-	newestOf := map[string]*snapshot.Resource{}
+	p.reportDistinctCopies(objects, live, distinct)
+}
+
+// reportDistinctCopies reports the entries that differ. Of those for one object, the first is the one to keep.
+func (p *pass) reportDistinctCopies(objects *identity.Reader, live, distinct []*snapshot.Resource) {
+	kept, keepChoices := identity.NewIndex(identity.Same), p.keepChoices(live)
 	for _, r := range distinct {
-		object := r.ID + "\x00" + p.reach(r)
-		kept := newestOf[object]
-		if kept == nil {
-			newestOf[object] = r
+		o := objects.Object(r)
+		if twin := kept.Find(o); twin != nil {
+			p.reportTwin(r, twin.Entry)
+			continue
 		}
-		switch other := distinct[0]; {
-		case kept != nil && !identity.Apart(kept, r):
-			p.report(at(r, "urn"), Finding{
-				Cause:   "two entries that differ describe one object",
-				Message: fmt.Sprintf("the entry at line %d has the same ID but differs", line(kept)),
-				Advice:  "Compare the two entries. A refresh afterwards brings the one that stays up to date.",
-				Fix:     newFix(review, "drop this entry, and keep the other: the newest that can stand alone", snapshot.Remove(r), snapshot.Sort()),
-			})
-		case r != other:
+		kept.Add(o)
+		if other := distinct[0]; r != other {
 			p.report(at(r, "urn"), Finding{
 				Cause: "one URN stands for two different objects",
 				Message: fmt.Sprintf("this entry has the ID %s, and the one at line %d has %s%s",
-					p.quotedID(r), line(other), p.quotedID(other), elsewhereNote(r, other)),
+					p.quotedID(r), p.Line(other.Entry.Offset), p.quotedID(other), elsewhereNote(r, other)),
 				Advice:  "Decide which object the program should keep. The one that you forget stays in the cloud, untracked.",
-				Choices: p.keepChoices(r, other),
+				Choices: keepChoices(other, r),
 			})
 		}
 	}
+}
+
+// reportTwin reports an entry whose object another one with its URN describes too.
+func (p *pass) reportTwin(r, kept *snapshot.Resource) {
+	description := "drop this entry, and keep the other: the newest that can stand alone"
+	edits := []snapshot.Edit{snapshot.Remove(r), snapshot.Sort()}
+	safeguards := snapshot.MissingSafeguards(kept, r)
+	for _, flag := range safeguards {
+		edits = append(edits, snapshot.Set(kept, property.Keys(flag), "true"))
+	}
+	if len(safeguards) > 0 {
+		description += ", with this one's " + strings.Join(safeguards, " and ")
+	}
+	shared := "has the same ID"
+	if r.ID != kept.ID {
+		shared = "stands for the same object"
+	}
+	p.report(at(r, "urn"), Finding{
+		Cause:   "two entries that differ describe one object",
+		Message: fmt.Sprintf("%s %s but differs", p.entryAtLine(kept), shared),
+		Advice:  "Compare the two entries. A refresh afterwards brings the one that stays up to date.",
+		Fix:     newFix(review, description, edits...),
+	})
 }
 
 func elsewhereNote(a, b *snapshot.Resource) string {
@@ -93,25 +116,6 @@ func elsewhereNote(a, b *snapshot.Resource) string {
 		return ", but under another provider or in another place"
 	}
 	return ""
-}
-
-func (p *pass) keepChoices(a, b *snapshot.Resource) []Choice {
-	keep := func(kept, forgotten *snapshot.Resource) Choice {
-		choice := p.forgetChoice("keep "+p.quotedID(kept), forgotten)
-		if a.ID == b.ID && forgotten.Provider != kept.Provider {
-			choice.Args = append(choice.Args, "--provider", forgotten.Provider)
-		}
-		return choice
-	}
-	return []Choice{keep(b, a), keep(a, b)}
-}
-
-// reach is equal for resources whose providers reach the same account or cluster.
-func (e *evidence) reach(r *snapshot.Resource) string {
-	if provider := e.Provider(r.Provider); provider != nil {
-		return identity.Settings(provider)
-	}
-	return r.Provider
 }
 
 // meaningOf digests an entry without its layout, its bookkeeping and its empty fields.

@@ -1,7 +1,9 @@
 package doctor
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/stack-doctor/stack-doctor/internal/identity"
 	"github.com/stack-doctor/stack-doctor/internal/property"
@@ -11,8 +13,10 @@ import (
 var sharedID = Check{
 	ID: "shared-id", Severity: Error,
 	Summary: "two entries stand for one cloud object",
-	Meaning: "It is an error where an entry that is marked for deletion has the ID of a live one. " +
-		"Two live owners under one provider are a warning, and so are two stacks that own one object, when they are scanned together.",
+	Meaning: "It is an error where an entry that is marked for deletion has the object of a live one. " +
+		"Two live owners are a warning, and so are two stacks that own one object, when they are scanned together. " +
+		"An object is known across names, parents, aliases of its type and providers, and an attachment by what it attaches. " +
+		"Where the state does not show that two entries are in one account, region and cluster, nothing is reported.",
 	Effect: "The next update deletes the live object, and the preview does not show it.",
 	Advice: "Forget the entry that is marked for deletion with `stack-doctor fix`. Of two live owners, decide which keeps the object, and forget the other.",
 	run:    reportSharedIDs,
@@ -29,73 +33,50 @@ var idMissing = Check{
 
 // findDoomed maps each delete copy that would take a live object with it to that object's entry.
 func (e *evidence) findDoomed() map[*snapshot.Resource]*snapshot.Resource {
-	type object struct{ typ, id string }
-	deletes := func(r *snapshot.Resource) bool { return r.Delete && !r.RetainOnDelete && identity.Owns(r) }
-	live := map[object][]*snapshot.Resource{}
-	for _, r := range e.Resources {
-		if deletes(r) {
-			live[object{r.Type, r.ID}] = nil
+	deletes := func(o *identity.Object) bool { return o.Entry.Delete && !o.Entry.RetainOnDelete }
+	if !slices.ContainsFunc(e.contested(), deletes) {
+		return nil
+	}
+	// Where a provider is lost, doubt is enough: the repair of that could give both entries the same one.
+	live := identity.NewIndex(identity.Same)
+	anyLive, liveWithoutProvider := identity.NewIndex(identity.Unsure), identity.NewIndex(identity.Unsure)
+	for _, o := range e.contested() {
+		if o.Entry.Delete {
+			continue
+		}
+		live.Add(o)
+		anyLive.Add(o)
+		if o.LacksProvider() {
+			liveWithoutProvider.Add(o)
 		}
 	}
 	doomed := map[*snapshot.Resource]*snapshot.Resource{}
-	if len(live) == 0 {
-		return doomed
-	}
-	for _, r := range e.Resources {
-		if others, wanted := live[object{r.Type, r.ID}]; wanted && !r.Delete && identity.Owns(r) {
-			live[object{r.Type, r.ID}] = append(others, r)
-		}
-	}
-	for _, r := range e.Resources {
-		if !deletes(r) {
+	for _, o := range e.contested() {
+		if !deletes(o) {
 			continue
 		}
-		for _, owner := range live[object{r.Type, r.ID}] {
-			if (owner.Provider == r.Provider || e.reach(owner) == e.reach(r) || e.reachUnknown(owner, r)) && !identity.Apart(owner, r) {
-				doomed[r] = owner
-				break
-			}
+		doubtful := liveWithoutProvider
+		if o.LacksProvider() {
+			doubtful = anyLive
+		}
+		if owner := cmp.Or(live.Find(o), doubtful.Find(o)); owner != nil {
+			doomed[o.Entry] = owner.Entry
 		}
 	}
 	return doomed
 }
 
-// reachUnknown reports whether one of two providers is lost, so that repointing could make them the same.
-func (e *evidence) reachUnknown(a, b *snapshot.Resource) bool {
-	return a.Provider != "" && b.Provider != "" && (e.Provider(a.Provider) == nil || e.Provider(b.Provider) == nil)
-}
-
 func reportSharedIDs(p *pass) {
-	// Most IDs are unique, so only those that are not get a closer look.
-	uses := make(map[string]int, len(p.Resources))
-	for _, r := range p.Resources {
-		uses[r.ID]++
+	earlierOwner := map[*identity.Object]*identity.Object{}
+	for _, pair := range identity.Shared(p.contested()) {
+		earlierOwner[pair.Later] = pair.Earlier
 	}
-	type object struct{ typ, id, provider string }
-	first := map[object]*snapshot.Resource{}
-	type scoped struct {
-		object
-		scope string
-	}
-	owners := map[scoped]*snapshot.Resource{}
-	for _, r := range p.Resources {
-		if owner := p.doomed()[r]; owner != nil {
-			p.reportDoomed(r, owner)
+	for _, o := range p.contested() {
+		if owner := p.doomed()[o.Entry]; owner != nil {
+			p.reportDoomed(o.Entry, owner)
 		}
-		if uses[r.ID] < 2 || r.Delete || !identity.Owns(r) {
-			continue
-		}
-		key := object{r.Type, r.ID, r.Provider}
-		earlier := first[key]
-		if earlier == nil {
-			first[key] = r
-			continue
-		}
-		owners[scoped{key, identity.Scope(earlier)}] = earlier
-		if owner := owners[scoped{key, identity.Scope(r)}]; owner == nil {
-			owners[scoped{key, identity.Scope(r)}] = r
-		} else if owner.URN != r.URN {
-			p.reportTwoOwners(r, owner)
+		if owner := earlierOwner[o]; owner != nil {
+			p.reportTwoOwners(o, owner)
 		}
 	}
 }
@@ -111,9 +92,13 @@ func (p *pass) reportDoomed(r, owner *snapshot.Resource) {
 		fix = newFix(certain, "set retainOnDelete on the entry that is marked for deletion, so that the next update only forgets it",
 			snapshot.Set(r, property.Keys("retainOnDelete"), "true"))
 	}
+	shared := "its ID " + p.quotedID(r)
+	if r.ID != owner.ID {
+		shared = "its object, under another ID,"
+	}
 	p.report(at(r, "id"), Finding{
 		Cause:   "an entry that is marked for deletion has the ID of a live resource",
-		Message: fmt.Sprintf("this entry is marked for deletion, but its ID %s is that of the live %s", p.quotedID(r), owner.URN),
+		Message: fmt.Sprintf("this entry is marked for deletion, but %s is that of the live %s", shared, owner.URN),
 		Fix:     fix,
 	})
 }
@@ -124,15 +109,33 @@ func (p *pass) dispensable(r *snapshot.Resource) bool {
 	return live != nil && (len(dependents) == 0 || dependents[0].Resource.Index > live.Index && (p.Order().Right() || !p.needsOwnURN(live)))
 }
 
-func (p *pass) reportTwoOwners(r, owner *snapshot.Resource) {
-	p.report(at(r, "id"), Finding{
+func (p *pass) reportTwoOwners(later, earlier *identity.Object) {
+	r, owner := later.Entry, earlier.Entry
+	keepOwner, keepLater := owner.Parts.Name, r.Parts.Name
+	if keepOwner == keepLater {
+		keepOwner, keepLater = p.entryAtLine(owner), p.entryAtLine(r)
+	}
+	f := Finding{
 		Severity: Warning,
 		Cause:    "two live resources own one object",
-		Message:  fmt.Sprintf("its ID %s is also that of %s, under the same provider", p.quotedID(r), owner.URN),
+		Message:  fmt.Sprintf("its ID %s is also that of %s", p.quotedID(r), owner.URN),
 		Effect:   "Each undoes the other's changes, and deleting either deletes the object of both.",
 		Advice:   "Decide which keeps the object. Remove the other from the program, and forget it before the next update.",
-		Choices:  []Choice{p.forgetChoice("keep "+owner.Parts.Name, r), p.forgetChoice("keep "+r.Parts.Name, owner)},
-	})
+		Choices:  []Choice{p.forgetChoice("keep "+keepOwner, r), p.forgetChoice("keep "+keepLater, owner)},
+	}
+	switch {
+	case later.IsRelation():
+		f.Cause = "two live resources make the same attachment"
+		f.Message = fmt.Sprintf("it attaches the same things as %s", owner.URN)
+		f.Effect = "The cloud has only one attachment, so removing either resource detaches both."
+	case r.ID != owner.ID:
+		f.Message = fmt.Sprintf("its ARN is also that of %s", owner.URN)
+	case r.Provider == owner.Provider:
+		f.Message += ", under the same provider"
+	default:
+		f.Message += ", whose provider reaches the same object"
+	}
+	p.report(at(r, "id"), f)
 }
 
 func reportMissingIDs(p *pass) {
@@ -144,8 +147,10 @@ func reportMissingIDs(p *pass) {
 			Message: "this custom resource has no ID",
 			Choices: []Choice{
 				{"take the entry from an older state", append(restoreChoice(r.URN).Args, "--overwrite")},
-				p.forgetChoice("forget it", r),
 			},
+		}
+		if p.canForget(r) {
+			f.Choices = append(f.Choices, p.forgetChoice("forget it", r))
 		}
 		if id, source := p.likelyID(r); id != "" {
 			f.Fix = newFix(review, "take the ID from "+source, snapshot.SetText(r, property.Keys("id"), id))

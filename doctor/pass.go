@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"sync"
 
+	"github.com/stack-doctor/stack-doctor/internal/identity"
 	"github.com/stack-doctor/stack-doctor/internal/mask"
 	"github.com/stack-doctor/stack-doctor/internal/property"
 	"github.com/stack-doctor/stack-doctor/internal/snapshot"
@@ -22,6 +23,7 @@ type evidence struct {
 	autonames     func() []*autoname
 	lostParents   func() map[snapshot.URN]*lostParent
 	doomed        func() map[*snapshot.Resource]*snapshot.Resource
+	contested     func() []*identity.Object
 	owners        func() map[string]*snapshot.Resource
 	secrets       func() secretCount
 	unreadableURN func() bool
@@ -31,6 +33,7 @@ func newEvidence(s *snapshot.Snapshot, options Options) *evidence {
 	e := &evidence{Snapshot: s, options: options, mask: mask.New(s)}
 	e.autonames = sync.OnceValue(e.findAutonames)
 	e.lostParents = sync.OnceValue(e.findLostParents)
+	e.contested = sync.OnceValue(func() []*identity.Object { return identity.Contested(s) })
 	e.doomed = sync.OnceValue(e.findDoomed)
 	e.owners = sync.OnceValue(e.findOwners)
 	e.secrets = sync.OnceValue(e.countSecrets)
@@ -111,23 +114,6 @@ const olderState = "OLDER.json"
 
 func restoreChoice(urn snapshot.URN) Choice {
 	return Choice{"bring it back from an older state", []string{"restore", "--from", olderState, "--urn", string(urn)}}
-}
-
-// forgetChoice forgets exactly this entry, whatever others share its URN.
-func (p *pass) forgetChoice(purpose string, r *snapshot.Resource) Choice {
-	args := []string{"edit", "forget", "--urn", string(r.URN)}
-	if r.Delete {
-		args = append(args, "--pending-delete")
-	}
-	if id := p.mask.ID(r); id != r.ID {
-		args = append(args, "--id", "ITS-ID")
-	} else if id != "" {
-		args = append(args, "--id", id)
-	}
-	if r.Protect {
-		args = append(args, "--include-protected")
-	}
-	return Choice{purpose, args}
 }
 
 func (p *pass) quotedID(r *snapshot.Resource) string {

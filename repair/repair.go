@@ -27,8 +27,8 @@ type Options struct {
 	AllowNullSecrets bool
 }
 
-// A Result is a repaired state. It has no error that the original lacked, and has lost no resource
-// but those that a fix said it would drop.
+// A Result is a repaired state. It has no error that the original lacked, has lost no resource
+// but those that a fix said it would drop, and has given no cloud object a second owner.
 type Result struct {
 	State     *state.State
 	Fixed     []doctor.Finding // the findings whose fixes were applied

@@ -16,7 +16,6 @@ type pairs struct {
 
 func pairUp(before, after *snapshot.Snapshot) *pairs {
 	p := &pairs{before, after, map[*snapshot.Resource]*snapshot.Resource{}, map[*snapshot.Resource]*snapshot.Resource{}}
-	role := func(r *snapshot.Resource) string { return r.Operation + strconv.FormatBool(r.Delete) + "\x00" }
 	p.match(false, func(r *snapshot.Resource) string { return role(r) + string(r.URN) + "\x00" + r.ID })
 	p.match(false, func(r *snapshot.Resource) string {
 		if r.Delete { // delete copies with different IDs are different objects
@@ -25,32 +24,102 @@ func pairUp(before, after *snapshot.Snapshot) *pairs {
 		return role(r) + string(r.URN)
 	})
 	// What is left may have been renamed. That takes a witness that only one entry on each side has.
-	p.match(true, func(r *snapshot.Resource) string {
-		if !identity.Owns(r) && !r.IsProvider() || r.ID == "" {
-			return ""
+	p.matchObjects(identity.Same)
+	p.matchObjects(identity.Unsure)
+	p.matchWithoutObject(func(r *snapshot.Resource) string { return r.Parts.Name })
+	p.matchWithoutObject(func(r *snapshot.Resource) string {
+		if r.IsProvider() {
+			return r.Type
 		}
-		return role(r) + r.Type + "\x00" + r.ID + "\x00" + identity.Scope(r)
+		return r.Type + r.Outputs.Canonical()
 	})
-	p.match(true, func(r *snapshot.Resource) string {
-		if r.ID == "" {
-			return ""
-		}
-		return role(r) + r.Parts.Name + "\x00" + r.ID + "\x00" + identity.Scope(r)
-	})
+	p.matchWithoutObject(func(r *snapshot.Resource) string { return r.Entry.Get("created").Text() })
 	p.matchParents()
 	p.match(true, func(r *snapshot.Resource) string {
 		if r.URN.IsRoot() {
 			return snapshot.RootType
 		}
-		if r.ID == "" && (r.Custom || r.URN == "") {
+		if r.ID != "" || r.Custom || r.URN == "" {
 			return ""
 		}
-		if r.ID == "" {
-			return role(r) + r.Type + "\x00" + r.Parts.Name
-		}
-		return role(r) + r.Type + "\x00" + r.ID + "\x00" + r.Outputs.Canonical()
+		return role(r) + r.Type + "\x00" + r.Parts.Name
 	})
 	return p
+}
+
+// role tells live entries, delete copies and pending operations apart.
+func role(r *snapshot.Resource) string { return r.Operation + strconv.FormatBool(r.Delete) + "\x00" }
+
+// Renames maps the URN of each live entry of before that has another in after to that one.
+func Renames(before, after *snapshot.Snapshot) map[snapshot.URN]snapshot.URN {
+	renames := map[snapshot.URN]snapshot.URN{}
+	for old, r := range pairUp(before, after).newOf {
+		if !old.Delete && old.Operation == "" && old.URN != r.URN {
+			renames[old.URN] = r.URN
+		}
+	}
+	return renames
+}
+
+// A side holds the unpaired entries of one state that have a cloud object.
+type side struct {
+	objects []*identity.Object
+	byRole  map[string]*identity.Index
+}
+
+func newSide(s *snapshot.Snapshot, paired map[*snapshot.Resource]*snapshot.Resource, least identity.Verdict) side {
+	unpaired, reader := side{byRole: map[string]*identity.Index{}}, identity.NewReader(s)
+	for _, r := range s.All {
+		if paired[r] != nil || !identity.Traceable(r) {
+			continue
+		}
+		if unpaired.byRole[role(r)] == nil {
+			unpaired.byRole[role(r)] = identity.NewIndex(least)
+		}
+		o := reader.Object(r)
+		unpaired.byRole[role(r)].Add(o)
+		unpaired.objects = append(unpaired.objects, o)
+	}
+	return unpaired
+}
+
+// onlyMatch returns the object that matches o, or nil if none or several do.
+func (s side) onlyMatch(o *identity.Object) *identity.Object {
+	index := s.byRole[role(o.Entry)]
+	if index == nil {
+		return nil
+	}
+	var only *identity.Object
+	for match := range index.Matches(o) {
+		if only != nil {
+			return nil
+		}
+		only = match
+	}
+	return only
+}
+
+// matchObjects pairs the unpaired entries that match each other and no third.
+func (p *pairs) matchObjects(least identity.Verdict) {
+	olds, news := newSide(p.before, p.newOf, least), newSide(p.after, p.oldOf, least)
+	for _, old := range olds.objects {
+		if o := news.onlyMatch(old); o != nil && olds.onlyMatch(o) == old {
+			p.newOf[old.Entry], p.oldOf[o.Entry] = o.Entry, old.Entry
+		}
+	}
+}
+
+// matchWithoutObject pairs providers, random values and the like by their ID and one more witness; "" is none.
+func (p *pairs) matchWithoutObject(witness func(*snapshot.Resource) string) {
+	p.match(true, func(r *snapshot.Resource) string {
+		if r.ID == "" || identity.Traceable(r) {
+			return ""
+		}
+		if text := witness(r); text != "" {
+			return role(r) + r.ID + "\x00" + text
+		}
+		return ""
+	})
 }
 
 // match pairs the unpaired entries that have the same key; "" is no key.

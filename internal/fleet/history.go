@@ -14,7 +14,9 @@ import (
 	"time"
 
 	"github.com/stack-doctor/stack-doctor/doctor"
+	"github.com/stack-doctor/stack-doctor/internal/diff"
 	"github.com/stack-doctor/stack-doctor/internal/guard"
+	"github.com/stack-doctor/stack-doctor/internal/identity"
 	"github.com/stack-doctor/stack-doctor/internal/jsontext"
 	"github.com/stack-doctor/stack-doctor/internal/safefile"
 	"github.com/stack-doctor/stack-doctor/internal/snapshot"
@@ -33,13 +35,15 @@ type Update struct {
 
 	Introduced []doctor.Finding // warnings and errors that the checkpoint before did not have
 	Resolved   int
-	Dropped    []string // URNs that the checkpoint before had
+	Dropped    []string // URNs that the checkpoint before had, other than those of resources that were renamed
 	// Before is the path of that earlier checkpoint.
 	Before string
 	// Lacking are the dropped URNs that the stack still lacks, and Damaged those that still have an error from this update.
 	Lacking, Damaged []string
 
 	existed map[string]bool // of the URNs with a new error, those that the checkpoint before had
+	// accounted are the URNs that need no restore: they were renamed, or their object is in the current state.
+	accounted []string
 }
 
 // A History is a stack's updates, oldest first.
@@ -50,7 +54,8 @@ type History struct {
 	Healthy *Update
 }
 
-// ReadHistory walks the history of a stack in a DIY backend. Only two states are in memory at a time.
+// ReadHistory walks the history of a stack in a DIY backend. Only three states are in memory at a time:
+// the current one, and those before and after an update.
 func (sc Scanner) ReadHistory(ctx context.Context, dir, name string) (*History, error) {
 	root := backendRoot(dir)
 	if root == "" {
@@ -68,12 +73,13 @@ func (sc Scanner) ReadHistory(ctx context.Context, dir, name string) (*History, 
 	// An import or a state command changes the state without an entry in the history.
 	h.Updates = append(h.Updates, &Update{Path: files[stack], Kind: "current"})
 
+	current, _ := readState(files[stack]) // its own turn below reports a failure
 	var last checkpoint
 	for i, update := range h.Updates {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		if next, err := sc.examine(update, last); err != nil {
+		if next, err := sc.examine(update, last, current); err != nil {
 			update.Err = err
 		} else if last = next; update.Errors == 0 && update.Resources > 0 {
 			h.Healthy = update
@@ -138,16 +144,22 @@ type findingKey struct{ check, urn, path string }
 // A checkpoint is what is remembered of one state to compare the next with.
 type checkpoint struct {
 	path     string
+	state    *snapshot.Snapshot
 	urns     []string
 	findings map[findingKey]doctor.Severity
 }
 
-func (sc Scanner) examine(u *Update, before checkpoint) (checkpoint, error) {
-	data, err := safefile.Read(u.Path)
+func readState(path string) (*snapshot.Snapshot, error) {
+	data, err := safefile.Read(path)
 	if err != nil {
-		return before, err
+		return nil, err
 	}
-	s, err := snapshot.Parse(data)
+	return snapshot.Parse(data)
+}
+
+// examine fills in what an update did. current is the stack's present state, or nil if that cannot be read.
+func (sc Scanner) examine(u *Update, before checkpoint, current *snapshot.Snapshot) (checkpoint, error) {
+	s, err := readState(u.Path)
 	if err != nil {
 		return before, err
 	}
@@ -156,13 +168,13 @@ func (sc Scanner) examine(u *Update, before checkpoint) (checkpoint, error) {
 	if info, err := os.Stat(u.Path); err == nil && u.Time.IsZero() {
 		u.Time = info.ModTime().UTC()
 	}
-	now := checkpoint{path: u.Path, findings: map[findingKey]doctor.Severity{}}
+	now := checkpoint{path: u.Path, state: s, findings: map[findingKey]doctor.Severity{}}
 	for _, r := range s.Resources {
 		if !r.Delete && !r.IsDefaultProvider() {
 			now.urns = append(now.urns, strings.Clone(string(r.URN)))
 		}
 	}
-	u.Dropped = slices.DeleteFunc(slices.Clone(before.urns), func(urn string) bool { return s.Live(snapshot.URN(urn)) != nil })
+	u.findDropped(before, s, current)
 	findings, _ := sc.Config.Apply(guard.Scan(s, sc.Options(s)))
 	detach(findings)
 	introduced := map[string]bool{}
@@ -190,6 +202,31 @@ func (sc Scanner) examine(u *Update, before checkpoint) (checkpoint, error) {
 	return now, nil
 }
 
+// findDropped sorts the URNs that are gone after an update into those that were renamed and those that were dropped.
+func (u *Update) findDropped(before checkpoint, after, current *snapshot.Snapshot) {
+	gone := slices.DeleteFunc(slices.Clone(before.urns), func(urn string) bool { return after.Live(snapshot.URN(urn)) != nil })
+	if len(gone) == 0 {
+		return
+	}
+	renames := diff.Renames(before.state, after)
+	for _, urn := range gone {
+		if _, renamed := renames[snapshot.URN(urn)]; renamed {
+			u.accounted = append(u.accounted, urn)
+		} else {
+			u.Dropped = append(u.Dropped, urn)
+		}
+	}
+	if len(u.Dropped) == 0 || current == nil {
+		return
+	}
+	trail := identity.NewTrail(before.state, current)
+	for _, urn := range u.Dropped {
+		if holder, _ := trail.Holder(before.state.Live(snapshot.URN(urn))); holder != nil {
+			u.accounted = append(u.accounted, urn)
+		}
+	}
+}
+
 // markOutstanding works out what of each update's harm is still there. The latest update to do it gets the blame.
 func (h *History) markOutstanding(current checkpoint) {
 	settled := map[string]bool{}
@@ -197,6 +234,9 @@ func (h *History) markOutstanding(current checkpoint) {
 		settled[urn] = true
 	}
 	for _, u := range slices.Backward(h.Updates) {
+		for _, urn := range u.accounted {
+			settled[urn] = true
+		}
 		for _, urn := range u.Dropped {
 			if !settled[urn] {
 				settled[urn], u.Lacking = true, append(u.Lacking, urn)

@@ -18,7 +18,7 @@ func Scan(s *snapshot.Snapshot, options doctor.Options) []doctor.Finding {
 	return doctor.Scan((*state.State)(s.Handle()), options)
 }
 
-// Check refuses a result that has a new error, or lacks a resource that no edit named.
+// Check refuses a result that has a new error, lacks a resource that no edit named, or gives an object a second owner.
 // findings are those of after, scanned with options.
 func Check(before, after *snapshot.Snapshot, findings []doctor.Finding, options doctor.Options) error {
 	if before == after {
@@ -40,6 +40,9 @@ func Check(before, after *snapshot.Snapshot, findings []doctor.Finding, options 
 		if old.Origin >= 0 && r != nil && r.URN != old.URN {
 			renamed[string(old.URN)] = string(r.URN)
 		}
+	}
+	if err := checkOwners(before, after); err != nil {
+		return err
 	}
 	if !slices.ContainsFunc(findings, isError) {
 		return nil

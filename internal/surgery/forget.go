@@ -1,9 +1,12 @@
 package surgery
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
+	"github.com/stack-doctor/stack-doctor/internal/identity"
+	"github.com/stack-doctor/stack-doctor/internal/property"
 	"github.com/stack-doctor/stack-doctor/internal/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/words"
 )
@@ -11,13 +14,14 @@ import (
 var forget = Verb{
 	Name:    "forget",
 	Summary: "remove resources from the state, and leave their objects in the cloud",
-	Help: "It lists each cloud ID that it abandons. To pick one of several entries with a URN, add --id or --pending-delete. " +
+	Help: "It lists each cloud ID that it abandons. To pick one of several entries with a URN, add --id, --pending-delete or --entry. " +
 		"If the program still has a forgotten resource, the next update creates it again.",
 	Example: "--provider old-cluster --include-dependents",
 	options: func(op *Operation) []Option {
 		return []Option{
 			{Name: "include-protected", Usage: "forget protected resources too", Flag: &op.includeProtected},
 			{Name: "include-dependents", Usage: "also forget all that depends on the selection, children included", Flag: &op.includeDependents},
+			{Name: "keep-dependents", Usage: "keep what depends on the selection, and move or drop its links", Flag: &op.keepDependents},
 		}
 	},
 	apply: applyForget,
@@ -25,21 +29,21 @@ var forget = Verb{
 
 func applyForget(x *run) error {
 	gone, dependents := x.withDependents()
+	if x.keepDependents {
+		for _, r := range dependents {
+			delete(gone, r)
+		}
+		dependents = nil
+	}
 	if len(dependents) > 0 && !x.includeDependents {
-		return fmt.Errorf("the selection has %s: %s. --include-dependents forgets them too",
+		return fmt.Errorf("the selection has %s: %s. --include-dependents forgets them too, and --keep-dependents keeps them",
 			words.Count(len(dependents), "dependent"), someURNs(dependents))
 	}
 	protected := slices.DeleteFunc(slices.Concat(x.selected, dependents), func(r *snapshot.Resource) bool { return !r.Protect })
 	if len(protected) > 0 && !x.includeProtected {
 		return fmt.Errorf("protected: %s. --include-protected forgets them all the same", someURNs(protected))
 	}
-	type object struct{ typ, id, provider string }
-	tracked := map[object]bool{}
-	for _, r := range x.State.Resources {
-		if !gone[r] && r.IsManaged() {
-			tracked[object{r.Type, r.ID, r.Provider}] = true
-		}
-	}
+	heirs := heirsOf(x.State, gone)
 	var edits []snapshot.Edit
 	reorder := false
 	for _, r := range x.State.Resources {
@@ -47,16 +51,65 @@ func applyForget(x *run) error {
 			continue
 		}
 		edits = append(edits, snapshot.Remove(r))
-		if r.IsManaged() && r.ID != "" && !r.PendingReplacement && !tracked[object{r.Type, r.ID, r.Provider}] {
+		if heir := heirs[r]; heir != nil {
+			edits = append(edits, x.passOnSafeguards(r, heir)...)
+		} else if r.IsManaged() && r.ID != "" && !r.PendingReplacement {
 			x.notef("Abandoned in the cloud: %s %s", r.Type, x.mask.ID(r))
 		}
 		// What linked to this entry now relies on a later one with its URN.
 		reorder = reorder || slices.ContainsFunc(x.State.Dependents(r), func(d snapshot.Dependent) bool { return !gone[d.Resource] })
 	}
+	if x.keepDependents {
+		relinked, err := x.relinkDependents(gone, heirs)
+		if err != nil {
+			return err
+		}
+		edits = append(edits, relinked...)
+	}
 	if reorder {
 		edits = append(edits, snapshot.Sort())
 	}
 	return x.edit(edits...)
+}
+
+// heirsOf maps each entry that goes to one that stays and manages the same object, a live one if there is any.
+func heirsOf(s *snapshot.Snapshot, gone map[*snapshot.Resource]bool) map[*snapshot.Resource]*snapshot.Resource {
+	objects := identity.NewReader(s)
+	live, deleted := identity.NewIndex(identity.Same), identity.NewIndex(identity.Same)
+	for _, r := range s.Resources {
+		switch {
+		case gone[r] || !r.IsManaged():
+		case r.Delete:
+			deleted.Add(objects.Object(r))
+		default:
+			live.Add(objects.Object(r))
+		}
+	}
+	heirs := map[*snapshot.Resource]*snapshot.Resource{}
+	for r := range gone {
+		if !r.IsManaged() {
+			continue
+		}
+		o := objects.Object(r)
+		if heir := cmp.Or(live.Find(o), deleted.Find(o)); heir != nil {
+			heirs[r] = heir.Entry
+		}
+	}
+	return heirs
+}
+
+// passOnSafeguards keeps an object as safe from deletion as its two live entries together made it.
+func (x *run) passOnSafeguards(r, heir *snapshot.Resource) []snapshot.Edit {
+	if r.Delete || heir.Delete {
+		return nil
+	}
+	var edits []snapshot.Edit
+	for _, flag := range snapshot.MissingSafeguards(heir, r) {
+		x.notef("%s manages the same object, and takes over %s. Set it in the program too, or the next update clears it.",
+			heir.Parts.Name, flag)
+		edits = append(edits, snapshot.Set(heir, property.Keys(flag), "true"))
+	}
+	return edits
 }
 
 // withDependents returns the selection together with all that cannot stay without it, and the latter alone.

@@ -121,6 +121,9 @@ func (s *step) readCondition(n strictyaml.Node) error {
 	case c.equals != nil && c.path == nil:
 		return n.Errorf("equals needs a path")
 	}
+	if err := c.selector.Validate(); err != nil {
+		return n.Errorf("%w", err)
+	}
 	s.require = append(s.require, c)
 	return nil
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/stack-doctor/stack-doctor/doctor"
 	"github.com/stack-doctor/stack-doctor/internal/guard"
 	"github.com/stack-doctor/stack-doctor/internal/identity"
 	"github.com/stack-doctor/stack-doctor/internal/property"
@@ -28,13 +27,18 @@ type graft struct {
 	Outcome
 	taken   map[*snapshot.Resource]bool // entries of From
 	urns    map[snapshot.URN]bool
+	trail   *identity.Trail
 	adapted []snapshot.Edit // to From, so that the entries fit the current state
 }
 
 // Apply returns s with the resources restored.
 func (restore Restore) Apply(s *snapshot.Snapshot) (Outcome, error) {
-	g := &graft{Restore: restore, Outcome: Outcome{State: s, Donor: restore.From}, taken: map[*snapshot.Resource]bool{}, urns: map[snapshot.URN]bool{}}
-	for _, step := range []func() error{g.checkStates, g.choose, g.adaptLinks, g.checkEntries, g.insert} {
+	g := &graft{
+		Restore: restore, Outcome: Outcome{State: s, Donor: restore.From},
+		taken: map[*snapshot.Resource]bool{}, urns: map[snapshot.URN]bool{}, trail: identity.NewTrail(restore.From, s),
+	}
+	steps := []func() error{g.checkStates, g.choose, g.checkSecrets, g.checkEntries, g.adaptLinks, g.keepSafeguards, g.insert}
+	for _, step := range steps {
 		if err := step(); err != nil {
 			return Outcome{}, err
 		}
@@ -91,7 +95,7 @@ func (g *graft) choose() error {
 		g.taken[r], g.urns[r.URN] = true, true
 		for _, link := range r.Links {
 			needed := link.Kind == snapshot.ParentLink || link.Kind == snapshot.ProviderLink
-			if needed && link.Target != nil && g.State.First(link.URN) == nil {
+			if needed && link.Target != nil && g.State.First(link.URN) == nil && g.renamedTarget(&link) == nil {
 				if live := g.From.Live(link.URN); live != nil && link.Kind == snapshot.ParentLink {
 					link.Target = live
 				}
@@ -102,16 +106,42 @@ func (g *graft) choose() error {
 	return nil
 }
 
+// renamedTarget returns the entry that the target of a link has become, if the current state lacks its URN.
+func (g *graft) renamedTarget(link *snapshot.Link) *snapshot.Resource {
+	target := g.From.Live(link.URN)
+	if target == nil || g.State.First(link.URN) != nil {
+		return nil
+	}
+	if holder, verdict := g.trail.Holder(target); verdict == identity.Same && !holder.Delete {
+		return holder
+	}
+	return nil
+}
+
+// entries returns the chosen entries, in order.
+func (g *graft) entries() []*snapshot.Resource {
+	return slices.DeleteFunc(slices.Clone(g.From.Resources), func(r *snapshot.Resource) bool { return !g.taken[r] })
+}
+
+// overwritten returns the entry of the current state that a chosen one replaces, or nil.
+func (g *graft) overwritten(r *snapshot.Resource) *snapshot.Resource {
+	if r.Delete {
+		return nil
+	}
+	return g.State.Live(r.URN)
+}
+
 // adaptLinks fits the links of the chosen entries to what the current state has.
 func (g *graft) adaptLinks() error {
-	for _, r := range g.From.Resources {
-		if !g.taken[r] {
-			continue
-		}
+	for _, r := range g.entries() {
 		dropped := map[snapshot.URN]bool{}
 		for i := range r.Links {
 			link := &r.Links[i]
-			switch {
+			switch renamed := g.renamedTarget(link); {
+			case renamed != nil && link.Kind.Verified():
+				if err := g.follow(r, link, renamed); err != nil {
+					return err
+				}
 			case link.Kind == snapshot.ProviderLink && !g.taken[link.Target] && g.State.Provider(r.Provider) == nil && r.Binds(link):
 				if err := g.repoint(r, link); err != nil {
 					return err
@@ -124,6 +154,16 @@ func (g *graft) adaptLinks() error {
 			}
 		}
 	}
+	return nil
+}
+
+// follow moves a link to the entry that its target has become.
+func (g *graft) follow(r *snapshot.Resource, link *snapshot.Link, renamed *snapshot.Resource) error {
+	if link.Kind == snapshot.ParentLink && renamed.URN.ChildAncestry() != link.URN.ChildAncestry() {
+		return fmt.Errorf("the parent of %s is now managed as %s, which changes the URNs of its children. "+
+			"Give the parent that URN in the older state first, with `edit reparent` or `edit retype`", r.URN, renamed.URN)
+	}
+	g.adapted = append(g.adapted, snapshot.SetText(r, link.Path(), string(renamed.URN)))
 	return nil
 }
 
@@ -142,31 +182,97 @@ func (g *graft) repoint(r *snapshot.Resource, link *snapshot.Link) error {
 	return nil
 }
 
-func (g *graft) checkEntries() error {
-	taken := slices.DeleteFunc(slices.Clone(g.From.Resources), func(r *snapshot.Resource) bool { return !g.taken[r] })
+func (g *graft) checkSecrets() error {
+	taken := g.entries()
 	if holdsCiphertext(taken) && !property.Equal(g.From.Section("secrets_providers"), g.State.Section("secrets_providers")) {
 		return errors.New("the resources hold secrets that are encrypted under a different key than this state's. " +
 			"Restore from an export that was made with --show-secrets")
 	}
-	if slices.ContainsFunc(taken, func(r *snapshot.Resource) bool { return r.Entry.HoldsSecret() }) &&
-		guard.HasNullSecrets(guard.Scan(g.From, doctor.Options{})) {
+	holdsSecret := func(r *snapshot.Resource) bool { return r.Entry.HoldsSecret() }
+	if slices.ContainsFunc(taken, holdsSecret) && guard.AllSecretsNull(g.From) {
 		return errors.New("every secret in the older state is null, so restoring from it would destroy those of the resources")
 	}
-	type object struct{ typ, id string }
-	owners := map[object]*snapshot.Resource{}
-	for _, r := range g.State.Resources {
-		if identity.Owns(r) && !r.Delete {
-			owners[object{r.Type, r.ID}] = r
+	return nil
+}
+
+func (g *graft) checkEntries() error {
+	older, current := identity.NewReader(g.From), identity.NewReader(g.State)
+	for _, r := range g.entries() {
+		if replaced := g.overwritten(r); replaced == nil || !replaced.IsManaged() || replaced.ID == "" {
+			if err := g.checkUnclaimed(r); err != nil {
+				return err
+			}
+		} else if err := checkNotAbandoned(older.Object(r), current.Object(replaced)); err != nil {
+			return err
 		}
-	}
-	for _, r := range taken {
-		owner := owners[object{r.Type, r.ID}]
-		if owner != nil && owner.URN != r.URN && owner.Provider == r.Provider && !identity.Apart(owner, r) {
-			return fmt.Errorf("the object of %s is now managed as %s; leave it out of the selection", r.URN, owner.URN)
-		}
-		if extension := r.Entry.Get("extensionRef").Text(); extension != "" && !g.State.Section("extensions").Get(extension).Exists() {
+		extension := r.Entry.Get("extensionRef").Text()
+		if extension != "" && !g.State.Section("extensions").Get(extension).Exists() {
 			return fmt.Errorf("%s needs a provider extension that this state no longer has", r.URN)
 		}
+	}
+	return nil
+}
+
+// checkUnclaimed refuses a second entry for an object. The next update would delete the entry that the program
+// does not have, and the object with it.
+func (g *graft) checkUnclaimed(r *snapshot.Resource) error {
+	switch holder, verdict := g.trail.Holder(r); {
+	case holder == nil:
+		return nil
+	case holder.Delete:
+		return fmt.Errorf("the next update may delete the object of %s, as the entry %s is marked for deletion. "+
+			"To keep the object, forget that entry first", r.URN, holder.URN)
+	case verdict == identity.Same:
+		return fmt.Errorf("the object of %s is now managed as %s; leave it out of the selection", r.URN, holder.URN)
+	default:
+		return fmt.Errorf("the object of %s may now be managed as %s: the states do not show that they are two. "+
+			"With two entries for one object the next update deletes it, so leave it out of the selection", r.URN, holder.URN)
+	}
+}
+
+// checkNotAbandoned refuses to overwrite an entry with that of another object.
+func checkNotAbandoned(older, current *identity.Object) error {
+	const consequence = "so overwriting it would abandon that object; if that is meant, forget it first"
+	switch verdict := identity.Compare(older, current); {
+	case verdict != identity.Same && older.Entry.ID != current.Entry.ID:
+		return fmt.Errorf("%s has another ID now, %s", current.Entry.URN, consequence)
+	case verdict == identity.Different:
+		return fmt.Errorf("%s has the same ID now, but in another place, %s", current.Entry.URN, consequence)
+	}
+	return nil
+}
+
+// keepSafeguards carries over what the current state does to keep objects from deletion and secrets from view.
+func (g *graft) keepSafeguards() error {
+	var guarded []*snapshot.Resource
+	keeper := newSecretKeeper()
+	for _, r := range g.entries() {
+		current := g.overwritten(r)
+		if current == nil {
+			continue
+		}
+		flags := snapshot.MissingSafeguards(r, current)
+		for _, flag := range flags {
+			g.adapted = append(g.adapted, snapshot.Set(r, property.Keys(flag), "true"))
+		}
+		if len(flags) > 0 {
+			guarded = append(guarded, r)
+		}
+		keeper.learn(r, current)
+	}
+	if len(guarded) > 0 {
+		g.notef("These keep the protect or retainOnDelete that they have now: %s", someURNs(guarded))
+	}
+	var hidden []*snapshot.Resource
+	for _, r := range g.entries() {
+		if edits := keeper.edits(r, g.overwritten(r)); len(edits) > 0 {
+			g.adapted = append(g.adapted, edits...)
+			hidden = append(hidden, r)
+		}
+	}
+	if len(hidden) > 0 {
+		g.notef("Values that are secrets now stay secrets in %s. A file has them in plain text until import encrypts them.",
+			someURNs(hidden))
 	}
 	return nil
 }
@@ -188,9 +294,6 @@ func (g *graft) insert() error {
 			continue
 		}
 		if current != nil && !r.Delete {
-			if current.IsManaged() && current.ID != "" && current.ID != r.ID {
-				return fmt.Errorf("%s has another ID now, so overwriting it would abandon that object; if that is meant, forget it first", r.URN)
-			}
 			edits = append(edits, snapshot.Overwrite(current, adapted.Resources[i].Entry)...)
 		} else {
 			edits = append(edits, snapshot.Add(next, adapted.Resources[i].Entry.Raw))

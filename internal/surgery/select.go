@@ -10,6 +10,7 @@ import (
 	"github.com/xrash/smetrics"
 
 	"github.com/stack-doctor/stack-doctor/internal/glob"
+	"github.com/stack-doctor/stack-doctor/internal/identity"
 	"github.com/stack-doctor/stack-doctor/internal/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/words"
 )
@@ -20,7 +21,9 @@ var ErrNoMatch = errors.New("no resource matches the selection")
 // A Selector picks entries. Different fields narrow the choice, and the values of one field widen it.
 type Selector struct {
 	URNs, Types, Names, IDs, Under, Providers []string
-	PendingDelete, All                        bool
+	// Entries and TwinsOf hold digests, as identity.EntryDigest makes them.
+	Entries, TwinsOf   []string
+	PendingDelete, All bool
 }
 
 // Options returns the selector's flags, which are also its keys in a migration.
@@ -32,6 +35,8 @@ func (sel *Selector) Options() []Option {
 		{Name: "id", Usage: "select by cloud `ID`", Texts: &sel.IDs},
 		{Name: "under", Usage: "select the descendants of this `URN` or name", Texts: &sel.Under},
 		{Name: "provider", Usage: "select what a `PROVIDER` manages: its name, URN, or URN::ID", Texts: &sel.Providers},
+		{Name: "entry", Usage: "select one of several entries with a URN, by the `DIGEST` that scan prints", Texts: &sel.Entries},
+		{Name: "twins-of", Usage: "select the other live entries with the URN of the entry with this `DIGEST`", Texts: &sel.TwinsOf},
 		{Name: "pending-delete", Usage: "select only entries that are marked for deletion", Flag: &sel.PendingDelete},
 		{Name: "all", Usage: "select every resource", Flag: &sel.All},
 	}
@@ -40,8 +45,21 @@ func (sel *Selector) Options() []Option {
 // Empty reports whether nothing has been asked for.
 func (sel *Selector) Empty() bool { return !slices.ContainsFunc(sel.Options(), Option.given) }
 
+// Validate refuses an empty value, which is mostly a variable that was not set. An empty ID would select the root.
+func (sel *Selector) Validate() error {
+	for _, option := range sel.Options() {
+		if option.Texts != nil && slices.Contains(*option.Texts, "") {
+			return fmt.Errorf("the selector --%s is empty; give it a value", option.Name)
+		}
+	}
+	return nil
+}
+
 // Select returns the matching entries, in order. If there are none, the error suggests near matches.
 func (sel *Selector) Select(s *snapshot.Snapshot) ([]*snapshot.Resource, error) {
+	if err := sel.Validate(); err != nil {
+		return nil, err
+	}
 	var ancestors []snapshot.URN
 	for _, wanted := range sel.Under {
 		if snapshot.URN(wanted).Valid() { // it may be a lost parent
@@ -75,14 +93,38 @@ func (sel *Selector) Select(s *snapshot.Snapshot) ([]*snapshot.Resource, error) 
 			selected = append(selected, r)
 		}
 	}
-	if len(selected) == 0 {
+	if selected = sel.narrowByDigest(s, selected); len(selected) == 0 {
 		return nil, fmt.Errorf("%w%s", ErrNoMatch, sel.nearMatches(s))
 	}
 	return selected, nil
 }
 
+// narrowByDigest applies --entry and --twins-of. They come last, as a digest reads the whole entry.
+func (sel *Selector) narrowByDigest(s *snapshot.Snapshot, selected []*snapshot.Resource) []*snapshot.Resource {
+	if len(sel.Entries) > 0 {
+		selected = slices.DeleteFunc(selected, func(r *snapshot.Resource) bool {
+			return !slices.Contains(sel.Entries, identity.EntryDigest(r))
+		})
+	}
+	if len(sel.TwinsOf) == 0 {
+		return selected
+	}
+	spared := map[snapshot.URN]*snapshot.Resource{}
+	for _, r := range s.Resources {
+		if r.HasCopies() && !r.Delete && spared[r.URN] == nil && slices.Contains(sel.TwinsOf, identity.EntryDigest(r)) {
+			spared[r.URN] = r
+		}
+	}
+	return slices.DeleteFunc(selected, func(r *snapshot.Resource) bool {
+		return r.Delete || spared[r.URN] == nil || spared[r.URN] == r
+	})
+}
+
 // Unmatched returns the exact URNs that no entry has. Beside others that match, a typo would go unnoticed.
 func (sel *Selector) Unmatched(s *snapshot.Snapshot) error {
+	if err := sel.Validate(); err != nil {
+		return err
+	}
 	for _, urn := range sel.URNs {
 		if s.First(snapshot.URN(urn)) == nil {
 			return fmt.Errorf("%w: no resource has the URN %s%s", ErrNoMatch, words.Plain(urn), (&Selector{URNs: []string{urn}}).nearMatches(s))

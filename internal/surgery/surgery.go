@@ -42,8 +42,8 @@ type Operation struct {
 	Verb     *Verb
 	Selector Selector
 
-	off, includeProtected, includeDependents  bool
-	to, toStack, toProject, paths, text, json []string
+	off, includeProtected, includeDependents, keepDependents bool
+	to, toStack, toProject, paths, text, json                []string
 }
 
 // Options returns the operation's arguments, bound to it.
@@ -73,9 +73,16 @@ func (op *Operation) Validate() error {
 	if !op.Verb.WholeState && op.Selector.Empty() {
 		return fmt.Errorf("%s needs a selector such as --urn, --type or --name; --all selects everything", op.Verb.Name)
 	}
+	if err := op.Selector.Validate(); err != nil {
+		return err
+	}
 	switch op.Verb {
 	case &set, &unset:
 		return op.validateProperties()
+	case &forget:
+		if op.includeDependents && op.keepDependents {
+			return errors.New("give --include-dependents or --keep-dependents, not both")
+		}
 	case &restack:
 		if len(op.toStack)+len(op.toProject) == 0 {
 			return errors.New("restack needs --to-stack, --to-project or both")
