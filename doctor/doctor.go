@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/stack-doctor/stack-doctor/internal/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 	"github.com/stack-doctor/stack-doctor/state"
 )
 
@@ -46,7 +47,13 @@ type Finding struct {
 	Advice  string   // what to do, or to decide
 	Choices []Choice // the options, where a person has to choose
 	Fix     *Fix     // nil if there is no repair without a guess
+
+	// steps settle the finding where that takes Pulumi's own commands, or several in turn.
+	// A report lists those of all findings with one cause together, in order.
+	steps
 }
+
+type steps = suggest.Steps
 
 // A Choice is one way to settle a finding.
 type Choice struct {
@@ -85,10 +92,10 @@ var checks = []Check{
 	pendingOperation, pendingDelete, pendingReplacement, initErrors, unknownValue, urnMismatch,
 	secretPlaintext, secretExposed, providerCredentials, formatUnknown,
 	kubernetesRemovedAPI, kubernetesDefaultedSelector, kubernetesProviderUnpinned,
-	providerUnused, providerVersions, lockStale, ignoreUnused,
+	providerUnused, providerVersions, stackMismatch, lockStale, ignoreUnused,
 }
 
-// Checks returns every check, including the two that need more than a state and that only the command runs.
+// Checks returns every check, including the three that need more than a state and that only the command runs.
 func Checks() []Check { return slices.Clone(checks) }
 
 // Options add evidence that a state does not hold. The zero value is fine.

@@ -1,13 +1,24 @@
 package doctor
 
-// These two are about a state's surroundings, so the command reports them and Scan does not.
+// These are about a state's surroundings, so the command reports them and Scan does not.
+
+var stackMismatch = Check{
+	ID: "stack-mismatch", Severity: Error,
+	Summary: "the stack holds the state of another project or stack",
+	Meaning: "The URNs are of another stack than the name or path under which the state is stored. " +
+		"Pulumi's import does not compare projects, so an import in the wrong directory does this. " +
+		"It is an error where Pulumi itself has the state under another project's name, and otherwise a warning.",
+	Effect: "The next update creates all of this program's resources again, and deletes those of the other stack.",
+	Advice: "Do not update or destroy this stack. Import its own last state: `stack-doctor history` finds that in a " +
+		"DIY backend. If the state was meant to move here, rewrite it with `stack-doctor edit restack`.",
+}
 
 var lockStale = Check{
 	ID: "lock-stale", Severity: Warning,
 	Summary: "the stack has been locked for more than an hour",
 	Meaning: "A DIY backend's lock never expires, so a killed update leaves it behind. It is found when a backend's directory is scanned.",
 	Effect:  "Every update and import of the stack fails until the lock is gone.",
-	Advice:  "Make sure that the process named is no longer running, then run `pulumi cancel`.",
+	Advice:  "Make sure that the process named is no longer running, then have Pulumi cancel its update, which removes the lock.",
 }
 
 var ignoreUnused = Check{

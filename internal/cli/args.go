@@ -9,13 +9,19 @@ import (
 	"github.com/urfave/cli/v2"
 )
 
+// A commandLine is the arguments in the order that the library needs.
+type commandLine struct {
+	words    []string // the command, then the flags with their values
+	operands []string
+}
+
 // arrange puts the command first, then the flags, then the files. urfave/cli would take a flag after
 // a file for another file, so that `fix state.json -o out.json` would silently be a dry run.
-func arrange(commands []*cli.Command, args []string) ([]string, error) {
+func arrange(commands []*cli.Command, args []string) (commandLine, error) {
 	known := map[string]cli.Flag{}
 	collectFlags(commands, known)
 	var path, flags, operands []string
-	seen := map[cli.Flag]bool{}
+	seen, wantsHelp := map[cli.Flag]bool{}, false
 	for i := 0; i < len(args); i++ {
 		arg := args[i]
 		if arg == "--" {
@@ -29,32 +35,33 @@ func arrange(commands []*cli.Command, args []string) ([]string, error) {
 			case next >= 0:
 				path, commands = append(path, arg), commands[next].Subcommands
 			case arg == "help":
-				flags = append(flags, "--help")
+				flags, wantsHelp = append(flags, "--help"), true
 			default:
-				return nil, unknownCommand(arg, commands)
+				return commandLine{}, unknownCommand(arg, commands)
 			}
 			continue
 		}
 		name, _, hasValue := strings.Cut(strings.TrimLeft(arg, "-"), "=")
 		flags = append(flags, arg)
+		wantsHelp = wantsHelp || arg == "--help" || arg == "-help" || arg == "-h" || arg == "--h"
 		flag := known[name]
 		if _, single := flag.(*cli.StringFlag); single && seen[flag] {
-			return nil, fmt.Errorf("--%s is given twice", flag.Names()[0])
+			return commandLine{}, fmt.Errorf("--%s is given twice", flag.Names()[0])
 		}
 		if seen[flag] = true; takesValue(flag) && !hasValue {
 			if i++; i == len(args) {
-				return nil, fmt.Errorf("%s needs a value", arg)
+				return commandLine{}, fmt.Errorf("%s needs a value", arg)
 			}
 			flags = append(flags, args[i])
 		}
 	}
 	if slices.Contains(operands, "") {
-		return nil, errors.New("a file name is empty")
+		return commandLine{}, errors.New("a file name is empty")
 	}
-	if slices.Contains(flags, "--help") || slices.Contains(flags, "-h") { // the library would take a file for a topic
+	if wantsHelp { // the library would take a file for a topic
 		operands = nil
 	}
-	return slices.Concat(path, flags, []string{"--"}, operands), nil
+	return commandLine{slices.Concat(path, flags), operands}, nil
 }
 
 // collectFlags gathers the flags of all commands. A name either takes a value in all of them or in none.

@@ -1,4 +1,4 @@
-// Package cli is the command line: one file a command, and one path by which any of them writes a state.
+// Package cli is the command line: it reads flags, makes the calls, and says what happened. Each command has a file.
 package cli
 
 import (
@@ -10,11 +10,12 @@ import (
 	"runtime/debug"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/stack-doctor/stack-doctor/internal/pulumi"
 	"github.com/stack-doctor/stack-doctor/internal/report"
+	"github.com/stack-doctor/stack-doctor/internal/store/pulumi"
 	"github.com/stack-doctor/stack-doctor/internal/words"
 )
 
@@ -47,13 +48,22 @@ func Version() string {
 type program struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
-	args           []string
+	line           commandLine
 	stdinTaken     bool
+	// readStream is set once something has been read that cannot be read again.
+	readStream     bool
+	releaseSignals func()
+	complaining    sync.Mutex
 }
 
 // Run runs the command line, without the program's name, and returns the exit code.
 func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	p := &program{args: args, stdin: stdin, stdout: stdout, stderr: stderr}
+	p := &program{stdin: stdin, stdout: stdout, stderr: stderr}
+	defer func() {
+		if p.releaseSignals != nil {
+			p.releaseSignals()
+		}
+	}()
 	switch err := p.run(ctx, args); {
 	case err == nil:
 		return exitOK
@@ -68,14 +78,19 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	return exitTrouble
 }
 
-// complain writes an error. Only lines that are set up as continuations may start a new line.
-func (p *program) complain(err error) {
-	lines := strings.Split("stack-doctor: "+err.Error(), "\n")
+func (p *program) complain(err error) { p.warn(err.Error()) }
+
+// warn writes to standard error at once. Only lines that are set up as continuations may start a new line.
+func (p *program) warn(text string) {
+	p.complaining.Lock()
+	defer p.complaining.Unlock()
+	p.status("")
+	lines := strings.Split("stack-doctor: "+text, "\n")
 	for i, line := range lines {
 		if i > 0 && !strings.HasPrefix(line, "  ") {
 			line = "  " + line
 		}
-		_, _ = fmt.Fprintln(p.stderr, words.Plain(line)) // there is nowhere else to say it
+		_, _ = fmt.Fprintln(p.stderr, words.Line(line)) // there is nowhere else to say it
 	}
 }
 
@@ -88,11 +103,11 @@ func (p *program) run(ctx context.Context, args []string) error {
 		_, err := fmt.Fprintln(p.stdout, "stack-doctor", Version())
 		return err
 	}
-	args, err := arrange(app.Commands, args)
-	if err != nil {
+	var err error
+	if p.line, err = arrange(app.Commands, args); err != nil {
 		return err
 	}
-	return app.RunContext(ctx, append([]string{app.Name}, args...))
+	return app.RunContext(ctx, slices.Concat([]string{app.Name}, p.line.words, []string{"--"}, p.line.operands))
 }
 
 func (p *program) newApp() *cli.App {
@@ -106,7 +121,7 @@ func (p *program) newApp() *cli.App {
 			"0 all is well, 1 there is something to act on, 2 it could not run"),
 		Commands: []*cli.Command{
 			p.scanCommand(), p.fixCommand(), p.explainCommand(), p.checksCommand(), p.listCommand(), p.editCommand(), p.migrateCommand(),
-			p.diffCommand(), p.restoreCommand(), p.unmanagedCommand(), p.historyCommand(), p.completionCommand(),
+			p.diffCommand(), p.restoreCommand(), p.importCommand(), p.unmanagedCommand(), p.historyCommand(), p.completionCommand(),
 		},
 		Flags:  []cli.Flag{boolFlag("version", "print the version")},
 		Action: func(*cli.Context) error { return errors.New("name a command; `stack-doctor --help` lists them") },

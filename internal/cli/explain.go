@@ -2,14 +2,21 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/stack-doctor/stack-doctor/doctor"
+	"github.com/stack-doctor/stack-doctor/internal/diff"
 	"github.com/stack-doctor/stack-doctor/internal/fleet"
+	"github.com/stack-doctor/stack-doctor/internal/guard"
+	"github.com/stack-doctor/stack-doctor/internal/mask"
+	"github.com/stack-doctor/stack-doctor/internal/preview"
 	"github.com/stack-doctor/stack-doctor/internal/report"
 	"github.com/stack-doctor/stack-doctor/internal/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/store/pulumi"
+	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 )
 
 func (p *program) explainCommand() *cli.Command {
@@ -32,21 +39,30 @@ func (p *program) explain(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	e := report.Explanation{Source: planSource.Name, File: planSource.Path, HasState: stateSource != nil}
+	e := report.Explanation{Source: planSource.Name, HasState: stateSource != nil}
+	tool := p.pulumi(c)
+	var in *input
 	var s *snapshot.Snapshot
 	if stateSource != nil {
-		in, err := load(c.Context, *stateSource)
-		if err != nil {
+		if in, err = load(c.Context, *stateSource); err != nil {
 			return err
 		}
-		s, e.Target = in.state, in.target(c)
+		s, tool.Mask = in.state, mask.New(in.state)
+		planSource.Stack = in.LiveName(s)
 	}
-	plan, err := loadPreview(c.Context, planSource)
+	plan, err := loadPreview(c.Context, planSource, tool)
+	if errors.Is(err, pulumi.ErrIntegrity) {
+		return p.explainIntegrityError(c, in, err)
+	}
 	if err != nil {
 		return err
 	}
 	if e.Causes, err = plan.Explain(s, doctor.Options{}); err != nil {
 		return named(planSource.Name, err)
+	}
+	e.Target = explainTarget(c, in, plan, e.Causes)
+	if isRegularFile(planSource.Path) {
+		e.Target.Preview = planSource.Path
 	}
 	switch c.String("format") {
 	case "json":
@@ -57,6 +73,43 @@ func (p *program) explain(c *cli.Context) error {
 		err = p.print(c.Bool("verbose"), func(out *report.Printer) { out.Explain(e) })
 	}
 	return outcome(err, len(e.Causes) > 0)
+}
+
+// explainTarget returns what the ways out work on: the state that was given, or else the preview's stack.
+func explainTarget(c *cli.Context, in *input, plan *preview.Preview, causes []*preview.Cause) suggest.Target {
+	if in == nil {
+		if len(plan.Steps) == 0 {
+			return suggest.Target{}
+		}
+		return suggest.Target{Stack: suggest.Stack{Name: plan.Steps[0].URN.Parts().Stack}}
+	}
+	target := in.target(c)
+	hasCommands := func(cause *preview.Cause) bool { return len(cause.Commands) > 0 }
+	if target.File != "" && slices.ContainsFunc(causes, hasCommands) {
+		target.Base = diff.Digest(in.state)
+	}
+	return target
+}
+
+// explainIntegrityError answers for a preview that Pulumi would not start, with what is wrong in the state.
+// That goes to standard error unless the format is text: a program expects causes, or nothing.
+func (p *program) explainIntegrityError(c *cli.Context, in *input, failure error) error {
+	if in == nil {
+		return fmt.Errorf("%w\nThe state is damaged, and `stack-doctor scan` says where", failure)
+	}
+	result := &fleet.Result{
+		Source: in.Source, StackName: in.state.Stack, Project: in.state.Project,
+		Resources: len(in.state.Resources), Findings: guard.Scan(in.state, doctor.Options{}),
+	}
+	if !guard.Refused(in.state, result.Findings) {
+		return fmt.Errorf("%w\n%s does not have that fault, so it is not the state that was previewed", failure, in.Name)
+	}
+	out := newPrinter(p.stderr, c.Bool("verbose"))
+	if c.String("format") == "text" {
+		out = newPrinter(p.stdout, c.Bool("verbose"))
+	}
+	out.Scan(report.Scan{Results: []*fleet.Result{result}, Target: func(*fleet.Result) suggest.Target { return in.target(c) }})
+	return errors.Join(out.Flush(), fmt.Errorf("%w\nThe state is damaged: repair what the scan above shows, and ask again", failure))
 }
 
 // outcome is the result of a command that has written its report, or failed to.

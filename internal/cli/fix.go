@@ -1,12 +1,14 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/stack-doctor/stack-doctor/doctor"
+	"github.com/stack-doctor/stack-doctor/internal/change/commit"
 	"github.com/stack-doctor/stack-doctor/internal/report"
 	"github.com/stack-doctor/stack-doctor/internal/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/surgery"
@@ -21,7 +23,7 @@ func (p *program) fixCommand() *cli.Command {
 		Description: help("It is a dry run unless given --write or -o. It finds its input as scan does, but --write with no file always means ./state.json. "+
 			"Only the edited bytes change, and the result is scanned before it is written.",
 			"stack-doctor fix --write\nstack-doctor fix backup.json.gz -o state.json\nstack-doctor fix --stack dev --write --verify",
-			"0 no error would remain; 1 some would, or --verify rolled it back; 2 it could not run"),
+			"0 no error would remain; 1 some would, or --verify failed; 2 refused, or it could not run"),
 		Flags: slices.Concat([]cli.Flag{
 			boolFlag("include-review", "also apply the repairs that need review"),
 			listFlag("only", "repair only the findings of this `CHECK`"),
@@ -46,11 +48,7 @@ func (p *program) fix(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	known, err := p.loadEvidence(c)
-	if err != nil {
-		return err
-	}
-	in, err := p.loadOne(c, files)
+	in, err := w.loadOne(files)
 	if err != nil {
 		return err
 	}
@@ -59,38 +57,76 @@ func (p *program) fix(c *cli.Context) error {
 	if err := (&surgery.Selector{URNs: urns}).Unmatched(in.state); err != nil {
 		return named(in.Name, err)
 	}
-	options := known.options(in.state)
-	result, err := repair.Fix((*state.State)(in.state.Handle()), repair.Options{
-		Evidence: options, IncludeReview: c.Bool("include-review"),
+	options := repair.Options{
+		Evidence: w.known.options(in.state), IncludeReview: c.Bool("include-review"),
 		AllowNullSecrets: true, // the write path decides
 		Select: func(f doctor.Finding) bool {
-			return !none && !known.config.Ignores(f) && !slices.Contains(skip, f.Check) &&
+			return !none && !w.known.config.Ignores(f) && !slices.Contains(skip, f.Check) &&
 				(only == nil || slices.Contains(only, f.Check)) && (len(urns) == 0 || slices.Contains(urns, f.URN))
 		},
-	})
+	}
+	result, err := repair.Fix((*state.State)(in.state.Handle()), options)
 	if err != nil {
 		return named(in.Name, err)
 	}
-	ch, err := w.admit(&change{input: in, after: snapshot.Of(result.State), options: options, findings: result.Remaining, fixed: result.Fixed})
+	ch, err := w.plan(in, commit.Edit{After: snapshot.Of(result.State), Findings: result.Remaining, Scanned: true}, options.Evidence)
 	if err != nil {
 		return err
 	}
+	ch.fixed = result.Fixed
 
-	remaining, ignored := known.config.Apply(ch.findings)
+	remaining, ignored := w.known.config.Apply(slices.Concat(in.Misplaced(in.state), ch.Findings))
 	left := report.Count(remaining)
 	left.Ignored = ignored
 	w.out.Line(report.Bold, in.heading())
 	w.show(ch)
-	w.out.Findings(slices.DeleteFunc(slices.Clone(remaining), func(f doctor.Finding) bool { return f.Severity < doctor.Error }), in.target(c))
+	target := w.targetAfter(ch)
+	w.out.StillOpen(lostEntries(result.Fixed), target)
+	w.out.Findings(slices.DeleteFunc(slices.Clone(remaining), func(f doctor.Finding) bool { return f.Severity < doctor.Error }), target)
 	w.out.Blank()
-	w.summariseFix(result.Fixed, remaining, left)
-	if err = w.commit(ch); err == nil && left.Errors > 0 {
+	w.summariseFix(result.Fixed, left)
+	if more := moreWithReview(result, options); more > 0 {
+		w.out.Linef(report.Yellow, "--include-review adds %s, which `stack-doctor scan --verbose` describes.", words.Count(more, "more fix"))
+	}
+	err = w.commit(ch)
+	// Errors that remain have their own exit code, whatever else a dry run has to say.
+	if refused := (errWouldBeRefused{}); left.Errors > 0 && errors.As(err, &refused) {
+		err = w.out.Flush()
+		w.complain(refused)
+	}
+	if err == nil && left.Errors > 0 {
 		err = errFindings
 	}
 	return w.finish(err)
 }
 
-func (w *writer) summariseFix(fixed, remaining []doctor.Finding, left report.Summary) {
+// lostEntries returns the fixed findings that point to an entry which the state has lost, and which may have had an
+// object. The fix lets Pulumi accept the state, but does not bring the entry back.
+func lostEntries(fixed []doctor.Finding) (lost []doctor.Finding) {
+	for _, f := range fixed {
+		if len(f.Choices) > 0 && (f.Check == "dependency-missing" || f.Check == "parent-missing") {
+			lost = append(lost, f)
+		}
+	}
+	return lost
+}
+
+// moreWithReview counts the fixes that --include-review would add, by making them: one may lead to others, or be
+// withheld. It counts none if they are all of notes, which are not worth the user's time.
+func moreWithReview(result *repair.Result, options repair.Options) int {
+	worthIt := func(f doctor.Finding) bool { return f.Fix != nil && f.Severity > doctor.Note && options.Select(f) }
+	if options.IncludeReview || !slices.ContainsFunc(result.Remaining, worthIt) {
+		return 0
+	}
+	options.IncludeReview = true
+	reviewed, err := repair.Fix(result.State, options)
+	if err != nil {
+		return 0
+	}
+	return len(reviewed.Fixed)
+}
+
+func (w *writer) summariseFix(fixed []doctor.Finding, left report.Summary) {
 	counts := map[string]int{}
 	var checks []string
 	for _, f := range fixed {
@@ -106,13 +142,4 @@ func (w *writer) summariseFix(fixed, remaining []doctor.Finding, left report.Sum
 		text += " (" + words.Some(checks, len(checks)) + ")"
 	}
 	w.out.Paragraph("", text+". What remains: "+left.String()+".")
-	review := 0
-	for _, f := range remaining {
-		if f.Fix != nil && !f.Fix.Safe && f.Severity > doctor.Note {
-			review++
-		}
-	}
-	if review > 0 && !w.c.Bool("include-review") {
-		w.out.Linef(report.Yellow, "--include-review adds %s, which `stack-doctor scan` describes.", words.Count(review, "more fix"))
-	}
 }

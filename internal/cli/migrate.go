@@ -1,12 +1,14 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/stack-doctor/stack-doctor/internal/change/commit"
 	"github.com/stack-doctor/stack-doctor/internal/fleet"
 	"github.com/stack-doctor/stack-doctor/internal/report"
 	"github.com/stack-doctor/stack-doctor/internal/surgery"
@@ -19,7 +21,7 @@ func (p *program) migrateCommand() *cli.Command {
 		Description: help("A migration is all or nothing, and a stack that has been migrated, or never had the resource, is left alone. "+
 			"With several --stack flags it plans all of them, then applies each. It is a dry run unless given --write or -o.",
 			"stack-doctor migrate helm.yaml --stack dev --stack prod --write\nstack-doctor migrate helm.yaml --stack prod --check",
-			"0 done, or nothing to do; 1 --check found work, or --verify rolled it back; 2 refused, or it could not run"),
+			"0 done, or nothing to do; 1 --check found work, or --verify failed; 2 refused, or it could not run"),
 		Flags:  append([]cli.Flag{boolFlag("check", "change nothing, and exit 1 if there is work left")}, editFlags(true)...),
 		Action: p.migrate,
 	}
@@ -59,6 +61,9 @@ func (p *program) migrate(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	if len(args) == 1 {
+		w.warnOfUnreadPipe(changes[0].input)
+	}
 	for i, ch := range changes {
 		if i > 0 {
 			w.out.Blank()
@@ -79,7 +84,7 @@ func (w *writer) planMigration(migration *surgery.Migration, sources []fleet.Sou
 		if err == nil {
 			outcome, refusal := migration.Apply(in.state)
 			if err = named(in.Name, refusal); err == nil {
-				ch, err = w.plan(in, outcome)
+				ch, err = w.planOutcome(in, outcome)
 			}
 		}
 		if err := w.c.Err(); err != nil {
@@ -95,14 +100,21 @@ func (w *writer) planMigration(migration *surgery.Migration, sources []fleet.Sou
 }
 
 func (w *writer) commitMigration(changes []*change) error {
-	withWork := slices.DeleteFunc(slices.Clone(changes), func(ch *change) bool { return !ch.edited() })
-	switch {
-	case w.c.Bool("check") && len(withWork) > 0:
+	withWork := slices.DeleteFunc(slices.Clone(changes), func(ch *change) bool { return !ch.Edited() })
+	if w.c.Bool("check") && len(withWork) > 0 {
 		w.out.Blank()
 		w.out.Linef(report.Bold, "The migration has work left in %s.", words.Count(len(withWork), "state"))
 		return errFindings
-	case len(changes) == 1 || w.dryRun():
-		return w.commit(append(withWork, changes[0])[0])
+	}
+	if w.c.Bool("check") {
+		w.out.Blank()
+		w.out.Line(report.Bold, "Nothing to change.")
+		return nil
+	}
+	if len(changes) == 1 || w.dryRun() {
+		// One refusal stops all stacks, so that is the change for a dry run to speak of.
+		refused := slices.DeleteFunc(slices.Clone(withWork), func(ch *change) bool { return ch.Refusal == nil })
+		return w.commit(slices.Concat(refused, withWork, changes)[0])
 	}
 	if err := w.ask(changes...); err != nil {
 		return err
@@ -112,22 +124,42 @@ func (w *writer) commitMigration(changes []*change) error {
 	results := make([]string, len(changes))
 	for i, ch := range changes {
 		switch {
-		case !ch.edited():
+		case !ch.Edited():
 			results[i] = "nothing to do"
 		case failure != nil:
 			results[i] = "not attempted"
 		default:
 			w.out.Blank()
-			if results[i], failure = "migrated", w.commitLive(ch); errors.Is(failure, errFindings) {
-				results[i] = "rolled back"
-			} else if failure != nil {
-				results[i], failure = "failed", fmt.Errorf("%s: %w", ch.Name, failure)
-			}
+			var receipt commit.Receipt
+			receipt, failure = w.commitLive(ch)
+			results[i] = describeOutcome(receipt, failure)
 		}
 	}
 	w.out.Blank()
 	for i, ch := range changes {
 		w.out.Line(report.Bold, ch.Name+": "+results[i])
 	}
+	if errors.Is(failure, context.Canceled) && slices.Contains(results, migrated) {
+		return errors.New("interrupted; the list above says which stacks were changed")
+	}
 	return failure
+}
+
+const migrated = "migrated"
+
+// describeOutcome says what a stack holds after its turn.
+func describeOutcome(receipt commit.Receipt, err error) string {
+	switch {
+	case receipt.Outcome == commit.Untouched:
+		return "failed, and is unchanged"
+	case receipt.Outcome == commit.Uncertain:
+		return "may have been changed"
+	case receipt.Outcome == commit.RolledBack:
+		return "rolled back"
+	case receipt.Verification.Failed():
+		return migrated + ", but it failed the verification"
+	case err != nil:
+		return migrated + ", but not verified"
+	}
+	return migrated
 }

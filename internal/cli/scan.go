@@ -5,6 +5,7 @@ import (
 	"math"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/urfave/cli/v2"
@@ -13,6 +14,7 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/config"
 	"github.com/stack-doctor/stack-doctor/internal/fleet"
 	"github.com/stack-doctor/stack-doctor/internal/report"
+	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 )
 
 func (p *program) scanCommand() *cli.Command {
@@ -58,7 +60,9 @@ func (p *program) scan(c *cli.Context) error {
 	}
 	fleet.NoteUnusedIgnores(results, known.config)
 
-	scan := report.Scan{Results: results, Fleet: isFleet, Dir: c.String("cwd"), Evidence: evidenceArgs(c)}
+	scan := report.Scan{Results: results, Fleet: isFleet, Target: func(r *fleet.Result) suggest.Target {
+		return scanTarget(c, r, isFleet)
+	}}
 	switch c.String("format") {
 	case "json":
 		err = report.ScanJSON(p.stdout, scan)
@@ -127,9 +131,14 @@ func (p *program) allStacks(c *cli.Context, files []string) ([]fleet.Source, err
 		return nil, errors.New("pulumi lists no stacks; check the login with `pulumi whoami --verbose`")
 	}
 	tool.Progress = nil
+	// A legacy backend lists the stacks of every project by their short names.
+	hasProjects := slices.ContainsFunc(names, func(name string) bool { return strings.Contains(name, "/") })
 	sources := make([]fleet.Source, len(names))
 	for i, name := range names {
 		sources[i] = stackSource(tool, name)
+		if !hasProjects {
+			sources[i].Place.Project = ""
+		}
 	}
 	return sources, nil
 }

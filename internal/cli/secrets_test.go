@@ -102,6 +102,6 @@ func TestUsersTextStaysText(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	args := strings.Split(strings.TrimSuffix(string(read), "\x00state.json\x00"), "\x00")
+	args := strings.Split(strings.TrimSuffix(string(read), "\x00--stack\x00dev\x00"), "\x00")
 	same(t, "entries after "+command, len(resources(t, edited(t, s.Export(), args...))), len(s.Resources)-1)
 }

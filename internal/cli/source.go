@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -8,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -15,10 +17,11 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/config"
 	"github.com/stack-doctor/stack-doctor/internal/fleet"
 	"github.com/stack-doctor/stack-doctor/internal/preview"
-	"github.com/stack-doctor/stack-doctor/internal/pulumi"
 	"github.com/stack-doctor/stack-doctor/internal/report"
 	"github.com/stack-doctor/stack-doctor/internal/safefile"
 	"github.com/stack-doctor/stack-doctor/internal/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/store/pulumi"
+	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 )
 
 const stdinName = "standard input"
@@ -27,6 +30,7 @@ const stdinName = "standard input"
 func (p *program) fileSource(path string) fleet.Source {
 	if path != "-" {
 		source := fleet.File(path)
+		p.readStream = p.readStream || !isRegularFile(path)
 		read := source.Read
 		source.Read = func(ctx context.Context) ([]byte, error) { // it may be a named pipe
 			return interruptibly(ctx, func() ([]byte, error) { return read(ctx) })
@@ -34,7 +38,7 @@ func (p *program) fileSource(path string) fleet.Source {
 		return source
 	}
 	taken := p.stdinTaken
-	p.stdinTaken = true
+	p.stdinTaken, p.readStream = true, true
 	return fleet.Source{Name: stdinName, Read: func(ctx context.Context) ([]byte, error) {
 		if taken {
 			return nil, errors.New("it can only be read once")
@@ -48,7 +52,19 @@ func (p *program) pulumi(c *cli.Context) pulumi.CLI {
 }
 
 func stackSource(tool pulumi.CLI, stack string) fleet.Source {
-	return fleet.Source{Name: "stack " + stack, Stack: stack, Read: func(ctx context.Context) ([]byte, error) { return tool.Export(ctx, stack) }}
+	source := fleet.Source{Name: "stack " + stack, Stack: stack}
+	source.Place.Project, source.Place.Stack = tool.SplitName(stack)
+	source.Read = func(ctx context.Context) ([]byte, error) { return tool.Export(ctx, stack) }
+	return source
+}
+
+// isRegularFile reports whether a command that is pasted later would read the same from a path.
+func isRegularFile(path string) bool {
+	if path == "/dev/stdin" || strings.HasPrefix(path, "/dev/fd/") || strings.HasPrefix(path, "/proc/") {
+		return false
+	}
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
 }
 
 // piped reports whether standard input has been redirected to something that holds data.
@@ -96,15 +112,15 @@ func (p *program) sources(c *cli.Context, files []string) ([]fleet.Source, error
 	for _, file := range files {
 		sources = append(sources, p.fileSource(file))
 	}
-	switch _, err := os.Stat(report.DefaultFile); {
+	switch _, err := os.Stat(suggest.DefaultFile); {
 	case len(sources) > 0:
 		return sources, nil
 	case p.piped() && !c.Bool("write"):
 		return []fleet.Source{p.fileSource("-")}, nil
 	case errors.Is(err, fs.ErrNotExist):
-		return nil, fmt.Errorf("no file was named, and there is no ./%s. To get one, run: %s", report.DefaultFile, snapshot.ExportCommand)
+		return nil, fmt.Errorf("no file was named, and there is no ./%s. To get one, run: %s", suggest.DefaultFile, snapshot.ExportCommand)
 	}
-	return []fleet.Source{p.fileSource(report.DefaultFile)}, nil
+	return []fleet.Source{p.fileSource(suggest.DefaultFile)}, nil
 }
 
 // An input is a state as it was read.
@@ -148,8 +164,12 @@ func (in *input) heading() string {
 	return report.Heading(in.Name, in.state.Stack, in.state.Project, len(in.state.Resources))
 }
 
-func (in *input) target(c *cli.Context) report.Target {
-	return report.Target{File: in.Path, Stack: in.Stack, Dir: c.String("cwd"), NeedsOutput: !in.state.Rewritable(), Evidence: evidenceArgs(c)}
+func (in *input) isFile() bool { return isRegularFile(in.Path) }
+
+// isPlainExport reports whether Pulumi imports the bytes as they are.
+func (in *input) isPlainExport() bool {
+	export, err := in.state.Export()
+	return len(in.state.Resources) == 0 || err == nil && bytes.Equal(export, in.data)
 }
 
 // evidence is what a scan knows beyond the state.
@@ -168,19 +188,9 @@ func (p *program) loadEvidence(c *cli.Context) (e evidence, err error) {
 		e.config, err = config.Load(path)
 	}
 	if file := c.String("preview"); file != "" && err == nil {
-		e.preview, err = loadPreview(c.Context, p.fileSource(file))
+		e.preview, err = loadPreview(c.Context, p.fileSource(file), p.pulumi(c))
 	}
 	return e, err
-}
-
-func evidenceArgs(c *cli.Context) []string {
-	var args []string
-	for _, flag := range []string{"preview", "config"} {
-		if value := c.String(flag); value != "" {
-			args = append(args, "--"+flag, value)
-		}
-	}
-	return args
 }
 
 func (e evidence) options(s *snapshot.Snapshot) doctor.Options {
@@ -189,18 +199,4 @@ func (e evidence) options(s *snapshot.Snapshot) doctor.Options {
 		options.Regenerated = e.preview.Regenerated(s)
 	}
 	return options
-}
-
-func previewSource(tool pulumi.CLI, stack string) fleet.Source {
-	return fleet.Source{Name: "the preview of stack " + stack, Read: func(ctx context.Context) ([]byte, error) { return tool.Preview(ctx, stack) }}
-}
-
-func loadPreview(ctx context.Context, source fleet.Source) (*preview.Preview, error) {
-	data, readErr := source.Read(ctx)
-	parsed, err := preview.Parse(data)
-	// Pulumi puts the reason for a failure in its output, or else on standard error.
-	if failure := (*preview.FailedError)(nil); errors.As(err, &failure) {
-		return nil, fmt.Errorf("%s: %w, so its steps are not the whole plan%s", source.Name, err, pulumi.Explain(failure.Messages))
-	}
-	return parsed, named(source.Name, cmp.Or(readErr, err))
 }

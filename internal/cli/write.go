@@ -3,93 +3,53 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"os"
 	"slices"
-	"strings"
+	"time"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/stack-doctor/stack-doctor/doctor"
-	"github.com/stack-doctor/stack-doctor/internal/config"
+	"github.com/stack-doctor/stack-doctor/internal/change/commit"
 	"github.com/stack-doctor/stack-doctor/internal/diff"
 	"github.com/stack-doctor/stack-doctor/internal/guard"
 	"github.com/stack-doctor/stack-doctor/internal/report"
 	"github.com/stack-doctor/stack-doctor/internal/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/store"
 	"github.com/stack-doctor/stack-doctor/internal/surgery"
-	"github.com/stack-doctor/stack-doctor/internal/words"
 )
 
-// writeFlags are those of every command that changes a state.
-func writeFlags(live bool) []cli.Flag {
-	flags := []cli.Flag{
-		boolFlag("write", "make the change, after saving a backup"),
-		textFlag("output", "write the result to `FILE`, or - for standard output", "o"),
-	}
-	if !live {
-		return flags
-	}
-	return slices.Concat(flags, stackFlags(), []cli.Flag{
-		boolFlag("yes", "with --stack and --write: do not ask"),
-		boolFlag("verify", "with --stack and --write: preview before and after, and roll back if that brings a new replace or delete"),
-		boolFlag("drop-pending", "with --stack and --write: go ahead although import discards pending operations"),
-	})
-}
-
-// editFlags adds to writeFlags the waiver that fix has as part of its own --skip.
-func editFlags(live bool) []cli.Flag {
-	return append(writeFlags(live), listFlag("skip", "with the `CHECK` secret-null: write a state whose secrets are all null"))
-}
-
-const writeExitCodes = "0 done, or nothing to do; 1 --verify rolled it back; 2 refused, or it could not run"
-
-// checkIDs reads a flag that takes check IDs, repeated or with commas.
-func checkIDs(c *cli.Context, flag string) ([]string, error) {
-	var ids []string
-	for _, value := range c.StringSlice(flag) {
-		for id := range strings.SplitSeq(value, ",") {
-			check, err := config.FindCheck(strings.TrimSpace(id))
-			if err != nil {
-				return nil, fmt.Errorf("--%s: %w", flag, err)
-			}
-			ids = append(ids, check.ID)
-		}
-	}
-	return ids, nil
-}
-
-// A writer is the one path by which a state is changed, whether file or live stack, dry run or real:
-// plan, scan again, guard, show, back up, write.
+// A writer takes a command through package commit: it reads the flags, and puts what happens into words.
 type writer struct {
 	*program
-	c   *cli.Context
-	out *report.Printer
+	c     *cli.Context
+	out   *report.Printer
+	known evidence
 
-	write, nullSecretsWaived bool
-	output                   string
+	write, verify     bool
+	nullSecretsWaived bool
+	output            string
+	// abort is closed when the user gives up on an import that has begun.
+	abort chan struct{}
 }
 
-// A change is a planned and guarded result for one state.
+// A change is a planned result for one state, with what there is to say about it.
 type change struct {
 	*input
-	after    *snapshot.Snapshot
-	donor    *snapshot.Snapshot
-	notes    []string
-	options  doctor.Options
-	findings []doctor.Finding // of after, as no configuration has touched them
-	fixed    []doctor.Finding // by fix
+	*commit.Change
+	donor *snapshot.Snapshot
+	notes []string
+	fixed []doctor.Finding // by fix
+	// file is where the result goes, or in a dry run would go. It is empty for a live stack or standard output.
+	file    string
+	inPlace bool
 }
-
-// faultsBefore returns findings that include the original's errors.
-func (ch *change) faultsBefore() []doctor.Finding {
-	if ch.fixed != nil {
-		return slices.Concat(ch.fixed, ch.findings)
-	}
-	return guard.Scan(ch.state, ch.options)
-}
-
-func (ch *change) edited() bool { return ch.after != ch.state }
 
 func (p *program) newWriter(c *cli.Context) (*writer, error) {
-	w := &writer{program: p, c: c, write: c.Bool("write"), output: c.String("output")}
+	w := &writer{
+		program: p, c: c, abort: make(chan struct{}),
+		write: c.Bool("write"), verify: c.Bool("verify"), output: c.String("output"),
+	}
 	skipped, err := checkIDs(c, "skip")
 	w.nullSecretsWaived = slices.Contains(skipped, guard.NullSecrets)
 	live := len(c.StringSlice("stack")) > 0
@@ -98,116 +58,139 @@ func (p *program) newWriter(c *cli.Context) (*writer, error) {
 		return nil, err
 	case w.write && w.output != "":
 		return nil, errors.New("give --write or -o, not both")
-	case c.Bool("verify") && (!live || !w.write):
+	case w.verify && (!live || !w.write):
 		return nil, errors.New("--verify previews a live stack before and after the change, so it needs --stack and --write")
 	case live && w.write && !c.Bool("yes") && !isTerminal(p.stdin):
 		return nil, errors.New("there is no terminal to ask on; pass --yes to change a live stack without being asked")
 	}
+	w.out = newPrinter(p.stdout, c.Bool("verbose"))
 	if w.toStdout() {
-		w.out = newPrinter(p.stderr, false)
-	} else {
-		w.out = newPrinter(p.stdout, false)
+		w.out = newPrinter(p.stderr, c.Bool("verbose"))
 	}
-	return w, nil
+	w.known, err = p.loadEvidence(c)
+	return w, err
 }
 
 func (w *writer) toStdout() bool { return w.output == "-" || w.output == "/dev/stdout" }
 
 func (w *writer) dryRun() bool { return !w.write && w.output == "" }
 
-// plan scans a result and puts it before the guard.
-func (w *writer) plan(in *input, outcome surgery.Outcome) (*change, error) {
-	return w.admit(&change{input: in, after: outcome.State, donor: outcome.Donor, notes: outcome.Notes, findings: guard.Scan(outcome.State, doctor.Options{})})
+// loadOne also says so when a pipe is passed over: the user is about to repair some other state than they think.
+func (w *writer) loadOne(files []string) (*input, error) {
+	in, err := w.program.loadOne(w.c, files)
+	if err == nil && len(files) == 0 {
+		w.warnOfUnreadPipe(in)
+	}
+	return in, err
 }
 
-// admit refuses a change that must not be written, before anything is shown.
-func (w *writer) admit(ch *change) (*change, error) {
-	in := ch.input
-	if err := guard.Check(in.state, ch.after, ch.findings, ch.options); err != nil {
+func (w *writer) warnOfUnreadPipe(in *input) {
+	if in.Path == "" || in.info == nil || !w.piped() {
+		return
+	}
+	written := in.info.ModTime().UTC().Format(time.RFC3339)
+	if updated, err := time.Parse(time.RFC3339, in.state.Section("manifest").Get("time").Text()); err == nil && !updated.IsZero() {
+		written += ", and whose last update was at " + updated.UTC().Format(time.RFC3339)
+	}
+	w.warn(fmt.Sprintf("the pipe on standard input is not read: --write with no file means ./%s, which was written at %s. "+
+		"To work on the pipe, use -o FILE.", in.Path, written))
+}
+
+func (w *writer) policy(in *input, evidence doctor.Options) commit.Policy {
+	policy := commit.Policy{Evidence: evidence, AllowNullSecrets: w.nullSecretsWaived, DropPending: w.c.Bool("drop-pending")}
+	if w.verify {
+		policy.Previewer = previewer{w.pulumi(w.c), in.Stack}
+	}
+	return policy
+}
+
+// planOutcome plans the result of an operation.
+func (w *writer) planOutcome(in *input, outcome surgery.Outcome) (*change, error) {
+	ch, err := w.plan(in, commit.Edit{After: outcome.State}, w.known.options(in.state))
+	if err != nil {
+		return nil, err
+	}
+	ch.donor, ch.notes = outcome.Donor, outcome.Notes
+	return ch, nil
+}
+
+// plan plans an edit for where the flags send it. In a dry run that is where the command that it prints would.
+func (w *writer) plan(in *input, edit commit.Edit, evidence doctor.Options) (*change, error) {
+	ch := &change{input: in}
+	var to store.Store
+	switch {
+	case w.toStdout():
+		to = store.Stream{Writer: w.stdout}
+	case w.output != "":
+		info, err := os.Stat(w.output)
+		ch.file, ch.inPlace = w.output, err == nil && in.info != nil && os.SameFile(info, in.info)
+	case in.Stack != "":
+		to, ch.inPlace = w.liveStack(in.Stack, in.state.Project), true
+	case w.write && !in.isFile():
+		return nil, named(in.Name, errors.New("--write needs a regular file; use -o FILE"))
+	case w.write || in.isFile() && in.state.Rewritable():
+		ch.file, ch.inPlace = in.Path, true
+	default:
+		ch.file = outputFor(in.Path)
+	}
+	if ch.file != "" {
+		to = store.File{Path: ch.file}
+	}
+	edit.Original, edit.Before, edit.InPlace = in.data, in.state, ch.inPlace
+	var err error
+	if ch.Change, err = commit.Plan(w.c.Context, edit, to, w.policy(in, evidence)); err != nil {
 		return nil, named(in.Name, err)
 	}
-	if w.dryRun() {
-		return ch, nil
+	if ch.Refusal != nil && !w.dryRun() {
+		return nil, w.refusal(ch)
 	}
-	if guard.HasNullSecrets(ch.findings) && !w.nullSecretsWaived {
-		return nil, fmt.Errorf("%s: every secret in the state is null (secret-null), so importing it would destroy them. Nothing was written. "+
-			"Export again with the right passphrase; if they really are null, pass --skip secret-null", in.Name)
-	}
-	if in.Stack != "" && w.write {
-		return ch, named(in.Name, w.checkLive(ch))
-	}
-	return ch, named(in.Name, w.checkFile(ch))
+	return ch, nil
 }
+
+func (w *writer) liveStack(name, project string) *store.Stack {
+	tool := w.pulumi(w.c)
+	tool.Warn, tool.Abort = w.warn, w.abort
+	return &store.Stack{CLI: tool, Name: name, Project: project}
+}
+
+func (ch *change) isLive() bool { return ch.Stack != "" && ch.file == "" && ch.inPlace }
 
 // show writes the diff and what goes with it.
 func (w *writer) show(ch *change) {
-	if ch.edited() {
+	if ch.Edited() {
 		w.out.Blank()
-		w.out.Diff(diff.Edits(ch.state, ch.after), ch.donor)
+		w.out.Diff(diff.Edits(ch.state, ch.After), ch.donor)
 	}
 	if len(ch.notes) > 0 {
 		w.out.Blank()
 	}
 	for _, note := range ch.notes {
-		w.out.Paragraph("", note)
+		w.out.Paragraph("", w.stackOf(ch.input).Prose(note))
 	}
-	if len(ch.after.Pending) == 0 {
-		return
-	}
-	w.out.Blank()
-	w.out.Linef(report.Yellow, "Import discards pending operations, and no rollback brings them back. This state has %d:", len(ch.after.Pending))
-	for _, f := range ch.findings {
-		if f.Check == "pending-operation" {
-			w.out.Line(report.Plain, "  "+f.URN+": "+f.Message)
-		}
-	}
-	w.out.Paragraph("", settlePending)
+	w.showPending(ch.input, ch.After, ch.Findings)
 }
-
-const settlePending = "Settle them first: `pulumi refresh --import-pending-creates` or `--clear-pending-creates` for a create, and `pulumi refresh` for any other."
 
 // commit writes a change that has been shown, or says how to.
 func (w *writer) commit(ch *change) error {
 	w.out.Blank()
 	switch {
 	case w.dryRun():
-		w.describeDryRun(ch)
+		return w.describeDryRun(ch)
+	case !ch.Needed():
+		w.out.Line(report.Bold, "Nothing to change: "+ch.Name+" is left as it is.")
 		return nil
-	case ch.Stack != "" && w.write:
+	case ch.isLive():
 		if err := w.ask(ch); err != nil {
 			return err
 		}
-		return w.commitLive(ch)
+		_, err := w.commitLive(ch)
+		return err
 	}
 	// The report comes first: if it cannot be written, nothing else is.
-	if err := errors.Join(w.out.Flush(), w.c.Err()); err != nil {
+	if err := w.out.Flush(); err != nil {
 		return err
 	}
 	return w.commitFile(ch)
-}
-
-func (w *writer) describeDryRun(ch *change) {
-	if !ch.edited() {
-		w.out.Line(report.Bold, "Nothing to change.")
-		return
-	}
-	flags := []string{"--write"}
-	if ch.Stack == "" && (ch.Path == "" || !ch.state.Rewritable()) {
-		flags = []string{"-o", "repaired.json"}
-	}
-	args := w.args
-	if end := slices.Index(args, "--"); end >= 0 {
-		args = slices.Concat(args[:end], flags, args[end:])
-	} else {
-		args = slices.Concat(args, flags)
-	}
-	// The value of a set may be a secret.
-	if w.c.IsSet("value") || w.c.IsSet("json") {
-		w.out.Linef(report.Bold, "This was a dry run. To make the change, run it again with %s.", strings.Join(flags, " "))
-		return
-	}
-	w.out.Line(report.Bold, "This was a dry run. To make the change:")
-	w.out.Line(report.Cyan, "  "+words.Command(append([]string{"stack-doctor"}, args...)...))
 }
 
 // finish flushes the report, and keeps the more important of two errors.
@@ -224,7 +207,7 @@ func (p *program) apply(c *cli.Context, files []string, operation func(*snapshot
 	if err != nil {
 		return err
 	}
-	in, err := p.loadOne(c, files)
+	in, err := w.loadOne(files)
 	if err != nil {
 		return err
 	}
@@ -232,7 +215,7 @@ func (p *program) apply(c *cli.Context, files []string, operation func(*snapshot
 	if err != nil {
 		return named(in.Name, err)
 	}
-	ch, err := w.plan(in, outcome)
+	ch, err := w.planOutcome(in, outcome)
 	if err != nil {
 		return err
 	}

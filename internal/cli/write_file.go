@@ -1,153 +1,134 @@
 package cli
 
 import (
-	"bytes"
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
+	"sync"
 
+	"github.com/stack-doctor/stack-doctor/internal/change/commit"
+	"github.com/stack-doctor/stack-doctor/internal/diff"
 	"github.com/stack-doctor/stack-doctor/internal/guard"
-	"github.com/stack-doctor/stack-doctor/internal/jsontext"
 	"github.com/stack-doctor/stack-doctor/internal/report"
 	"github.com/stack-doctor/stack-doctor/internal/safefile"
 	"github.com/stack-doctor/stack-doctor/internal/snapshot"
-	"github.com/stack-doctor/stack-doctor/internal/words"
+	"github.com/stack-doctor/stack-doctor/internal/store"
+	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 )
 
-var errNotInPlace = errors.New("it is a backend's checkpoint or is compressed, and the result is a plain export, so it is not rewritten in place. " +
-	"Use -o FILE, and import that")
-
-// checkFile refuses what cannot be written, before anything is shown.
-func (w *writer) checkFile(ch *change) error {
-	switch {
-	case len(ch.after.Resources) == 0:
-		return fmt.Errorf("%w, so nothing was written", snapshot.ErrNoResources)
-	case !w.write:
-		return nil
-	case ch.Path == "" || ch.info == nil || !ch.info.Mode().IsRegular():
-		return errors.New("--write needs a regular file; use -o FILE")
-	case !ch.state.Rewritable():
-		return errNotInPlace
-	}
-	return nil
-}
-
 func (w *writer) commitFile(ch *change) error {
-	export, err := ch.after.Export()
+	// On a large state the digests take as long as the disk does.
+	before, after := digestLater(ch.Before), digestLater(ch.After)
+	original, err := w.keepOriginal(ch)
 	if err != nil {
 		return err
 	}
-	if w.toStdout() {
-		if _, err := w.stdout.Write(export); err != nil {
-			return fmt.Errorf("writing the state: %w", err)
+	receipt, err := ch.Commit(w.c.Context, func(event commit.Event, receipt commit.Receipt) {
+		if event == commit.BackedUp {
+			w.out.Line(report.Plain, "Saved a backup of "+ch.file+" as "+receipt.Backup+".")
 		}
-		w.describeImport(ch, "", ch.Path)
-		return nil
-	}
-	path, original := w.output, ch.Path
-	if w.write {
-		path = ch.Path
-	}
-	info, err := os.Stat(path)
-	inPlace := err == nil && ch.info != nil && os.SameFile(info, ch.info)
-	var old []byte
+	})
 	switch {
-	case errors.Is(err, fs.ErrNotExist):
-	case err != nil:
+	case errors.Is(err, store.ErrChanged):
+		return fmt.Errorf("%w. Nothing was written; run the command again", err)
+	case errors.Is(err, context.Canceled), err != nil && ch.file == "":
 		return err
-	case !info.Mode().IsRegular():
-		return fmt.Errorf("%s is not a regular file; for standard output, use -o -", path)
-	case w.write && !inPlace, inPlace && (info.Size() != ch.info.Size() || !info.ModTime().Equal(ch.info.ModTime())):
-		return fmt.Errorf("%s changed while stack-doctor was working, so nothing was written", path)
-	case inPlace:
-		if old = ch.data; !ch.state.Rewritable() {
-			return named(path, errNotInPlace)
-		}
-	default:
-		if old, err = readReplaceable(path); err != nil {
-			return named(path, err)
-		}
+	case err != nil:
+		return fmt.Errorf("%w; %s is unchanged", err, ch.file)
+	case ch.inPlace:
+		original = receipt.Backup
 	}
-
-	switch {
-	case inPlace && bytes.Equal(old, export):
-		w.out.Line(report.Bold, "Nothing to change: "+path+" is left as it is.")
+	if ch.file != "" {
+		w.out.Line(report.Bold, "Wrote "+ch.file+".")
+	}
+	if ch.MakesPrivate {
+		w.out.Line(report.Plain, "It holds a secret in plain text, so only its owner can read it now.")
+	}
+	if ch.Before.Stack != ch.After.Stack && ch.Before.Stack != "" || ch.Before.Project != ch.After.Project && ch.Before.Project != "" {
+		w.describeNewStack(ch)
 		return nil
-	case info != nil && !bytes.Equal(old, export):
-		backup, err := safefile.Backup(path, old)
-		if err != nil {
-			return fmt.Errorf("%w; %s is unchanged", err, path)
-		}
-		if w.out.Line(report.Plain, "Saved a backup of "+path+" as "+backup+"."); inPlace {
-			original = backup
-		}
 	}
-	if err := safefile.Replace(path, export); err != nil {
-		return fmt.Errorf("writing %s: %w; it is unchanged", path, err)
+	w.describeImport(ch, before(), original)
+	if original != "" && ch.Edited() {
+		w.out.Line(report.Plain, "To undo that import:")
+		w.out.Line(report.Cyan, "  "+w.undo(ch, original, after()))
 	}
-	w.out.Line(report.Bold, "Wrote "+path+".")
-	w.describeImport(ch, path, original)
 	return nil
 }
 
-// readReplaceable reads a file that -o is about to replace. An export in place of a checkpoint would break its stack.
-func readReplaceable(path string) ([]byte, error) {
-	data, err := safefile.Read(path)
-	if err != nil {
-		return nil, err
-	}
-	if jsontext.Compressed(data) || bytes.Contains(data, []byte(`"checkpoint"`)) || bytes.Contains(data, []byte(`"latest":`)) {
-		if s, err := snapshot.Parse(data); err == nil && s.Checkpoint {
-			return nil, errors.New("it is a backend's checkpoint, which an export cannot replace. Write another file, and import that")
-		}
-	}
-	return data, nil
+func digestLater(s *snapshot.Snapshot) func() string {
+	digest := sync.OnceValue(func() string { return diff.Digest(s) })
+	go digest()
+	return digest
 }
 
-// describeImport says how to import the result and how to go back. Either path is empty if there is no such file.
-func (w *writer) describeImport(ch *change, written, original string) {
-	before, after := ch.state, ch.after
-	if before.Stack != after.Stack || before.Project != after.Project {
-		if before.Project != after.Project {
-			w.out.Linef(report.Plain, "Set the name in Pulumi.yaml to %s.", after.Project)
-		}
-		w.out.Line(report.Plain, "The old stack still owns the same objects: do not update or destroy it. To create the new one:")
-		w.out.Line(report.Cyan, "  "+words.Command("pulumi", "stack", "init", after.Stack))
-		w.out.Line(report.Cyan, "  "+importCommand(written, "--stack", after.Stack))
-		return
+// keepOriginal returns a file that an undo can import, or "" if the input need not be what the stack holds now:
+// a compressed file or a checkpoint outside its place is mostly an old backup.
+func (w *writer) keepOriginal(ch *change) (string, error) {
+	switch {
+	case !ch.isFile() || !ch.Edited():
+		return "", nil
+	case ch.state.Rewritable():
+		return ch.Path, nil
+	case ch.file == "" || !ch.state.Checkpoint || store.PlaceOfFile(ch.Path).Stack == "":
+		return "", nil
 	}
-	if guard.Refused(after, ch.findings) {
+	// The import will overwrite this very file.
+	copied, err := safefile.Backup(ch.file+".original", ch.data)
+	if err == nil {
+		w.out.Line(report.Plain, "Saved a copy of "+ch.Path+" as "+copied+".")
+	}
+	return copied, err
+}
+
+// outputPlaceholder stands for the file in which the user saves standard output.
+const outputPlaceholder = "OUTPUT.json"
+
+// describeImport says how to import the result, guarded and plainly.
+func (w *writer) describeImport(ch *change, base, original string) {
+	stack, file := w.stackOf(ch.input), cmp.Or(ch.file, outputPlaceholder)
+	guarded := stack.Import(file, base)
+	if w.nullSecretsWaived && guard.HasNullSecrets(ch.Findings) {
+		guarded += " --skip " + guard.NullSecrets
+	}
+	if guard.Refused(ch.After, ch.Findings) {
 		w.out.Line(report.Yellow, "Pulumi still refuses this state. Once `stack-doctor scan` shows no such error, import it with:")
 	} else {
-		w.out.Linef(report.Plain, "To import it, with the stack %s selected:", after.Stack)
+		w.out.Line(report.Plain, "To import it (this refuses if the stack has changed, saves a backup, and prints its undo):")
 	}
-	w.out.Line(report.Cyan, "  "+importCommand(written, ch.target(w.c).StackFlags()...))
-	switch {
-	case !ch.edited():
-	case original == "":
-		w.out.Line(report.Plain, "To be able to undo that, first save the stack with `pulumi stack export --file`: no file holds the original.")
-	default:
-		w.out.Line(report.Plain, "To undo that import:")
-		w.out.Line(report.Cyan, "  "+undoCommand(ch, original))
-	}
+	w.out.Line(report.Cyan, "  "+guarded)
+	w.describePlainImport(ch, stack, original == "")
 }
 
-func importCommand(file string, flags ...string) string {
-	if file == "" {
-		return words.Command(append([]string{"pulumi", "stack", "import"}, flags...)...) + " < THE-OUTPUT"
+func (w *writer) describePlainImport(ch *change, stack suggest.Stack, saveFirst bool) {
+	file := cmp.Or(ch.file, outputPlaceholder)
+	w.out.Paragraph("", fmt.Sprintf("Pulumi's own import overwrites whatever is there. Run it only in the project %s, on the stack %s:",
+		ch.After.Project, ch.After.Stack))
+	// From another project's directory, the user has to move to run it.
+	here := w.pulumi(w.c).Project().Name
+	stack.Elsewhere = here != "" && here != ch.After.Project
+	if saveFirst {
+		w.out.Line(report.Cyan, "  "+stack.Export(suggest.UnusedName("before-import", ".json")))
 	}
-	return report.ImportCommand(file, flags...)
+	w.out.Line(report.Cyan, "  "+stack.PlainImport(file))
 }
 
-// undoCommand imports the original, forcing it past the checks that it fails and converting it if need be.
-func undoCommand(ch *change, original string, flags ...string) string {
-	if guard.Refused(ch.state, ch.faultsBefore()) {
-		flags = append([]string{"--force"}, flags...)
+func (w *writer) describeNewStack(ch *change) {
+	if ch.Before.Project != ch.After.Project {
+		w.out.Linef(report.Plain, "Set the name in Pulumi.yaml to %s.", ch.After.Project)
 	}
-	if !ch.state.Checkpoint && bytes.HasPrefix(bytes.TrimLeft(ch.data, jsontext.Whitespace), []byte("{")) && bytes.IndexByte(ch.data[:2], 0) < 0 {
-		return report.ImportCommand(original, flags...)
+	stack, file := suggest.Stack{Name: ch.After.Stack}, cmp.Or(ch.file, outputPlaceholder)
+	w.out.Line(report.Plain, "The old stack still owns the same objects: do not update or destroy it. To create the new one:")
+	w.out.Line(report.Cyan, "  "+suggest.Pulumi("stack", "init", stack.Name).String())
+	w.out.Line(report.Cyan, "  "+stack.Import(file, diff.Digest(&snapshot.Snapshot{})))
+}
+
+// undo returns the command that imports the original again, while the stack still has the given digest.
+func (w *writer) undo(ch *change, original, digest string) string {
+	stack := w.stackOf(ch.input)
+	if ch.Undoable(ch.fixed) {
+		return stack.Import(original, digest)
 	}
-	return words.Command("stack-doctor", "fix", "--no-repairs", words.FileArgument(original), "-o", "-") + " | " +
-		words.Command(append([]string{"pulumi", "stack", "import"}, flags...)...)
+	return stack.ForcedImport(original, digest, ch.isPlainExport())
 }

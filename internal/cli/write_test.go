@@ -32,7 +32,8 @@ func TestWriteKeepsABackupTheModeAndALink(t *testing.T) {
 
 	output := run(t, "fix", "state.json", "--write").exits(0)
 	first := glob("state.json.*.bak")[0]
-	output.says("pulumi stack import --file state.json To undo that import: pulumi stack import --file " + first)
+	output.says("stack-doctor import state.json --stack dev --base", "pulumi stack import --file state.json --stack dev",
+"To undo that import: stack-doctor import "+first+" --stack dev --base")
 	same(t, "the result", string(read(t, "real.json")), string(healthy))
 	same(t, "its mode", mode(t, "real.json"), 0o640)
 	same(t, "the link", mode(t, "state.json").Type(), os.ModeSymlink)
@@ -41,7 +42,7 @@ func TestWriteKeepsABackupTheModeAndALink(t *testing.T) {
 	run(t, "fix", "--write").exits(0).says("Nothing to change")
 	same(t, "backups after a second run", len(glob("*.bak")), 1)
 	write(t, "real.json", inUTF16(damaged, binary.LittleEndian))
-	run(t, "fix", "--write").exits(0).says("fix --no-repairs state.json.", "-o - | pulumi stack import")
+	run(t, "fix", "--write").exits(0).says("To undo that import: stack-doctor import state.json.")
 	same(t, "backups", len(glob("*.bak")), 2)
 	same(t, "the first backup", string(read(t, first)), string(damaged))
 	same(t, "temporary files", len(glob(".*")), 0)

@@ -130,9 +130,12 @@ func Meaning(before, after *snapshot.Snapshot) *Diff {
 			d.Changes = append(d.Changes, Change{Old: old})
 		}
 	}
-	d.compareSections(followed, after, "secrets_providers", "snippets", "extensions")
+	d.compareSections(followed, after, comparedSections...)
 	return d
 }
+
+// comparedSections are the parts of a deployment, beside its resources, that belong to its meaning.
+var comparedSections = []string{"secrets_providers", "snippets", "extensions"}
 
 // unordered are the lists of a resource that Pulumi treats as sets.
 var unordered = []string{"dependencies", "replaceWith", "aliases", "additionalSecretOutputs", "ignoreChanges", "replaceOnChanges", "hideDiff"}

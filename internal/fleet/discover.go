@@ -16,38 +16,9 @@ import (
 	"github.com/stack-doctor/stack-doctor/doctor"
 	"github.com/stack-doctor/stack-doctor/internal/config"
 	"github.com/stack-doctor/stack-doctor/internal/safefile"
+	"github.com/stack-doctor/stack-doctor/internal/store"
+	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 )
-
-var stateSuffixes = []string{".json", ".json.gz", ".json.zst"}
-
-// stem returns a state file's path without its endings, or "" for any other file.
-func stem(path string) string {
-	for _, suffix := range stateSuffixes {
-		if stem, ok := strings.CutSuffix(path, suffix); ok {
-			return stem
-		}
-	}
-	return ""
-}
-
-func exists(path ...string) bool {
-	_, err := os.Stat(filepath.Join(path...))
-	return err == nil
-}
-
-// backendRoot returns the directory that holds a DIY backend's stacks, if dir is a backend, or "".
-func backendRoot(dir string) string {
-	if exists(dir, ".pulumi", "stacks") {
-		return filepath.Join(dir, ".pulumi")
-	}
-	if !exists(dir, "stacks") {
-		return ""
-	}
-	if filepath.Base(dir) == ".pulumi" || slices.ContainsFunc([]string{"meta.yaml", "history", "backups", "locks"}, func(name string) bool { return exists(dir, name) }) {
-		return dir
-	}
-	return ""
-}
 
 // File returns the source for one file.
 func File(path string) Source {
@@ -73,7 +44,7 @@ func Discover(dir string, now time.Time) ([]Source, error) {
 
 func discover(dir string, now time.Time, top bool) []Source {
 	var sources []Source
-	root := backendRoot(dir)
+	root := store.BackendRoot(dir)
 	if root != "" {
 		sources = stacksOf(root, now)
 		// A backend in a home or project directory has exports beside it, but also much else.
@@ -96,7 +67,7 @@ func discover(dir string, now time.Time, top bool) []Source {
 			}
 		case entry.IsDir():
 			sources = append(sources, discover(path, now, false)...)
-		case stem(path) != "" && entry.Type()&^fs.ModeSymlink == 0:
+		case store.Stem(path) != "" && entry.Type()&^fs.ModeSymlink == 0:
 			source := File(path)
 			source.Optional = true
 			sources = append(sources, source)
@@ -115,7 +86,7 @@ func currentStates(root string) (files map[string]string, unreadable []Source) {
 		path := filepath.Join(stacks, name)
 		if err != nil {
 			unreadable = append(unreadable, failed(path, err))
-		} else if stack := stem(name); stack != "" && !entry.IsDir() {
+		} else if stack := store.Stem(name); stack != "" && !entry.IsDir() {
 			var when time.Time
 			if info, err := os.Stat(path); err == nil {
 				when = info.ModTime()
@@ -131,10 +102,10 @@ func currentStates(root string) (files map[string]string, unreadable []Source) {
 
 func stacksOf(root string, now time.Time) []Source {
 	files, sources := currentStates(root)
-	locked := exists(root, "locks")
+	_, noLocks := os.Stat(filepath.Join(root, "locks"))
 	for stack, path := range files {
 		source := File(path)
-		if locked {
+		if noLocks == nil {
 			source.Extra = oldLocks(root, stack, now)
 		}
 		sources = append(sources, source)
@@ -169,8 +140,10 @@ func oldLocks(root, stack string, now time.Time) []doctor.Finding {
 			_ = json.Unmarshal(data, &lock)
 		}
 		if now.Sub(lock.Timestamp) > oldLockAge {
-			findings = append(findings, config.NewFinding("lock-stale", fmt.Sprintf("locked since %s by %s@%s, process %d (%s)",
-				lock.Timestamp.UTC().Format(time.RFC3339), lock.Username, lock.Hostname, lock.PID, path)))
+			f := config.NewFinding("lock-stale", fmt.Sprintf("locked since %s by %s@%s, process %d (%s)",
+				lock.Timestamp.UTC().Format(time.RFC3339), lock.Username, lock.Hostname, lock.PID, path))
+			suggest.SetSteps(&f, suggest.Pulumi("cancel"))
+			findings = append(findings, f)
 		}
 	}
 	return findings

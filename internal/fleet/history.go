@@ -20,6 +20,7 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/jsontext"
 	"github.com/stack-doctor/stack-doctor/internal/safefile"
 	"github.com/stack-doctor/stack-doctor/internal/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/store"
 	"github.com/stack-doctor/stack-doctor/internal/words"
 )
 
@@ -57,7 +58,7 @@ type History struct {
 // ReadHistory walks the history of a stack in a DIY backend. Only three states are in memory at a time:
 // the current one, and those before and after an update.
 func (sc Scanner) ReadHistory(ctx context.Context, dir, name string) (*History, error) {
-	root := backendRoot(dir)
+	root := store.BackendRoot(dir)
 	if root == "" {
 		return nil, fmt.Errorf("%s is not a DIY backend: it has no .pulumi/stacks or stacks directory", dir)
 	}
@@ -109,13 +110,13 @@ func listUpdates(dir string) []*Update {
 	entries, _ := os.ReadDir(dir) // a stack that was only imported has no history
 	var updates []*Update
 	for _, entry := range entries {
-		prefix, isCheckpoint := strings.CutSuffix(stem(entry.Name()), ".checkpoint")
+		prefix, isCheckpoint := strings.CutSuffix(store.Stem(entry.Name()), ".checkpoint")
 		nanoseconds, err := strconv.ParseInt(prefix[strings.LastIndexByte(prefix, '-')+1:], 10, 64)
 		if !isCheckpoint || err != nil {
 			continue
 		}
 		update := &Update{Path: filepath.Join(dir, entry.Name()), Kind: "unknown", Time: time.Unix(0, nanoseconds).UTC()}
-		for _, suffix := range stateSuffixes {
+		for _, suffix := range store.StateSuffixes {
 			update.readSummary(filepath.Join(dir, prefix+".history"+suffix))
 		}
 		updates = append(updates, update)
@@ -175,7 +176,7 @@ func (sc Scanner) examine(u *Update, before checkpoint, current *snapshot.Snapsh
 		}
 	}
 	u.findDropped(before, s, current)
-	findings, _ := sc.Config.Apply(guard.Scan(s, sc.Options(s)))
+	findings, _ := sc.Config.Apply(append(guard.Scan(s, sc.Options(s)), Source{Path: u.Path}.Misplaced(s)...))
 	detach(findings)
 	introduced := map[string]bool{}
 	for _, f := range findings {

@@ -18,6 +18,8 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/guard"
 	"github.com/stack-doctor/stack-doctor/internal/identity"
 	"github.com/stack-doctor/stack-doctor/internal/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/store"
+	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 )
 
 // A Source is where one state is read from.
@@ -25,8 +27,10 @@ type Source struct {
 	Name string // as reports show it
 	// Path is set for a file, and Stack for a live stack. Standard input has neither.
 	Path, Stack string
-	Size        int64
-	Read        func(context.Context) ([]byte, error)
+	// Place is what the name of a live stack says of it.
+	Place store.Place
+	Size  int64
+	Read  func(context.Context) ([]byte, error)
 	// Optional marks a file that was only found in a folder, and is skipped if it is some other JSON.
 	Optional bool
 	// Extra are findings about the state's surroundings.
@@ -37,12 +41,14 @@ type Source struct {
 type Result struct {
 	Source
 	StackName, Project string
-	Resources          int
-	Checkpoint         bool // or compressed: it cannot be rewritten in place
-	Findings           []doctor.Finding
-	Ignored            int
-	Err                error
-	Skipped            bool // Err says why
+	// LiveName is what --stack takes for the stack that the state came from.
+	LiveName   string
+	Resources  int
+	Checkpoint bool // or compressed: it cannot be rewritten in place
+	Findings   []doctor.Finding
+	Ignored    int
+	Err        error
+	Skipped    bool // Err says why
 
 	objects []object
 }
@@ -121,12 +127,14 @@ func (sc Scanner) scanOne(ctx context.Context, source Source, inFleet bool) *Res
 		s, err = snapshot.Parse(data)
 	}
 	if err != nil {
+		result.LiveName = cmp.Or(source.Stack, store.PlaceOfFile(source.Path).DIYName())
 		result.Err, result.Skipped = err, source.Optional && errors.Is(err, snapshot.ErrNotState)
 		return result
 	}
 	result.StackName, result.Project = strings.Clone(s.Stack), strings.Clone(s.Project)
 	result.Resources, result.Checkpoint = len(s.Resources), !s.Rewritable()
-	findings := guard.Scan(s, sc.Options(s))
+	result.LiveName = strings.Clone(source.LiveName(s))
+	findings := append(guard.Scan(s, sc.Options(s)), source.Misplaced(s)...)
 	if inFleet {
 		detach(findings)
 		for _, r := range s.Resources {
@@ -149,10 +157,17 @@ func detach(findings []doctor.Finding) {
 			f.Fix = &doctor.Fix{Description: f.Fix.Description, Safe: f.Fix.Safe}
 		}
 		for _, choice := range f.Choices {
-			for j, arg := range choice.Args {
-				choice.Args[j] = strings.Clone(arg)
-			}
+			cloneEach(choice.Args)
 		}
+		for _, step := range suggest.StepsOf(f) {
+			cloneEach(step.Args)
+		}
+	}
+}
+
+func cloneEach(texts []string) {
+	for i, text := range texts {
+		texts[i] = strings.Clone(text)
 	}
 }
 

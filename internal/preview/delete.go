@@ -9,6 +9,7 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/catalog"
 	"github.com/stack-doctor/stack-doctor/internal/naming"
 	"github.com/stack-doctor/stack-doctor/internal/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 	"github.com/stack-doctor/stack-doctor/internal/words"
 )
 
@@ -52,7 +53,7 @@ func (t *tracer) traceDelete(step *Step) {
 		cause.Message += "; retainOnDelete keeps its object in the cloud"
 	case old.IsManaged():
 		cause.Advice += " To keep the object but stop managing it, retain it first."
-		cause.Commands = []Command{doctorCommand("edit", "retain", "--urn", string(step.URN), "--write")}
+		cause.Commands = []suggest.Command{suggest.Doctor("edit", "retain", "--urn", string(step.URN), "--write")}
 	}
 	t.addCause(step, cause)
 }
@@ -63,7 +64,7 @@ func (t *tracer) renamedCause(step, successor *Step) {
 	urn := was
 	change := func(path, from, to, verb string) {
 		cause.Properties = append(cause.Properties, PropertyChange{path, from, to})
-		cause.Commands = append(cause.Commands, doctorCommand("edit", verb, "--urn", string(urn.URN()), "--to", to, "--write"))
+		cause.Commands = append(cause.Commands, suggest.Doctor("edit", verb, "--urn", string(urn.URN()), "--to", to, "--write"))
 	}
 	if was.Name != is.Name {
 		change("name", was.Name, is.Name, "rename")
@@ -190,11 +191,11 @@ func (t *tracer) tracePendingDeletes() {
 			Message: fmt.Sprintf("the next update deletes %s left from an earlier replacement, which a preview does not show: %s",
 				words.Count(len(ids[urn]), "old object"), words.Some(ids[urn], 5)),
 			Advice:   "If they must stay, forget them. That abandons them in the cloud.",
-			Commands: []Command{doctorCommand("edit", "forget", "--urn", string(urn), "--pending-delete", "--write")},
+			Commands: []suggest.Command{suggest.Doctor("edit", "forget", "--urn", string(urn), "--pending-delete", "--write")},
 		}
 		if t.findings()[[2]string{"shared-id", string(urn)}].Severity == doctor.Error {
 			cause.Verdict, cause.Advice = Damage, "One of them is the live object. Forget that entry before any update."
-			cause.Commands = []Command{doctorCommand("fix", "--include-review", "--only", "shared-id", "--write")}
+			cause.Commands = []suggest.Command{suggest.Doctor("fix", "--include-review", "--only", "shared-id", "--write")}
 		}
 		t.causes = append(t.causes, cause)
 	}

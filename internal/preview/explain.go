@@ -10,6 +10,7 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/guard"
 	"github.com/stack-doctor/stack-doctor/internal/mask"
 	"github.com/stack-doctor/stack-doctor/internal/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 )
 
 // A Verdict says whether a cause would really replace or delete anything.
@@ -32,7 +33,7 @@ type Cause struct {
 	Message    string
 	Properties []PropertyChange
 	Advice     string
-	Commands   []Command
+	Commands   []suggest.Command
 	// Alias is the old URN of a renamed resource, for the program to name.
 	Alias snapshot.URN
 	// Affected are the other resources that are replaced or deleted because of it, depth first.
@@ -53,16 +54,6 @@ type Affected struct {
 	Depth     int
 	HoldsData bool
 }
-
-// A Command is part of a way out. It lacks the arguments that say which stack or file it is for.
-type Command struct {
-	Program string // "pulumi" or "stack-doctor"
-	Args    []string
-	// NeedsPreview marks a repair that only the preview's evidence makes safe.
-	NeedsPreview bool
-}
-
-func doctorCommand(args ...string) Command { return Command{Program: "stack-doctor", Args: args} }
 
 // A tracer works out why each step of one preview happens.
 type tracer struct {
@@ -228,6 +219,6 @@ func (t *tracer) unexplained(step *Step) *Cause {
 		Kind: "unexplained", Verdict: NoVerdict,
 		Message:  "the preview gives no reason that can be traced",
 		Advice:   "Read this resource's diff. A `--replace` flag, a transform or the provider itself can ask for a replacement.",
-		Commands: []Command{{Program: "pulumi", Args: []string{"preview", "--diff", "--target", string(step.URN)}}},
+		Commands: []suggest.Command{suggest.Pulumi("preview", "--diff", "--target", string(step.URN))},
 	})
 }

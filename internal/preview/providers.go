@@ -7,6 +7,7 @@ import (
 
 	"github.com/stack-doctor/stack-doctor/internal/property"
 	"github.com/stack-doctor/stack-doctor/internal/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 )
 
 // traceProvider finds why a provider's own step is a replacement.
@@ -81,14 +82,14 @@ func (t *tracer) unknownConfigCause(provider *Step, settings []property.Path, so
 	cause.Advice = "Read this resource's own diff, then update it alone; the next preview knows the value. " + skipPreviewReason
 	update := targetCommand(sources)
 	update.Args = append(update.Args, "--skip-preview")
-	cause.Commands = []Command{update}
+	cause.Commands = []suggest.Command{update}
 	if provider.New.Package() == "kubernetes" && provider.Old.Inputs.Get("clusterIdentifier").IsEmpty() {
 		identifier := sources[0].URN.Name()
 		if stated := provider.New.Inputs.Get("clusterIdentifier"); stated.Text() != "" && !stated.IsUnknown() && !isMasked(stated) {
 			identifier = stated.Text()
 		}
 		cause.Advice += fmt.Sprintf(" Or, for good: give the provider the clusterIdentifier %q in the program, and in the state with the second command.", identifier)
-		cause.Commands = append(cause.Commands, doctorCommand("edit", "set", "--urn", string(provider.Old.URN),
+		cause.Commands = append(cause.Commands, suggest.Doctor("edit", "set", "--urn", string(provider.Old.URN),
 			"--path", "inputs.clusterIdentifier", "--path", "outputs.clusterIdentifier", "--value", identifier, "--write"))
 	}
 	for _, source := range sources {

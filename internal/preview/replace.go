@@ -8,6 +8,7 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/kube"
 	"github.com/stack-doctor/stack-doctor/internal/property"
 	"github.com/stack-doctor/stack-doctor/internal/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 	"github.com/stack-doctor/stack-doctor/internal/words"
 )
 
@@ -100,7 +101,7 @@ func (t *tracer) traceOptions(step *Step) bool {
 		t.addCause(step, Cause{
 			Kind: "tainted", Verdict: Real, Message: "it is tainted, which asks for its replacement",
 			Advice:   "If it should stay, clear the taint.",
-			Commands: []Command{{Program: "pulumi", Args: []string{"state", "untaint", string(old.URN)}}},
+			Commands: []suggest.Command{suggest.Pulumi("state", "untaint", string(old.URN))},
 		})
 		return true
 	}
@@ -244,7 +245,7 @@ func (t *tracer) describe(step *Step, paths []property.Path) (changes []Property
 
 func (t *tracer) lostNameCause(step *Step, paths []property.Path) {
 	changes, names := t.describe(step, paths)
-	fix := doctorCommand("fix", "--write")
+	fix := suggest.Doctor("fix", "--write")
 	f := t.findings()[[2]string{"autoname-missing", string(step.Old.URN)}]
 	fix.NeedsPreview = f.Fix == nil || !f.Fix.Safe
 	cause := Cause{
@@ -254,9 +255,9 @@ func (t *tracer) lostNameCause(step *Step, paths []property.Path) {
 	}
 	if t.staleName(step, paths[0]) {
 		cause.Message = "the inputs hold another generated " + names + " than the object has"
-		fix = doctorCommand("fix", "--include-review", "--only", "autoname-stale", "--urn", string(step.Old.URN), "--write")
+		fix = suggest.Doctor("fix", "--include-review", "--only", "autoname-stale", "--urn", string(step.Old.URN), "--write")
 	}
-	cause.Commands = []Command{fix}
+	cause.Commands = []suggest.Command{fix}
 	t.addCause(step, cause)
 }
 
@@ -280,7 +281,7 @@ func (t *tracer) selectorCause(step *Step) {
 	cause := Cause{
 		Kind: "defaulted-selector", Properties: []PropertyChange{{selectorPath.String(), show(live), show(stated)}},
 		Message:  "it is the selector, not the apiVersion: the server filled in spec.selector, and the program now states it. ",
-		Commands: []Command{doctorCommand("fix", "--include-review", "--only", "kubernetes-defaulted-selector", "--urn", string(step.Old.URN), "--write")},
+		Commands: []suggest.Command{suggest.Doctor("fix", "--include-review", "--only", "kubernetes-defaulted-selector", "--urn", string(step.Old.URN), "--write")},
 	}
 	switch {
 	case stated.HoldsUnknown() || isMasked(stated) || isMasked(live):
@@ -319,7 +320,7 @@ func (t *tracer) unknownCause(step *Step, paths []property.Path, sources []*Step
 		Kind: "property-changed", Verdict: Uncertain, Properties: changes,
 		Message:  fmt.Sprintf("%s is unknown while %s is being updated, and a change to it would force a replacement", names, sources[0].URN.Name()),
 		Advice:   "Update that resource alone first. The next preview then knows the value.",
-		Commands: []Command{targetCommand(sources)},
+		Commands: []suggest.Command{targetCommand(sources)},
 	})
 }
 
@@ -330,8 +331,8 @@ func (t *tracer) followsReplacement(update *Step) bool {
 	})
 }
 
-func targetCommand(steps []*Step) Command {
-	command := Command{Program: "pulumi", Args: []string{"up"}}
+func targetCommand(steps []*Step) suggest.Command {
+	command := suggest.Pulumi("up")
 	for _, step := range steps {
 		if !slices.Contains(command.Args, string(step.URN)) {
 			command.Args = append(command.Args, "--target", string(step.URN))

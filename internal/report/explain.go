@@ -3,22 +3,20 @@ package report
 import (
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/stack-doctor/stack-doctor/internal/preview"
 	"github.com/stack-doctor/stack-doctor/internal/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 	"github.com/stack-doctor/stack-doctor/internal/words"
 )
 
 // An Explanation is the causes of one preview.
 type Explanation struct {
 	Source string
-	// File is the preview's file, if it has one.
-	File   string
 	Causes []*preview.Cause
-	// Target is the state that repairs are for. It is zero if none was given.
-	Target   Target
+	// Target is the state that repairs are for.
+	Target   suggest.Target
 	HasState bool
 }
 
@@ -44,47 +42,30 @@ func (e Explanation) tally() string {
 	return fmt.Sprintf("%d to replace and %d to delete, from %s", len(actions[preview.Replace]), len(actions[preview.Delete]), words.Count(len(e.Causes), "cause"))
 }
 
-// commands returns a cause's way out as command lines, with the export and import around those that edit a file.
-func (e Explanation) commands(cause *preview.Cause) []string {
-	var lines []string
-	edited := false
-	for _, command := range cause.Commands {
-		if command.Program == "pulumi" {
-			lines = append(lines, e.Target.Pulumi(command.Args...))
-			continue
-		}
-		if !edited && e.Target.File == "" && e.Target.Stack == "" {
-			lines = append(lines, snapshot.ExportCommand)
-		}
-		edited = true
-		args := slices.Clone(command.Args)
-		if file := e.File; command.NeedsPreview {
-			if file == "" {
-				file = "preview.json"
-				lines = append(lines, e.Target.Pulumi("preview", "--json")+" > "+file)
-			}
-			args = append(args, "--preview", file)
-		}
-		// A preview is bound to differ while the program and the state only match in part.
-		if e.Target.Stack != "" && args[0] == "fix" {
-			args = append(args, "--verify")
-		}
-		lines = append(lines, e.Target.Command(args...))
+// commands returns the lines of each cause's way out. They work in the order of the causes.
+func (e Explanation) commands() [][]string {
+	ways := make([][]suggest.Command, len(e.Causes))
+	for i, cause := range e.Causes {
+		ways[i] = cause.Commands
 	}
-	switch {
-	case !edited || e.Target.Stack != "":
-		return lines
-	case e.Target.NeedsOutput:
-		return append(lines, ImportCommand("repaired.json"))
-	case e.Target.File == "":
-		return append(lines, ImportCommand(DefaultFile))
-	}
-	return append(lines, ImportCommand(e.Target.File))
+	return e.Target.Sequence(ways)
 }
 
-// ImportCommand returns the command that imports a file.
-func ImportCommand(file string, flags ...string) string {
-	return words.Command(append([]string{"pulumi", "stack", "import", "--file", words.FileArgument(file)}, flags...)...)
+// distinctWays returns, for each of some causes, the first with the same way out, and the lines of those first ones.
+func (e Explanation) distinctWays(causes []*preview.Cause) (first []int, lines [][]string) {
+	first = make([]int, len(causes))
+	ways, seen := make([][]suggest.Command, len(causes)), map[string]int{}
+	for i, cause := range causes {
+		key := cause.Advice
+		for _, c := range cause.Commands {
+			key += fmt.Sprint("\n", c, c.NeedsPreview)
+		}
+		if _, repeated := seen[key]; !repeated {
+			seen[key], ways[i] = i, cause.Commands
+		}
+		first[i] = seen[key]
+	}
+	return first, e.Target.Sequence(ways)
 }
 
 func holdsData(holds bool) string {
@@ -101,13 +82,9 @@ func dataMark(cause *preview.Cause) string {
 // Explain writes a tree for each cause.
 func (p *Printer) Explain(e Explanation) {
 	p.Linef(Bold, "%s: %s.", e.Source, e.tally())
-	// Causes with one way out get it once, after the last of them.
-	ways, last := make([]string, len(e.Causes)), map[string]int{}
 	shown := p.limit(len(e.Causes), 100)
-	for i, cause := range e.Causes[:shown] {
-		ways[i] = cause.Advice + strings.Join(e.commands(cause), "\n")
-		last[ways[i]] = i
-	}
+	first, commands := e.distinctWays(e.Causes[:shown])
+	withCommands := 0
 	for i, cause := range e.Causes[:shown] {
 		p.Blank()
 		p.Linef(verdictStyles[cause.Verdict], "%d. %s: %s", i+1, cause.Kind, verdictTexts[cause.Verdict])
@@ -121,14 +98,21 @@ func (p *Printer) Explain(e Explanation) {
 		for _, change := range cause.Properties {
 			p.Linef(Plain, "           %s: %s => %s", change.Path, change.Old, change.New)
 		}
-		if last[ways[i]] > i {
-			p.Linef(Plain, "  Way out: as for %d.", last[ways[i]]+1)
+		if first[i] < i {
+			p.Linef(Plain, "  Way out: as for %d.", first[i]+1)
 			continue
 		}
-		p.Paragraph("  Way out: ", cause.Advice)
-		for _, command := range e.commands(cause) {
+		p.Paragraph("  Way out: ", e.Target.Stack.Prose(cause.Advice))
+		for _, command := range commands[i] {
 			p.Line(Cyan, "           "+command)
 		}
+		if commands[i] != nil {
+			withCommands++
+		}
+	}
+	if withCommands > 1 && e.Target.File != "" {
+		p.Blank()
+		p.Line(Plain, "Run the commands in this order: each works on the result of the one before.")
 	}
 	if shown < len(e.Causes) {
 		p.Blank()
@@ -183,11 +167,11 @@ type jsonProperty struct {
 
 // ExplainJSON writes the causes for programs.
 func ExplainJSON(out io.Writer, e Explanation) error {
-	causes := make([]jsonCause, len(e.Causes))
+	causes, commands := make([]jsonCause, len(e.Causes)), e.commands()
 	for i, c := range e.Causes {
 		causes[i] = jsonCause{
 			Kind: c.Kind, URN: c.URN, Affected: []snapshot.URN{}, Verdict: c.Verdict, HoldsData: c.HoldsData, Message: c.Message,
-			Properties: []jsonProperty{}, Alias: c.Alias, Advice: c.Advice, Commands: orEmpty(e.commands(c)),
+			Properties: []jsonProperty{}, Alias: c.Alias, Advice: e.Target.Stack.Prose(c.Advice), Commands: orEmpty(commands[i]),
 		}
 		for _, affected := range c.Affected {
 			causes[i].Affected = append(causes[i].Affected, affected.URN)
@@ -201,26 +185,4 @@ func ExplainJSON(out io.Writer, e Explanation) error {
 		Source        string      `json:"source"`
 		Causes        []jsonCause `json:"causes"`
 	}{schemaVersion, e.Source, causes})
-}
-
-// Verification writes how the previews before and after a change differ.
-func (p *Printer) Verification(c preview.Comparison, hadFirst bool) {
-	list := func(style Style, label string, steps []*preview.Step) {
-		shown := p.limit(len(steps), mostInGroup)
-		for _, step := range steps[:shown] {
-			p.Linef(style, "  %s%s %s", label, step.Action, step.URN)
-		}
-		if shown < len(steps) {
-			p.Linef(style, "  %sand %d more", label, len(steps)-shown)
-		}
-	}
-	if !hadFirst {
-		p.Linef(Bold, "The preview now replaces or deletes %s.", words.Count(len(c.Still), "resource"))
-		list(Yellow, "", c.Still)
-		return
-	}
-	p.Linef(Bold, "Replacements and deletions in the preview: %d before, %d after.", len(c.Gone)+len(c.Still), len(c.Still)+len(c.New))
-	list(Green, "gone:  ", c.Gone)
-	list(Yellow, "still: ", c.Still)
-	list(Red, "new:   ", c.New)
 }

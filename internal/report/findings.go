@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/stack-doctor/stack-doctor/doctor"
+	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 )
 
 // A group is the findings of one check with one cause.
@@ -29,7 +30,7 @@ func groupByCause(findings []doctor.Finding) []group {
 }
 
 // Findings writes findings grouped by cause. Notes are only counted, unless the printer is verbose.
-func (p *Printer) Findings(findings []doctor.Finding, target Target) {
+func (p *Printer) Findings(findings []doctor.Finding, target suggest.Target) {
 	var notes []string
 	for _, g := range groupByCause(findings) {
 		if g[0].Severity == doctor.Note && !p.Verbose {
@@ -47,7 +48,7 @@ func (p *Printer) Findings(findings []doctor.Finding, target Target) {
 
 const mostInGroup, mostWithChoices = 20, 3
 
-func (p *Printer) group(g group, target Target) {
+func (p *Printer) group(g group, target suggest.Target) {
 	first := g[0]
 	heading := fmt.Sprintf("%s %s: %s", first.Severity, first.Check, first.Cause)
 	if len(g) > 1 {
@@ -82,12 +83,40 @@ func (p *Printer) group(g group, target Target) {
 	if repairs := describeRepairs(g); repairs != "" {
 		p.Paragraph("  Repair:  ", repairs)
 	}
-	if slices.ContainsFunc(g, func(f doctor.Finding) bool { return f.Fix == nil || !f.Fix.Safe }) {
-		p.Paragraph("  To do:   ", first.Advice)
+	if slices.ContainsFunc(g, needsDecision) {
+		p.Paragraph("  To do:   ", target.Stack.Prose(first.Advice))
 	}
 	if sameChoices {
 		p.choices("  ", first.Choices, target)
 	}
+	p.Steps("  ", g, target)
+}
+
+// needsDecision reports whether a finding leaves the user more to do than to apply a safe fix.
+func needsDecision(f doctor.Finding) bool { return f.Fix == nil || !f.Fix.Safe || len(f.Choices) > 0 }
+
+// Steps writes the commands that settle some findings. None is ever left out: the last may rely on all the others.
+func (p *Printer) Steps(indent string, findings []doctor.Finding, target suggest.Target) {
+	label := "Run:     "
+	for _, line := range StepLines(findings, target) {
+		p.Line(Cyan, indent+label+line)
+		label = strings.Repeat(" ", len(label))
+	}
+}
+
+// StepLines returns the commands that settle some findings, in order and each once.
+func StepLines(findings []doctor.Finding, target suggest.Target) []string {
+	var steps []suggest.Command
+	seen := map[string]bool{}
+	for i := range findings {
+		for _, step := range suggest.StepsOf(&findings[i]) {
+			if !seen[step.String()] {
+				seen[step.String()] = true
+				steps = append(steps, step)
+			}
+		}
+	}
+	return target.Lines(steps)
 }
 
 func describeRepairs(g group) string {
@@ -112,10 +141,10 @@ func describeRepairs(g group) string {
 	return strings.Join(repairs, "; ")
 }
 
-func (p *Printer) choices(indent string, choices []doctor.Choice, target Target) {
+func (p *Printer) choices(indent string, choices []doctor.Choice, target suggest.Target) {
 	for _, choice := range choices {
 		p.Line(Plain, indent+"Option:  "+choice.Purpose)
-		p.Line(Cyan, indent+"         "+target.Command(choice.Args...))
+		p.Line(Cyan, indent+"         "+target.Line(suggest.Doctor(choice.Args...)))
 	}
 }
 
@@ -127,7 +156,7 @@ func (p *Printer) Checks(checks []doctor.Check) {
 	}
 	p.table(rows)
 	p.Blank()
-	p.Line(Plain, "To read about one: stack-doctor checks autoname-missing")
+	p.Line(Plain, "To read about one: "+suggest.Doctor("checks", checks[0].ID).String())
 }
 
 // Check explains one check.

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/stack-doctor/stack-doctor/internal/fleet"
+	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 	"github.com/stack-doctor/stack-doctor/internal/words"
 )
 
@@ -26,7 +27,7 @@ func restoreCommands(h *fleet.History, u *fleet.Update) []string {
 				args = append(args, "--urn", urn)
 			}
 		}
-		commands = append(commands, Target{Stack: h.Stack}.Command(args...))
+		commands = append(commands, suggest.Stack{Name: h.Stack}.Line(suggest.Doctor(args...)))
 	}
 	add(u.Lacking)
 	add(u.Damaged[:min(len(u.Damaged), mostURNs)], "--overwrite")
@@ -91,7 +92,7 @@ func (p *Printer) History(source string, h *fleet.History) {
 	}
 	if h.Updates[len(h.Updates)-1].Errors > 0 {
 		p.Line(Plain, "A repair keeps what later updates did, so try that before a restore:")
-		p.Line(Cyan, "  "+Target{Stack: h.Stack}.Command("fix"))
+		p.Line(Cyan, "  "+suggest.Stack{Name: h.Stack}.Line(suggest.Doctor("fix")))
 	}
 }
 
@@ -119,7 +120,7 @@ func HistoryJSON(out io.Writer, h *fleet.History) error {
 	for _, u := range h.Updates {
 		update := jsonUpdate{
 			Checkpoint: u.Path, Kind: u.Kind, Result: u.Result, Time: u.Time, CLIVersion: u.Version, Resources: u.Resources, Errors: u.Errors,
-			Introduced: jsonFindings(u.Introduced, Target{Stack: h.Stack}), Dropped: orEmpty(u.Dropped), Commands: orEmpty(restoreCommands(h, u)),
+			Introduced: jsonFindings(u.Introduced, suggest.Target{Stack: suggest.Stack{Name: h.Stack}}), Dropped: orEmpty(u.Dropped), Commands: orEmpty(restoreCommands(h, u)),
 		}
 		if u.Err != nil {
 			update.Error = u.Err.Error()

@@ -100,7 +100,7 @@ func ScanMarkdown(out io.Writer, scan Scan) error {
 		if r.Err != nil {
 			m.block("### "+code(r.Name), "", "Could not be read: "+code(r.Err.Error()))
 		}
-		_, next := nextCommand(r.Findings, scan.target(r))
+		_, next := nextCommand(r.Findings, scan.Target(r))
 		if next == "" {
 			continue
 		}
@@ -132,7 +132,8 @@ func markdownGroup(g group) []string {
 func ExplainMarkdown(out io.Writer, e Explanation) error {
 	m := &markdown{}
 	m.block("## stack-doctor: "+e.tally(), "", "From "+code(e.Source)+".")
-	for _, cause := range e.Causes {
+	commands := e.commands()
+	for i, cause := range e.Causes {
 		lines := []string{fmt.Sprintf("### `%s`: %s", cause.Kind, verdictTexts[cause.Verdict]), "", code(string(cause.URN)) + dataMark(cause), "", code(cause.Message), ""}
 		for _, change := range cause.Properties[:min(len(cause.Properties), mostItems)] {
 			lines = append(lines, fmt.Sprintf("- %s: %s to %s", code(change.Path), code(change.Old), code(change.New)))
@@ -145,8 +146,8 @@ func ExplainMarkdown(out io.Writer, e Explanation) error {
 		if len(affected) > mostItems {
 			lines = append(lines, fmt.Sprintf("- and %d more", len(affected)-mostItems))
 		}
-		lines = append(lines, "- way out: "+code(cause.Advice))
-		for _, command := range e.commands(cause) {
+		lines = append(lines, "- way out: "+code(e.Target.Stack.Prose(cause.Advice)))
+		for _, command := range commands[i] {
 			lines = append(lines, commandItem("  - ", command)...)
 		}
 		m.block(lines...)

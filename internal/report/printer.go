@@ -3,10 +3,10 @@ package report
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/stack-doctor/stack-doctor/doctor"
@@ -31,6 +31,7 @@ var severityStyles = map[doctor.Severity]Style{doctor.Error: "1;31", doctor.Warn
 // A Printer writes lines of text. Whatever they hold stays text: control characters are escaped.
 type Printer struct {
 	out    *bufio.Writer
+	sink   *sink
 	colour bool
 	// Verbose lifts the limits on how much of a long list is shown.
 	Verbose bool
@@ -38,7 +39,27 @@ type Printer struct {
 
 // NewPrinter returns a printer, which must be flushed.
 func NewPrinter(out io.Writer, colour bool) *Printer {
-	return &Printer{out: bufio.NewWriterSize(out, 64<<10), colour: colour}
+	to := &sink{Writer: out}
+	return &Printer{out: bufio.NewWriterSize(to, 64<<10), sink: to, colour: colour}
+}
+
+// FallBackOn sends the rest of the report to spare if its own stream is closed, and has Flush report no error.
+// It is for what must be said after a stack has been changed.
+func (p *Printer) FallBackOn(spare io.Writer) { p.sink.spare = spare }
+
+type sink struct {
+	io.Writer
+	spare io.Writer
+}
+
+func (s *sink) Write(data []byte) (int, error) {
+	n, err := s.Writer.Write(data)
+	if err == nil || s.spare == nil {
+		return n, err
+	}
+	s.Writer = s.spare
+	_, _ = s.spare.Write(data) // there is nowhere else to say it
+	return len(data), nil
 }
 
 // Flush writes what is buffered, and returns the first error of any write.
@@ -46,7 +67,7 @@ func (p *Printer) Flush() error { return p.out.Flush() }
 
 // Line writes one line.
 func (p *Printer) Line(style Style, text string) {
-	if text = words.Plain(text); p.colour && style != Plain {
+	if text = words.Line(text); p.colour && style != Plain {
 		text = "\x1b[" + string(style) + "m" + text + "\x1b[0m"
 	}
 	_, _ = p.out.WriteString(text + "\n") // Flush reports it
@@ -60,12 +81,12 @@ func (p *Printer) Linef(style Style, format string, args ...any) {
 // Blank writes an empty line.
 func (p *Printer) Blank() { p.Line(Plain, "") }
 
-// width is where prose is wrapped. URNs and commands never are, so that they can be copied.
-const width = 110
+// Width is where prose is wrapped. URNs and commands never are, so that they can be copied.
+const Width = 110
 
 // Paragraph writes prose after a label, wrapped to line up with the end of the label.
 func (p *Printer) Paragraph(label, text string) {
-	for _, line := range Wrap(label, text, width) {
+	for _, line := range Wrap(label, text, Width) {
 		p.Line(Plain, line)
 	}
 }
@@ -98,61 +119,19 @@ func (p *Printer) limit(n, most int) int {
 	return min(n, most)
 }
 
-// A Target says how a printed command names the state that it is for.
-type Target struct {
-	File        string
-	Stack, Dir  string
-	NeedsOutput bool // the file cannot be rewritten in place
-	// Evidence are the flags that gave the scan more to go on, which a fix needs too.
-	Evidence []string
-}
-
-// DefaultFile is the state that commands read when none is named.
-const DefaultFile = "state.json"
-
-// Command returns a stack-doctor command line for the target.
-func (t Target) Command(args ...string) string {
-	args = slices.Clone(args)
-	if args[0] == "fix" {
-		args = append(args, t.Evidence...)
-	}
-	switch write := slices.Index(args, "--write"); {
-	case t.Stack != "" && !slices.Contains(args[:min(len(args), 2)], "restack"): // that one takes a file
-		args = append(args, t.StackFlags()...)
-	case t.File == "":
-		args = append(args, DefaultFile)
-	case t.NeedsOutput && write >= 0:
-		args = append(slices.Replace(args, write, write+1, "-o", "repaired.json"), words.FileArgument(t.File))
-	default:
-		args = append(args, words.FileArgument(t.File))
-	}
-	return words.Command(append([]string{"stack-doctor"}, args...)...)
-}
-
-// StackFlags returns the flags that name a live stack, which pulumi and stack-doctor spell alike.
-func (t Target) StackFlags() []string {
-	switch {
-	case t.Stack == "":
-		return nil
-	case t.Dir == "":
-		return []string{"--stack", t.Stack}
-	}
-	return []string{"--stack", t.Stack, "--cwd", t.Dir}
-}
-
-// Pulumi returns a pulumi command line for the target.
-func (t Target) Pulumi(args ...string) string {
-	return words.Command(slices.Concat([]string{"pulumi"}, args, t.StackFlags())...)
-}
-
 // schemaVersion is that of every JSON report. Fields are only ever added.
 const schemaVersion = 1
 
 func writeJSON[T any](out io.Writer, document T) error {
-	encoder := json.NewEncoder(out)
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
-	return encoder.Encode(document)
+	if err := encoder.Encode(document); err != nil {
+		return err
+	}
+	_, err := out.Write(words.InertJSON(text.Bytes()))
+	return err
 }
 
 // orEmpty keeps a list from being written as null.

@@ -9,7 +9,7 @@ import (
 	"github.com/stack-doctor/stack-doctor/doctor"
 	"github.com/stack-doctor/stack-doctor/internal/fleet"
 	"github.com/stack-doctor/stack-doctor/internal/guard"
-	"github.com/stack-doctor/stack-doctor/internal/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 	"github.com/stack-doctor/stack-doctor/internal/words"
 )
 
@@ -18,13 +18,8 @@ type Scan struct {
 	Results []*fleet.Result
 	// Fleet is set for a directory, all stacks or several files: the report then ends with a table.
 	Fleet bool
-	// Dir and Evidence go into the commands that the report prints.
-	Dir      string
-	Evidence []string
-}
-
-func (s Scan) target(r *fleet.Result) Target {
-	return Target{File: r.Path, Stack: r.Stack, Dir: s.Dir, NeedsOutput: r.Checkpoint, Evidence: s.Evidence}
+	// Target says how printed commands name a state.
+	Target func(*fleet.Result) suggest.Target
 }
 
 // A Summary counts what a scan found.
@@ -113,10 +108,10 @@ func (p *Printer) Scan(scan Scan) {
 			continue
 		}
 		p.Line(Bold, Heading(r.Name, r.StackName, r.Project, r.Resources))
-		p.Findings(r.Findings, scan.target(r))
+		p.Findings(r.Findings, scan.Target(r))
 		p.Blank()
 		p.Line(Bold, sum.String()+".")
-		p.nextStep(r, scan.target(r))
+		p.nextStep(r, scan.Target(r))
 		if scan.Fleet {
 			p.Blank()
 		}
@@ -127,32 +122,29 @@ func (p *Printer) Scan(scan Scan) {
 }
 
 // nextCommand returns what to run next and why, or "" if there is nothing to do.
-func nextCommand(findings []doctor.Finding, target Target) (why, command string) {
+func nextCommand(findings []doctor.Finding, target suggest.Target) (why, command string) {
 	fixable := func(safe bool) bool {
 		return slices.ContainsFunc(findings, func(f doctor.Finding) bool {
 			return f.Fix != nil && f.Fix.Safe == safe && (safe || f.Severity > doctor.Note)
 		})
 	}
-	exportFirst := ""
-	if target.File == "" && target.Stack == "" {
-		exportFirst = snapshot.ExportCommand + " && "
-	}
+	fix := target.Line(suggest.Doctor("fix", "--write"))
 	switch {
 	case guard.HasNullSecrets(findings):
-		return "do not import this file, but export again", snapshot.ExportCommand
-	case fixable(true) && target.NeedsOutput:
-		return "write a repaired export", target.Command("fix", "--write")
+		return "do not import this file, but export again", target.Stack.Export(suggest.DefaultFile)
+	case fixable(true) && target.Output != "":
+		return "write a repaired export", fix
 	case fixable(true):
-		return "repair it (a backup is kept; without --write it only shows the changes)", exportFirst + target.Command("fix", "--write")
+		return "repair it (a backup is kept; without --write it only shows the changes)", fix
 	case fixable(false):
-		return "look at the repairs that need review", exportFirst + target.Command("fix", "--include-review")
+		return "look at the repairs that need review", target.Line(suggest.Doctor("fix", "--include-review"))
 	case len(findings) > 0 && findings[0].Severity > doctor.Note:
-		return "this takes a decision, not a repair. To read more", "stack-doctor checks " + findings[0].Check
+		return "this takes a decision, not a repair. To read more", suggest.Doctor("checks", findings[0].Check).String()
 	}
 	return "", ""
 }
 
-func (p *Printer) nextStep(r *fleet.Result, target Target) {
+func (p *Printer) nextStep(r *fleet.Result, target suggest.Target) {
 	why, command := nextCommand(r.Findings, target)
 	switch {
 	case command != "":
@@ -162,11 +154,7 @@ func (p *Printer) nextStep(r *fleet.Result, target Target) {
 		p.Line(Green, "The stack has no resources, so there is nothing to repair.")
 	default:
 		p.Line(Green, "The state is healthy. If a preview still replaces something, ask why:")
-		if target.Stack != "" {
-			p.Line(Cyan, "  "+target.Command("explain"))
-		} else {
-			p.Line(Cyan, "  pulumi preview --json | stack-doctor explain -")
-		}
+		p.Line(Cyan, "  "+target.Stack.Line(suggest.Doctor("explain")))
 	}
 }
 

@@ -7,6 +7,8 @@ import (
 	"io"
 
 	"github.com/stack-doctor/stack-doctor/doctor"
+	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
+	"github.com/stack-doctor/stack-doctor/internal/words"
 )
 
 type jsonState struct {
@@ -32,7 +34,7 @@ type jsonFix struct {
 	Safety      string `json:"safety"`
 }
 
-func jsonFindings(findings []doctor.Finding, target Target) []jsonFinding {
+func jsonFindings(findings []doctor.Finding, target suggest.Target) []jsonFinding {
 	out := make([]jsonFinding, len(findings))
 	for i, f := range findings {
 		out[i] = jsonFinding{Check: f.Check, Severity: f.Severity.String(), URN: f.URN, Path: f.Path, Line: f.Line, Message: f.Message}
@@ -42,8 +44,9 @@ func jsonFindings(findings []doctor.Finding, target Target) []jsonFinding {
 			}
 		}
 		for _, choice := range f.Choices {
-			out[i].Commands = append(out[i].Commands, target.Command(choice.Args...))
+			out[i].Commands = append(out[i].Commands, target.Line(suggest.Doctor(choice.Args...)))
 		}
+		out[i].Commands = append(out[i].Commands, target.Lines(suggest.StepsOf(&findings[i]))...)
 	}
 	return out
 }
@@ -61,7 +64,7 @@ func ScanJSON(to io.Writer, scan Scan) error {
 		_ = encoder.Encode(value) // these types always encode
 		line.Truncate(line.Len() - len(trim+"\n"))
 		line.WriteString(after)
-		_, _ = out.Write(line.Bytes()) // Flush reports it
+		_, _ = out.Write(words.InertJSON(line.Bytes())) // Flush reports it
 	}
 	write(`{"schemaVersion":`, schemaVersion, "", `,"states":[`)
 	between := "\n  "
@@ -75,7 +78,7 @@ func ScanJSON(to io.Writer, scan Scan) error {
 		}
 		write(between, state, "}", `,"findings":[`)
 		between = "\n    "
-		for _, f := range jsonFindings(r.Findings, scan.target(r)) {
+		for _, f := range jsonFindings(r.Findings, scan.Target(r)) {
 			write(between, f, "", "")
 			between = ",\n    "
 		}

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -15,7 +16,7 @@ import (
 // Backup saves data under a new private name that starts with path, and returns that name.
 // It never takes the place of another file, and a backup that exists is whole.
 func Backup(path string, data []byte) (string, error) {
-	temporary, err := writeTemporary(path, data, nil)
+	temporary, err := writeTemporary(path, data, nil, true)
 	if err != nil {
 		return "", fmt.Errorf("saving a backup: %w", err)
 	}
@@ -52,29 +53,80 @@ func claim(file, name string) error {
 	return os.Rename(file, name)
 }
 
+// Options are those of Replace.
+type Options struct {
+	// Private takes away the access that others have to a file that is there.
+	Private bool
+	// Precondition is asked just before the file is replaced, while no other Replace can be. An error stops it.
+	Precondition func() error
+}
+
 // Replace puts data at path in one step. A file that is there keeps its mode and, where possible, its owner;
 // a new one is private. A symbolic link is followed, not replaced.
-func Replace(path string, data []byte) error {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
+func Replace(path string, data []byte, options Options) error {
+	path = followLinks(path)
 	old, err := os.Stat(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	temporary, err := writeTemporary(path, data, old)
+	temporary, err := writeTemporary(path, data, old, options.Private)
 	if err != nil {
 		return err
 	}
-	if err := os.Rename(temporary, path); err != nil {
-		return errors.Join(err, os.Remove(temporary))
+	if err := renameIf(temporary, path, options.Precondition); err != nil {
+		_ = os.Remove(temporary) // the cause is what matters
+		return err
 	}
 	syncDirectory(path)
 	return nil
 }
 
+func renameIf(from, to string, precondition func() error) error {
+	unlock, err := lock(to)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	if err := precondition(); err != nil {
+		return err
+	}
+	return os.Rename(from, to)
+}
+
+func followLinks(path string) string {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
+	}
+	return path
+}
+
+// CheckWritable reports why no file can be put at path, and makes none.
+func CheckWritable(path string) error {
+	directory := filepath.Dir(followLinks(path))
+	_, err := os.Stat(directory)
+	if err == nil {
+		err = canWriteIn(directory)
+	}
+	if err != nil {
+		return fmt.Errorf("cannot write in %s: %w", directory, withoutPath(err))
+	}
+	return nil
+}
+
+// Backups returns the paths of the backups that start with path, in no order.
+func Backups(path string) []string {
+	entries, _ := os.ReadDir(filepath.Dir(path)) // then there are none to be had
+	var paths []string
+	for _, entry := range entries {
+		if name := entry.Name(); strings.HasPrefix(name, filepath.Base(path)+".") && strings.HasSuffix(name, ".bak") {
+			paths = append(paths, filepath.Join(filepath.Dir(path), name))
+		}
+	}
+	return paths
+}
+
 // writeTemporary writes a file beside path, with the mode and owner of like if that is not nil.
-func writeTemporary(path string, data []byte, like fs.FileInfo) (string, error) {
+func writeTemporary(path string, data []byte, like fs.FileInfo, private bool) (string, error) {
 	file, err := os.CreateTemp(filepath.Dir(path), ".stack-doctor-*.tmp")
 	if err != nil {
 		return "", fmt.Errorf("cannot write in %s: %w", filepath.Dir(path), withoutPath(err))
@@ -82,7 +134,11 @@ func writeTemporary(path string, data []byte, like fs.FileInfo) (string, error) 
 	err = writeAhead(file, data)
 	if err == nil && like != nil {
 		keepOwner(file, like)
-		err = file.Chmod(like.Mode().Perm())
+		mode := like.Mode().Perm()
+		if private {
+			mode &^= 0o077
+		}
+		err = file.Chmod(mode)
 	}
 	if err == nil {
 		err = file.Sync()

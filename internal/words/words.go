@@ -1,8 +1,10 @@
-// Package words has the small pieces of English and of shell syntax that messages share.
+// Package words has the small pieces of English that messages share.
 package words
 
 import (
+	"bytes"
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -36,8 +38,11 @@ func unsafeRune(c rune) bool {
 	return c < ' ' || c >= 0x7f && (c == utf8.RuneError || !unicode.IsGraphic(c))
 }
 
-// Plain returns users' text with anything that a terminal would act on written as an escape.
+// Plain returns users' text with anything that a terminal or a CI runner would act on written as an escape.
 func Plain(text string) string {
+	if strings.Contains(text, "##") {
+		text = runnerMarks.ReplaceAllString(text, `#\x23$1`)
+	}
 	if !strings.ContainsFunc(text, unsafeRune) {
 		return text
 	}
@@ -53,41 +58,23 @@ func Plain(text string) string {
 	return out.String()
 }
 
-// Command returns a command line that a shell reads back as exactly these arguments.
-func Command(args ...string) string {
-	quoted := make([]string, len(args))
-	for i, arg := range args {
-		quoted[i] = shellWord(arg)
+// runnerMarks start the commands that Azure Pipelines, TeamCity and GitHub Actions find anywhere in a line of a log.
+var runnerMarks = regexp.MustCompile(`(?i)##((?:vso|teamcity)?\[)`)
+
+// InertJSON returns JSON text that means the same, and holds no command for a CI runner.
+func InertJSON(text []byte) []byte {
+	if !bytes.Contains(text, []byte("##")) {
+		return text
 	}
-	return strings.Join(quoted, " ")
+	return runnerMarks.ReplaceAll(text, []byte(`#\u0023$1`))
 }
 
-func shellWord(arg string) string {
-	special := func(c rune) bool {
-		return c >= utf8.RuneSelf || !unicode.IsLetter(c) && !unicode.IsDigit(c) && !strings.ContainsRune("_-./:@+", c)
+// Line returns a whole line of output in which users' text stays text, also in the log of a CI job.
+// GitHub Actions takes a line that starts with :: for a command, however far it is indented.
+func Line(text string) string {
+	text = Plain(text)
+	if rest := strings.TrimLeftFunc(text, unicode.IsSpace); strings.HasPrefix(rest, "::") {
+		text = text[:len(text)-len(rest)] + `\x3a` + rest[1:]
 	}
-	switch {
-	case arg != "" && !strings.ContainsFunc(arg, special):
-		return arg
-	case !strings.ContainsFunc(arg, unsafeRune):
-		return "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
-	}
-	// Control characters cannot be shown as they are; $'...' is read by bash, zsh and POSIX 2024 shells.
-	var out strings.Builder
-	for _, b := range []byte(arg) {
-		if b < ' ' || b > '~' || b == '\'' || b == '\\' {
-			fmt.Fprintf(&out, `\%03o`, b)
-		} else {
-			out.WriteByte(b)
-		}
-	}
-	return "$'" + out.String() + "'"
-}
-
-// FileArgument returns a path in a form that no command takes for a flag.
-func FileArgument(path string) string {
-	if strings.HasPrefix(path, "-") {
-		return "./" + path
-	}
-	return path
+	return text
 }

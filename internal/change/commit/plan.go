@@ -1,0 +1,198 @@
+// Package commit is the one path by which a state is changed, in a file or a live stack.
+//
+// Plan makes every refusal and changes nothing, so a dry run and a real one share it. Commit then backs up, writes,
+// reads back and verifies, and returns what happened as data. Flags and advice are the caller's business.
+package commit
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/stack-doctor/stack-doctor/doctor"
+	"github.com/stack-doctor/stack-doctor/internal/guard"
+	"github.com/stack-doctor/stack-doctor/internal/jsontext"
+	"github.com/stack-doctor/stack-doctor/internal/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/store"
+)
+
+// The refusals that a user can do something about.
+var (
+	ErrNullSecrets = errors.New("every secret in the state is null (secret-null), so importing it would destroy them")
+	ErrPending     = errors.New("it has pending operations, which import would discard")
+	ErrRefused     = errors.New("the result has errors for which Pulumi refuses a state, so it cannot be imported")
+	ErrNotInPlace  = errors.New("it is a backend's checkpoint or is compressed, and the result is a plain export, " +
+		"so it is not rewritten in place")
+	ErrOverCheckpoint = errors.New("the output is a backend's checkpoint, which an export cannot replace")
+)
+
+// A Policy is what the user has said about a change.
+type Policy struct {
+	// Evidence is what a scan of this state is given, so that the guard sees what a scan would.
+	Evidence         doctor.Options
+	AllowNullSecrets bool
+	DropPending      bool
+	// Previewer, if set, verifies a change to a live stack.
+	Previewer Previewer
+}
+
+// An Edit is a state, and what an operation made of it.
+type Edit struct {
+	Original      []byte // that Before was parsed from
+	Before, After *snapshot.Snapshot
+	// InPlace says that the store is the one that Original was read from.
+	InPlace bool
+	// Findings are those of After. Plan scans for them, unless Scanned says that the caller has.
+	Findings []doctor.Finding
+	Scanned  bool
+}
+
+// A Change is a result for one store that has passed the guard.
+type Change struct {
+	// Before is nil for an import over a checkpoint that cannot be read.
+	Before, After *snapshot.Snapshot
+	// Findings are those of After, as no configuration has touched them.
+	Findings []doctor.Finding
+	// Refusal says why the change will not be written. It can be shown all the same.
+	Refusal error
+	// MakesPrivate is set if the result puts secrets in plain text into a file, which is then closed to others.
+	MakesPrivate bool
+
+	store        store.Store
+	policy       Policy
+	held, export []byte
+	needed       bool
+}
+
+// Plan puts an edit before the guard, and works out whether the store would take it. An error is the guard's:
+// the result is wrong, wherever it might go.
+func Plan(ctx context.Context, edit Edit, to store.Store, policy Policy) (*Change, error) {
+	if !edit.Scanned {
+		edit.Findings = guard.Scan(edit.After, policy.Evidence)
+	}
+	if err := guard.Check(edit.Before, edit.After, edit.Findings, policy.Evidence); err != nil {
+		return nil, err
+	}
+	c := &Change{Before: edit.Before, After: edit.After, Findings: edit.Findings, store: to, policy: policy}
+	if to.Live() {
+		c.held, c.needed = edit.Original, c.Edited()
+		c.Refusal = c.planLive()
+	} else {
+		c.needed = true
+		c.Refusal = c.planFile(ctx, edit)
+	}
+	return c, nil
+}
+
+// Edited reports whether the result means something else than the original.
+func (c *Change) Edited() bool { return c.After != c.Before }
+
+// Needed reports whether there is anything to write. A file may need it without an edit, to become a plain export.
+func (c *Change) Needed() bool { return c.needed }
+
+// prepare makes the refusals that hold for any store.
+func (c *Change) prepare() (err error) {
+	if !c.policy.AllowNullSecrets && c.hasNullSecrets() {
+		return ErrNullSecrets
+	}
+	if c.export, err = c.After.Export(); err != nil {
+		return err
+	}
+	return c.store.Check()
+}
+
+// hasNullSecrets looks at the original too: one good secret in the result must not hide that the others are lost.
+func (c *Change) hasNullSecrets() bool {
+	return guard.HasNullSecrets(c.Findings) || c.Before != nil && guard.AllSecretsNull(c.Before)
+}
+
+func (c *Change) planLive() error {
+	if !c.needed {
+		return nil
+	}
+	if err := c.prepare(); err != nil {
+		return err
+	}
+	switch {
+	case c.Before != nil && len(c.Before.Pending) > 0 && !c.policy.DropPending:
+		return ErrPending
+	case guard.Refused(c.After, c.Findings):
+		return ErrRefused
+	case c.policy.Previewer != nil:
+		return c.policy.Previewer.Check()
+	}
+	return nil
+}
+
+func (c *Change) planFile(ctx context.Context, edit Edit) (err error) {
+	if edit.InPlace && !edit.Before.Rewritable() {
+		return ErrNotInPlace
+	}
+	if err := c.prepare(); err != nil {
+		return err
+	}
+	var exposed map[string]bool // the secrets that the file has in plain text already
+	if edit.InPlace {
+		c.held, exposed = edit.Original, plaintexts(c.Before)
+		c.needed = !bytes.Equal(c.held, c.export)
+	} else if c.held, err = c.store.Read(ctx); err != nil {
+		return fmt.Errorf("reading the output file: %w", err)
+	} else if isCheckpoint(c.held) {
+		return ErrOverCheckpoint
+	}
+	if file, isFile := c.store.(store.File); isFile && addsTo(exposed, plaintexts(c.After)) {
+		file.Private, c.MakesPrivate = true, len(c.held) > 0
+		c.store = file
+	}
+	return nil
+}
+
+func isCheckpoint(data []byte) bool {
+	if !jsontext.Compressed(data) && !bytes.Contains(data, []byte(`"latest":`)) && !bytes.Contains(data, []byte(`"checkpoint"`)) {
+		return false // without the cost of parsing it
+	}
+	s, err := snapshot.Parse(data)
+	return err == nil && s.Checkpoint
+}
+
+// plaintexts returns the secrets that a state holds in plain text, as JSON.
+func plaintexts(s *snapshot.Snapshot) map[string]bool {
+	found := map[string]bool{}
+	for _, r := range s.All {
+		for _, mark := range r.Marks {
+			if text := r.Marked(mark).Get("plaintext"); mark.Kind == jsontext.Special && text.Exists() {
+				found[text.Raw] = true
+			}
+		}
+	}
+	return found
+}
+
+func addsTo(known, texts map[string]bool) bool {
+	for text := range texts {
+		if !known[text] {
+			return true
+		}
+	}
+	return false
+}
+
+// Undoable reports whether the guarded import would take the original back. If not, only a forced one does.
+// fixed are the findings that the edit was made to repair, if it was a repair; they save a scan.
+func (c *Change) Undoable(fixed []doctor.Finding) bool {
+	if c.Before == nil || len(c.Before.Resources) == 0 {
+		return false
+	}
+	findings := slices.Concat(fixed, c.Findings)
+	if fixed == nil {
+		findings = guard.Scan(c.Before, doctor.Options{})
+	}
+	return !guard.Refused(c.Before, findings) && !guard.HasNullSecrets(findings) &&
+		!placeOf(c.Before).Other(placeOf(c.After))
+}
+
+func placeOf(s *snapshot.Snapshot) store.Place {
+	return store.Place{Project: s.Project, Stack: s.Stack}
+}

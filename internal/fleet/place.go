@@ -1,0 +1,58 @@
+package fleet
+
+import (
+	"fmt"
+
+	"github.com/stack-doctor/stack-doctor/doctor"
+	"github.com/stack-doctor/stack-doctor/internal/config"
+	"github.com/stack-doctor/stack-doctor/internal/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/store"
+	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
+)
+
+// LiveName returns what --stack takes for the stack that a state came from. It is the full name where that is
+// known; an export shows no organization.
+func (source Source) LiveName(s *snapshot.Snapshot) string {
+	switch stored := source.storedAs(s); {
+	case source.Stack != "":
+		return source.Stack
+	case stored.Project != "":
+		return stored.DIYName()
+	}
+	return s.Stack
+}
+
+// storedAs returns where a checkpoint lies in its backend, or else the name that it has inside.
+func (source Source) storedAs(s *snapshot.Snapshot) store.Place {
+	if !s.Checkpoint {
+		return store.Place{}
+	}
+	if place := store.PlaceOfFile(source.Path); place.Stack != "" {
+		return place
+	}
+	return store.PlaceOfName(s.CheckpointName())
+}
+
+// Misplaced returns the finding of a state that is stored as another stack than its URNs say, or none.
+func (source Source) Misplaced(s *snapshot.Snapshot) []doctor.Finding {
+	owner := store.Place{Project: s.Project, Stack: s.Stack}
+	named := source.Place
+	if s.Checkpoint {
+		named = store.PlaceOfName(s.CheckpointName())
+	}
+	severity := doctor.Warning
+	switch {
+	case len(s.Resources) == 0:
+		return nil
+	case named.OtherProject(owner): // Pulumi itself put the state under that name
+		severity = doctor.Error
+	case source.storedAs(s).OtherProject(owner): // a path proves less: a copy of a backend may be rearranged
+		named = source.storedAs(s)
+	case !source.Place.Other(owner): // only a forced import gets another stack's state into a live one
+		return nil
+	}
+	f := config.NewFinding("stack-mismatch", fmt.Sprintf("it is stored as %s, but its resources are those of %s", named, owner))
+	f.Severity = severity
+	suggest.SetSteps(&f, suggest.Doctor("import", "OLDER.json", "--discard-newer"))
+	return []doctor.Finding{f}
+}

@@ -1,0 +1,85 @@
+package report
+
+import (
+	"strings"
+
+	"github.com/stack-doctor/stack-doctor/doctor"
+	"github.com/stack-doctor/stack-doctor/internal/change/commit"
+	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
+	"github.com/stack-doctor/stack-doctor/internal/words"
+)
+
+// Error writes an error that does not end the command, under a heading.
+func (p *Printer) Error(heading string, err error) {
+	p.Line(Yellow, heading)
+	for line := range strings.SplitSeq(err.Error(), "\n") {
+		p.Line(Plain, "  "+line)
+	}
+}
+
+// Verification writes how the previews before and after a change differ.
+func (p *Printer) Verification(v *commit.Verification) {
+	switch {
+	case v.Broken != nil:
+		p.Error("The preview ran before the change, and now it fails:", v.Broken)
+	case !v.Compared:
+		p.Linef(Bold, "The preview now replaces or deletes %s.", words.Count(len(v.Still), "resource"))
+		p.previewSteps(Yellow, "", v.Still)
+	default:
+		p.Linef(Bold, "Replacements, deletions and changed creates in the preview: %d before, %d after.",
+			len(v.Gone)+len(v.Still), len(v.Still)+len(v.New))
+		p.previewSteps(Green, "gone:  ", v.Gone)
+		p.previewSteps(Yellow, "still: ", v.Still)
+		p.previewSteps(Red, "new:   ", v.New)
+	}
+}
+
+func (p *Printer) previewSteps(style Style, label string, steps []commit.Step) {
+	shown := p.limit(len(steps), mostInGroup)
+	for _, step := range steps[:shown] {
+		p.Linef(style, "  %s%s %s", label, step.Action, step.URN)
+	}
+	if shown < len(steps) {
+		p.Linef(style, "  %sand %d more", label, len(steps)-shown)
+	}
+}
+
+// LostEntries writes the objects that the next update would make a second time, and how to prevent that.
+func (p *Printer) LostEntries(steps []commit.Step, stack suggest.Stack) {
+	p.Blank()
+	p.Line(Red, "Do not update the stack yet. The program still has these resources, but the state has lost them:")
+	p.previewSteps(Red, "", steps)
+	p.Line(Plain, "The change was kept. If the objects still exist, bring their entries back from an older state:")
+	restore := suggest.Doctor("restore", "--from", "OLDER.json")
+	for _, step := range steps {
+		restore = restore.With("--urn", string(step.URN))
+	}
+	p.Line(Cyan, "  "+stack.Line(restore))
+}
+
+// StillOpen writes what is left to decide about findings whose fixes were applied.
+func (p *Printer) StillOpen(open []doctor.Finding, target suggest.Target) {
+	groups := groupByCause(open)
+	shown := p.limit(len(groups), mostInGroup)
+	for _, g := range groups[:shown] {
+		p.Blank()
+		p.Linef(Yellow, "check before the next update, %s: %s", g[0].Check, g[0].Cause)
+		p.Paragraph("  To do:   ", target.Stack.Prose(g[0].Advice))
+		p.choices("  ", g[0].Choices, target)
+	}
+	if shown < len(groups) {
+		p.Linef(Yellow, "and %d more to check; --verbose lists them.", len(groups)-shown)
+	}
+}
+
+// ImportDifferences writes what an import would change in a stack.
+func (p *Printer) ImportDifferences(d commit.Differences) {
+	p.Diff(d.Diff)
+	for _, r := range d.NewerSecrets {
+		p.Linef(Yellow, "? %s was updated after the file was made, so its secrets may have changed", r.URN)
+	}
+	if d.Diff.Empty() && d.Any() {
+		return
+	}
+	p.DiffSummary(d.Diff)
+}

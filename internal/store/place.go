@@ -1,0 +1,45 @@
+package store
+
+import (
+	"regexp"
+	"strings"
+)
+
+// A Place is a stack and its project. Either is empty if it is not known.
+type Place struct{ Project, Stack string }
+
+// PlaceOfName reads a stack's name as a checkpoint has it: organization/project/stack, or the stack alone.
+func PlaceOfName(name string) Place {
+	parts := strings.Split(name, "/")
+	place := Place{Stack: parts[len(parts)-1]}
+	if len(parts) == 3 {
+		place.Project = parts[1]
+	}
+	return place
+}
+
+// DIYName returns the full name that the stack has in a DIY backend, whose one organization has a fixed name.
+func (p Place) DIYName() string {
+	if p.Project == "" {
+		return p.Stack
+	}
+	return "organization/" + p.String()
+}
+
+func (p Place) String() string { return strings.TrimPrefix(p.Project+"/"+p.Stack, "/") }
+
+// OtherProject reports whether two places are known to be in different projects.
+func (p Place) OtherProject(q Place) bool { return differ(p.Project, q.Project) }
+
+// Other reports whether two places are known to be different stacks.
+func (p Place) Other(q Place) bool { return p.OtherProject(q) || differ(p.Stack, q.Stack) }
+
+// notInNames matches what Pulumi Cloud replaces in a project's name, while URNs keep it.
+var notInNames = regexp.MustCompile(`[^a-zA-Z0-9_.-]`)
+
+func differ(a, b string) bool {
+	if a == "" || b == "" || a == b {
+		return false
+	}
+	return notInNames.ReplaceAllString(a, "-") != notInNames.ReplaceAllString(b, "-")
+}

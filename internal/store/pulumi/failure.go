@@ -1,0 +1,102 @@
+package pulumi
+
+import (
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/stack-doctor/stack-doctor/internal/mask"
+	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
+	"github.com/stack-doctor/stack-doctor/internal/words"
+)
+
+// The kinds of failure that callers act on. Pulumi's exit code does not tell them apart, so its words have to.
+var (
+	ErrIntegrity    = errors.New("the state fails Pulumi's integrity check")
+	ErrUnloadable   = errors.New("the stack's checkpoint cannot be loaded")
+	ErrOtherProject = errors.New("the directory is not that of the stack's project")
+)
+
+var signs = map[error][]string{
+	ErrIntegrity:    {"snapshot integrity"},
+	ErrUnloadable:   {"failed to load checkpoint"},
+	ErrOtherProject: {"no Pulumi.yaml", "no project file found", "doesn't match Pulumi.yaml"},
+}
+
+// A Failure is a run of pulumi that did not succeed. Its text has the start of Pulumi's messages, masked,
+// and what to do about them.
+type Failure struct {
+	text     string
+	messages string
+	killed   bool
+}
+
+func (f *Failure) Error() string { return f.text }
+
+// Is reports whether the failure is of one of the kinds above.
+func (f *Failure) Is(kind error) bool { return containsAny(f.messages, signs[kind]...) }
+
+func containsAny(text string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+}
+
+var hints = []struct{ sign, hint string }{
+	{"currently locked", "Another update holds the stack's lock. Wait for it, or if it is dead, run `pulumi cancel`."},
+	{"Another update is currently in progress", "Another update is running. Wait for it, or if it is dead, run `pulumi cancel`."},
+	{"incorrect passphrase", "The passphrase in PULUMI_CONFIG_PASSPHRASE or PULUMI_CONFIG_PASSPHRASE_FILE is not this stack's."},
+	{"passphrase must be set", "Set PULUMI_CONFIG_PASSPHRASE or PULUMI_CONFIG_PASSPHRASE_FILE: stack-doctor does not prompt for it."},
+	{"no stack named", "Check the name with `pulumi stack ls`, and the project with --cwd."},
+	{"no Pulumi.yaml", "Run this in the project's directory, or name it with --cwd."},
+	{"no project file found", "Run this in the project's directory, or name it with --cwd."},
+	{"name of the stack must be", "Run this in the project's directory, or name it with --cwd."},
+}
+
+// Failure describes what went wrong with a stack, given Pulumi's messages about it.
+func (c CLI) Failure(what, messages, stack string) *Failure {
+	const mostLines = 12
+	f := &Failure{text: what, messages: messages}
+	shown := messages
+	if f.Is(ErrIntegrity) {
+		shown = integrityError(messages)
+	}
+	place := suggest.Stack{Name: stack, Dir: c.Dir}
+	count := 0
+	for line := range strings.Lines(shown) {
+		if line = strings.TrimSpace(line); line != "" && count < mostLines {
+			f.text += "\n    " + place.Prose(c.printable(line))
+			count++
+		}
+	}
+	for _, h := range hints {
+		if strings.Contains(messages, h.sign) {
+			f.text += "\n" + place.Prose(h.hint)
+			break
+		}
+	}
+	return f
+}
+
+func (c CLI) printable(line string) string {
+	masker := c.Mask
+	if masker == nil {
+		masker = mask.New()
+	}
+	return words.Plain(masker.Text(line))
+}
+
+var bannerError = regexp.MustCompile(`(?m)^\s*(?:Read )?Error: +(.*)$`)
+
+// integrityError takes the error out of the long banner that Pulumi prints around it. The rest of the banner
+// recommends `pulumi state repair`, after which the next update may delete and recreate resources.
+func integrityError(messages string) string {
+	if match := bannerError.FindStringSubmatch(messages); match != nil {
+		return match[1]
+	}
+	for line := range strings.Lines(messages) {
+		if strings.Contains(line, "snapshot integrity") {
+			return line
+		}
+	}
+	return messages
+}

@@ -1,0 +1,96 @@
+package pulumi
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/stack-doctor/stack-doctor/internal/jsontext"
+	"github.com/stack-doctor/stack-doctor/internal/property"
+)
+
+// A Project is what matters here of a Pulumi.yaml.
+type Project struct {
+	Name    string `json:"name"`
+	Backend struct {
+		URL string `json:"url,omitempty"`
+	} `json:"backend"`
+}
+
+// WorkDir returns the directory that pulumi works in.
+func (c CLI) WorkDir() string {
+	cwd := os.Getenv(cwdVariable)
+	if filepath.IsAbs(cwd) {
+		return cwd
+	}
+	return filepath.Join(c.Dir, cwd, ".")
+}
+
+// Project returns the project that pulumi finds, from its directory upwards. It is zero if there is none that
+// can be read; pulumi itself then says what is wrong.
+func (c CLI) Project() Project {
+	dir, err := filepath.Abs(c.WorkDir())
+	for err == nil {
+		for _, name := range []string{"Pulumi.json", "Pulumi.yaml", "Pulumi.yml"} {
+			if data, err := os.ReadFile(filepath.Join(dir, name)); err == nil {
+				var project Project
+				_ = yaml.Unmarshal(data, &project)
+				return project
+			}
+		}
+		if dir == filepath.Dir(dir) {
+			break
+		}
+		dir = filepath.Dir(dir)
+	}
+	return Project{}
+}
+
+// SplitName returns the project and the stack that a value of --stack stands for. The project is that of the
+// directory unless the name has one, and "" if neither shows it.
+func (c CLI) SplitName(name string) (project, stack string) {
+	parts := strings.Split(name, "/")
+	if len(parts) == 3 {
+		return parts[1], parts[2]
+	}
+	return c.Project().Name, parts[len(parts)-1]
+}
+
+// spareProjectFiles moves an import to an empty project where it would change the user's. Given a state whose
+// secrets Pulumi Cloud encrypts, the CLI blanks the key fields of Pulumi.STACK.yaml in its directory, even if the
+// stack is another project's or organization's, and that file belongs to a namesake.
+func (c CLI) spareProjectFiles(request *call) (cleanUp func(), err error) {
+	if !strings.Contains(request.stack, "/") || !hasServiceSecrets(request.input) {
+		return func() {}, nil
+	}
+	project := c.Project() // it may say which backend to use
+	project.Name, _ = c.SplitName(request.stack)
+	definition, err := json.Marshal(struct {
+		Project
+		Runtime string `json:"runtime"`
+	}{project, "yaml"})
+	if err != nil {
+		return nil, err
+	}
+	dir, err := os.MkdirTemp("", "stack-doctor-")
+	if err != nil {
+		return nil, fmt.Errorf("making a directory to import in: %w", err)
+	}
+	cleanUp = func() { _ = os.RemoveAll(dir) } // it holds nothing of the state
+	if err := os.WriteFile(filepath.Join(dir, "Pulumi.yaml"), definition, 0o600); err != nil {
+		cleanUp()
+		return nil, err
+	}
+	request.elsewhere = dir
+	return cleanUp, nil
+}
+
+func hasServiceSecrets(export []byte) bool {
+	document := property.Value{Raw: jsontext.String(bytes.TrimSpace(export))}
+	return document.Get("deployment", "secrets_providers", "type").Text() == "service"
+}

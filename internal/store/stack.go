@@ -1,0 +1,116 @@
+package store
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"unicode"
+
+	"github.com/stack-doctor/stack-doctor/internal/safefile"
+	"github.com/stack-doctor/stack-doctor/internal/store/pulumi"
+)
+
+// A Stack is a live stack, reached through the user's pulumi.
+type Stack struct {
+	CLI  pulumi.CLI
+	Name string // as --stack takes it
+	// Project goes into the names of backups, unless Name has one.
+	Project string
+	// EvenUnloadable lets Read answer for a checkpoint that Pulumi cannot load: with the checkpoint's own bytes
+	// where the backend is a directory, and otherwise with nothing.
+	EvenUnloadable bool
+
+	unloadable error
+	checkpoint string // the file that was read in place of an export
+}
+
+// Unloadable returns Pulumi's error if Read has met a checkpoint that it cannot load, and whether Read got its bytes.
+func (s *Stack) Unloadable() (read bool, reason error) { return s.checkpoint != "", s.unloadable }
+
+// Read implements Store.
+func (s *Stack) Read(ctx context.Context) ([]byte, error) {
+	data, err := s.CLI.Export(ctx, s.Name)
+	if !s.EvenUnloadable || !errors.Is(err, pulumi.ErrUnloadable) {
+		return data, err
+	}
+	s.unloadable = err
+	url, err := s.CLI.BackendURL(ctx)
+	if err != nil {
+		return nil, err
+	}
+	project, stack := s.CLI.SplitName(s.Name)
+	if s.checkpoint = findCheckpoint(url, s.CLI.WorkDir(), Place{project, stack}); s.checkpoint == "" {
+		return nil, nil
+	}
+	return safefile.Read(s.checkpoint)
+}
+
+// Check implements Store.
+func (s *Stack) Check() error {
+	if err := safefile.CheckWritable(s.BackupStem()); err != nil {
+		return fmt.Errorf("its backup goes into the working directory: %w", err)
+	}
+	return nil
+}
+
+// Backup implements Store. It saves to the working directory.
+func (s *Stack) Backup(original []byte) (string, error) {
+	// An import overwrites Pulumi's own copy of the previous write, which may be the last one that is whole.
+	if previous, err := os.ReadFile(s.checkpoint + ".bak"); s.checkpoint != "" && err == nil {
+		if _, err := safefile.Backup(s.BackupStem()+".previous", previous); err != nil {
+			return "", err
+		}
+	}
+	return safefile.Backup(s.BackupStem(), original)
+}
+
+// BackupStem returns what the names of the stack's backups start with.
+func (s *Stack) BackupStem() string {
+	parts := strings.Split(s.Name, "/")
+	if len(parts) == 3 {
+		parts = parts[1:]
+	} else if s.Project != "" {
+		parts = []string{s.Project, parts[len(parts)-1]}
+	}
+	return "stack-" + FileName(strings.Join(parts, "-")) + ".json"
+}
+
+// FileName returns a name with all that could mean something to a file system or a shell replaced.
+func FileName(name string) string {
+	return strings.Map(func(c rune) rune {
+		if unicode.IsLetter(c) || unicode.IsDigit(c) || c == '-' {
+			return c
+		}
+		return '_'
+	}, name)
+}
+
+// Replace implements Store. Pulumi has no lock that spans export and import, so an update in the moment between
+// the two would be lost.
+func (s *Stack) Replace(ctx context.Context, expected, next []byte) error {
+	current, err := s.Read(ctx)
+	if err != nil {
+		return err
+	}
+	if !bytes.Equal(current, expected) {
+		return ErrChanged
+	}
+	err = s.CLI.Import(ctx, s.Name, next)
+	switch {
+	case err == nil || errors.Is(err, pulumi.ErrInterrupted):
+		return err
+	case errors.Is(err, pulumi.ErrUnconfirmed):
+		return Uncertain(err)
+	}
+	// Pulumi says that it refused the state. The stack has to bear that out.
+	if now, readErr := s.Read(context.WithoutCancel(ctx)); readErr != nil || !bytes.Equal(now, expected) {
+		return Uncertain(err)
+	}
+	return err
+}
+
+// Live implements Store.
+func (*Stack) Live() bool { return true }

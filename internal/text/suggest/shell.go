@@ -1,0 +1,45 @@
+package suggest
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/stack-doctor/stack-doctor/internal/words"
+)
+
+// quote returns a word that a shell reads back as exactly this argument.
+func quote(arg string) string {
+	switch {
+	case arg != "" && !strings.ContainsFunc(arg, needsQuotes):
+		return arg
+	case words.Plain(arg) == arg:
+		return "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
+	}
+	// The argument cannot be shown as it is. $'...' is read by bash, zsh and POSIX 2024 shells.
+	var out strings.Builder
+	for _, b := range []byte(arg) {
+		if b < ' ' || b > '~' || strings.IndexByte(`'\#`, b) >= 0 {
+			fmt.Fprintf(&out, `\%03o`, b)
+		} else {
+			out.WriteByte(b)
+		}
+	}
+	return "$'" + out.String() + "'"
+}
+
+func needsQuotes(c rune) bool {
+	if c >= utf8.RuneSelf {
+		return true
+	}
+	return !unicode.IsLetter(c) && !unicode.IsDigit(c) && !strings.ContainsRune("_-./:@+", c)
+}
+
+// fileArgument returns a path in a form that no command takes for a flag.
+func fileArgument(path string) string {
+	if strings.HasPrefix(path, "-") {
+		return "./" + path
+	}
+	return path
+}

@@ -1,0 +1,131 @@
+package suggest
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"regexp"
+	"slices"
+)
+
+// The files that printed commands read and write, unless the user has named others.
+const (
+	DefaultFile    = "state.json"
+	DefaultOutput  = "repaired.json"
+	defaultPreview = "preview.json"
+)
+
+// A Stack is a live stack, as the user's shell can reach it.
+type Stack struct {
+	// Name is what --stack takes: as the user gave it, in full for a checkpoint, and short for an export, which
+	// has no organization. If it is not known, commands have a placeholder.
+	Name string
+	// Dir is the value of --cwd, if there is one.
+	Dir string
+	// Elsewhere is set if Pulumi's commands have to be run in another directory than the user's.
+	Elsewhere bool
+}
+
+// Line returns a command of either program for the live stack. The two spell these flags alike.
+func (s Stack) Line(c Command) string {
+	c = c.With("--stack", cmp.Or(s.Name, "STACK"))
+	if s.Dir != "" {
+		c = c.With("--cwd", s.Dir)
+	}
+	return c.String()
+}
+
+// Export returns the line that saves the stack in a file.
+func (s Stack) Export(file string) string {
+	return s.Line(Pulumi("stack", "export", "--file", s.pathForPulumi(file)))
+}
+
+// Compare returns the line that shows how the stack differs from a file.
+func (s Stack) Compare(file string) string {
+	return s.Line(Pulumi("stack", "export")) + " | " + Doctor("diff", fileArgument(file), "-").String()
+}
+
+// UnusedName returns a name for a command to write to, which no file in the working directory has.
+func UnusedName(stem, ending string) string {
+	name := stem + ending
+	for n := 2; ; n++ {
+		if _, err := os.Lstat(name); err != nil {
+			return name
+		}
+		name = fmt.Sprint(stem, "-", n, ending)
+	}
+}
+
+var pulumiInProse = regexp.MustCompile("`pulumi (up|refresh|preview|cancel|import|destroy)\\b[^`]*`")
+
+// Prose names the stack in each command of Pulumi that advice quotes, which would act on the selected stack.
+func (s Stack) Prose(advice string) string {
+	flags := s.Line(Command{})
+	return pulumiInProse.ReplaceAllStringFunc(advice, func(quoted string) string {
+		return quoted[:len(quoted)-1] + flags + "`"
+	})
+}
+
+// A Target is the state that commands are for.
+type Target struct {
+	Stack Stack
+	// File is the state's file. Without one, commands work on the live stack: what came through a pipe is gone.
+	File string
+	// Output is set if File cannot be rewritten in place, and is where the result goes instead.
+	Output string
+	// Base is the digest of the state in File, for an import to expect.
+	Base string
+	// Preview and Config are files that gave the scan more to go on, which a repair needs too.
+	Preview, Config string
+	// PreviewLost is set if the preview came through a pipe, so that a repair has to make another.
+	PreviewLost bool
+}
+
+// Line returns one command for the target.
+func (t Target) Line(c Command) string {
+	if c.program == pulumiProgram || c.is(doctorProgram, "import") {
+		return t.Stack.Line(c)
+	}
+	before := ""
+	if c.writes() && t.File != "" && t.Output != "" {
+		at := c.writeFlag()
+		c.Args = slices.Concat(c.Args[:at], []string{"-o", t.Output}, c.Args[at+1:])
+	}
+	if c.is(doctorProgram, "fix") && t.PreviewLost {
+		before, t.Preview = t.savePreview()+" && ", defaultPreview
+	}
+	c = t.withEvidence(c)
+	switch {
+	case t.File != "":
+		return before + c.With(fileArgument(t.File)).String()
+	case c.is(doctorProgram, "edit", "restack"): // it takes no live stack
+		return t.Stack.Line(Pulumi("stack", "export")) + " | " + c.With("-o", DefaultOutput, "-").String()
+	}
+	return before + t.Stack.Line(c)
+}
+
+func (t Target) withEvidence(c Command) Command {
+	if c.is(doctorProgram, "fix") && t.Preview != "" {
+		c = c.With("--preview", t.Preview)
+	}
+	if t.Config != "" && slices.Contains([]string{"scan", "fix", "edit", "restore"}, c.Args[0]) {
+		c = c.With("--config", t.Config)
+	}
+	return c
+}
+
+func (t Target) savePreview() string {
+	return t.Stack.Line(Pulumi("preview", "--json")) + " > " + defaultPreview
+}
+
+// Again returns the command line that is running, given as its words up to the operands and those, with more flags.
+func Again(flags, operands []string, more ...string) string {
+	c := Doctor(flags...)
+	for _, operand := range operands {
+		if operand != "-" {
+			operand = fileArgument(operand)
+		}
+		c = c.With(operand)
+	}
+	return c.With(more...).String()
+}
