@@ -91,6 +91,7 @@ var checks = []Check{
 	secretNull, sharedID, idMissing, autonameMissing, autonameStale, autonameUnlisted,
 	pendingOperation, pendingDelete, pendingReplacement, initErrors, unknownValue, urnMismatch,
 	secretPlaintext, secretExposed, providerCredentials, formatUnknown,
+	formatUnderstated, valueFlattened,
 	kubernetesRemovedAPI, kubernetesDefaultedSelector, kubernetesProviderUnpinned,
 	providerUnused, providerVersions, stackMismatch, lockStale, ignoreUnused,
 }

@@ -58,7 +58,10 @@ func TestEveryEncodingGivesTheSameFindingsAndAPlainExport(t *testing.T) {
 	}
 	for version := 1; version <= 4; version++ {
 		old := bytes.Replace(damaged, []byte(`"version": 3`), fmt.Append(nil, `"version": `, version), 1)
-		same(t, fmt.Sprint("format ", version), withoutLines(old), withoutLines(damaged))
+		same(t, fmt.Sprint("format ", version), findings(t, old)[0].Message, findings(t, damaged)[0].Message)
+		if version < 3 { // too low for these fields
+			same(t, "its repair", string(edited(t, old, "fix")), string(healthy))
+		}
 	}
 	bare := `{"stack":"dev","latest":{"resources":[{"urn":"urn:pulumi:dev::shop::a:b:C::c","type":"a:b:C","provider":7}]}}`
 	same(t, "a format 1 checkpoint", string(edited(t, []byte(bare), "fix")), strings.Replace(bare, `"stack":"dev","latest"`, `"version":1,"deployment"`, 1)+"\n")

@@ -21,7 +21,11 @@ const (
 	Unknown                      // the string that stands for an unknown value
 	DuplicateKey                 // the value of a key that its object already has with another value
 	HugeNumber                   // a number that a float64 cannot hold
+	Flat                         // a string that begins as PowerShell's text for an object does, or stands for the list under DefaultsKey
 )
+
+// DefaultsKey holds the list of the inputs that a bridged provider filled in.
+const DefaultsKey = "__defaults"
 
 // A Mark is the span of one such value.
 type Mark struct {
@@ -104,6 +108,7 @@ func (s *Scanner) Members(list []Member) []Member {
 	for more := s.open('}'); more; more = s.next('}') {
 		key := s.key()
 		start, end := s.Value()
+		s.markFlatDefaults(key, start)
 		sorted = sorted && (len(list) == base || list[len(list)-1].Key < key)
 		list = append(list, Member{key, int32(start), int32(end)})
 	}
@@ -122,6 +127,8 @@ func (s *Scanner) Value() (start, end int) {
 		s.quoted()
 		if s.pos-start == len(sig.UnknownStringValue)+2 && s.text[start+1:s.pos-1] == sig.UnknownStringValue {
 			s.mark(Unknown, start)
+		} else if text := s.text[start:s.pos]; strings.HasPrefix(text, `"@{`) || strings.HasPrefix(text, `"System.`) {
+			s.mark(Flat, start)
 		}
 	case '{':
 		s.markedObject()
@@ -147,6 +154,7 @@ func (s *Scanner) markedObject() {
 	for more := s.open('}'); more; more = s.next('}') {
 		key := s.key()
 		from, to := s.Value()
+		s.markFlatDefaults(key, from)
 		special = special || key == sig.Key
 		// Pulumi writes keys in order, and keys in strict order cannot repeat.
 		sorted = sorted && (len(s.members) == base || s.members[len(s.members)-1].Key < key)
@@ -159,6 +167,12 @@ func (s *Scanner) markedObject() {
 		s.mark(Special, start)
 	}
 	s.members = s.members[:base]
+}
+
+func (s *Scanner) markFlatDefaults(key string, start int) {
+	if key == DefaultsKey && s.err == nil && s.text[start] == '"' {
+		s.mark(Flat, start)
+	}
 }
 
 // SortMembers sorts members by key and marks duplicates. It keeps the last of each key at the front,

@@ -27,7 +27,7 @@ func (s *Snapshot) Apply(edits []Edit) (*Snapshot, error) {
 		return nil, errors.New("the state has a duplicate key outside its resources, so it is not edited")
 	}
 	b := s.collect(edits)
-	editor := &property.Editor{Text: s.text, Layout: property.LayoutOf(s.document)}
+	editor := &property.Editor{Text: s.text, Layout: property.LayoutOf(s.document), Splices: s.restateVersion()}
 	if err := b.splice(editor); err != nil {
 		return nil, err
 	}
@@ -94,6 +94,7 @@ func (s *Snapshot) collect(edits []Edit) *batch {
 			}
 		case sortResources:
 			b.sort = true
+		case restateVersion: // every edit does
 		}
 	}
 	return b
@@ -192,7 +193,7 @@ func (b *batch) entries() []*Resource {
 
 // derive parses an edited text and ties each of its entries to the one it came from.
 func (s *Snapshot) derive(text string, from []*Resource, named lineage) (*Snapshot, error) {
-	edited, err := parseText(text, min(s.Version, LatestVersion))
+	edited, err := parseText(text, min(s.Version, LatestVersion), s.Version >= completeVersion)
 	if err != nil {
 		return nil, fmt.Errorf("the edited state does not load: %w", err)
 	}

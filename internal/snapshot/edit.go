@@ -13,6 +13,7 @@ const (
 	removeResource
 	addResource
 	sortResources
+	restateVersion
 )
 
 // An Edit is one change to a snapshot, as data. It holds for the snapshot that it was made from.
@@ -73,6 +74,9 @@ func Add(before *Resource, raw string) Edit {
 
 // Sort puts every entry after those it links to, once the other edits are made.
 func Sort() Edit { return Edit{kind: sortResources} }
+
+// RestateVersion corrects a version that is understated, and nothing else.
+func RestateVersion() Edit { return Edit{kind: restateVersion} }
 
 // Resource returns the entry that the edit changes or removes, or nil.
 func (e Edit) Resource() *Resource {

@@ -13,12 +13,12 @@ import (
 var ErrNoResources = errors.New("the state has no resources, and importing such a file empties a stack")
 
 // Export returns the state as a file for `pulumi stack import`. An export keeps its bytes,
-// less any messages around the JSON. The result must not be written to.
+// less any messages around the JSON and an understated version. The result must not be written to.
 func (s *Snapshot) Export() ([]byte, error) {
 	if len(s.Resources) == 0 {
 		return nil, ErrNoResources
 	}
-	if s.Checkpoint {
+	if s.Checkpoint || s.Understated != nil {
 		converted, err := s.AsExport()
 		if err != nil {
 			return nil, err
@@ -43,8 +43,11 @@ func (s *Snapshot) Export() ([]byte, error) {
 // Rewritable reports whether an export can take the place of the file that s was read from.
 func (s *Snapshot) Rewritable() bool { return !s.Checkpoint && !s.compressed }
 
-// AsExport returns a checkpoint with its envelope swapped for an export's, and an export as it is.
+// AsExport returns a checkpoint with its envelope swapped for an export's, and an export with its true version.
 func (s *Snapshot) AsExport() (*Snapshot, error) {
+	if !s.Checkpoint && s.Understated != nil {
+		return s.Apply([]Edit{RestateVersion()})
+	}
 	if !s.Checkpoint {
 		return s, nil
 	}
@@ -52,8 +55,8 @@ func (s *Snapshot) AsExport() (*Snapshot, error) {
 		return nil, ErrNoResources
 	}
 	envelope := `{"version":` + strconv.Itoa(s.Version)
-	if s.features.IsSet() {
-		envelope += `,"features":` + s.features.Raw
+	if s.features.IsSet() || len(s.Features) > 0 {
+		envelope += `,"features":` + s.featureList()
 	}
 	layout := property.LayoutOf(s.document)
 	envelope, err := layout.Format(envelope+`,"deployment":null}`, "")

@@ -23,7 +23,12 @@ func Parse(data []byte) (*Snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
-	s, err := parseText(text, LatestVersion)
+	s, err := parseText(text, LatestVersion, false)
+	if err != nil || s.mayBeFlattened() {
+		if err := checkFlattened(text); err != nil {
+			return nil, err
+		}
+	}
 	if errors.Is(err, jsontext.ErrNotObject) {
 		err = fmt.Errorf("%w: %w", ErrNotState, err)
 	}
@@ -34,9 +39,9 @@ func Parse(data []byte) (*Snapshot, error) {
 	return s, nil
 }
 
-// parseText reads the resources as the given format, and again if the state turns out to be older:
-// the version may come last in the text.
-func parseText(text string, version int) (*Snapshot, error) {
+// parseText reads the resources as the given format, and again if the state turns out to be of another:
+// the version may come last in the text. modern vouches for a state without one that it is not of format 1.
+func parseText(text string, version int, modern bool) (*Snapshot, error) {
 	scanner, err := jsontext.Open(text)
 	if err != nil {
 		return nil, err
@@ -58,8 +63,11 @@ func parseText(text string, version int) (*Snapshot, error) {
 	if err := p.interpret(envelope); err != nil {
 		return nil, err
 	}
-	if s.Version < 3 && s.Version != version {
-		return parseText(text, s.Version)
+	// Format 1 is older than providers, and than projects in a stack's name.
+	modern = modern || s.Project != "" || slices.ContainsFunc(s.Resources, (*Resource).IsProvider)
+	s.settleVersion(envelope["version"], modern)
+	if min(s.Version, completeVersion) != min(version, completeVersion) {
+		return parseText(text, s.Version, modern)
 	}
 	s.All = slices.Concat(s.Resources, s.Pending)
 	for i, r := range s.All {
@@ -187,7 +195,7 @@ func (p *parser) interpret(envelope map[string]property.Value) error {
 	case s.Deployment.Exists() && (p.checkpoint != nil || envelope["latest"].Exists()):
 		return errors.New("the JSON is both an export and a checkpoint")
 	case !s.Deployment.Exists():
-		if p.checkpoint == nil { // the oldest checkpoints have no envelope
+		if p.checkpoint == nil { // the oldest checkpoints have no envelope, nor has what `sst state export` prints
 			p.checkpoint, version = envelope, "1"
 		}
 		s.Checkpoint, s.Deployment = true, p.checkpoint["latest"]

@@ -16,11 +16,14 @@ const LatestVersion = 4
 
 // A Snapshot is one state. It never changes, so it is safe for concurrent use; Apply makes another.
 type Snapshot struct {
+	// Version and Features are those that the state's fields need, where the text gives a lower version or none.
 	Version  int
 	Features []string
 	Stack    string
 	Project  string
 
+	// Understated is set if the text gives a lower version. Every edit and export corrects it.
+	Understated *Understatement
 	// Checkpoint is set for a DIY backend's own file, which `pulumi stack import` rejects.
 	Checkpoint bool
 	// Deployment is absent for a stack that has never been deployed.
