@@ -23,7 +23,8 @@ var provider = Verb{
 
 var providerVersion = Verb{
 	Name: "provider-version", Summary: "change the plugin version of providers",
-	Help:    "The version, a default provider's name and every reference to it change together. Select the providers themselves.",
+	Help: "The version, a default provider's name and every reference to it change together. " +
+		"Default providers that end up with one name are merged, if their settings agree. Select the providers themselves.",
 	Example: "--type pulumi:providers:aws --to 6.83.0",
 	options: toOption("the new `VERSION`"),
 	apply:   applyProviderVersion,
@@ -88,11 +89,21 @@ func applyProviderVersion(x *run) error {
 			names[r.URN] = parts.URN()
 		}
 	}
-	if err := x.edit(edits...); err != nil {
+	merges, err := x.planMerges(names)
+	if err != nil {
 		return err
 	}
-	if err := x.renameAll(snapshot.RenameBy(names)); err != nil {
-		return fmt.Errorf("%w. To merge two providers, repoint the resources with `edit provider` and forget the old one", err)
+	if err := x.edit(append(edits, merges...)...); err != nil {
+		return err
+	}
+	// Delete copies may now share a URN with the survivor, which Pulumi allows.
+	if err := x.rewriteURNs(snapshot.RenameBy(names)); err != nil {
+		return err
+	}
+	if len(merges) > 0 {
+		if err := x.edit(snapshot.Sort()); err != nil {
+			return err
+		}
 	}
 	x.notef("Use that version of the SDK in the program too. A plugin may not understand state that a newer one wrote.")
 	return nil

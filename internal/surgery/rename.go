@@ -186,16 +186,21 @@ func (x *run) move(moves map[snapshot.URN]snapshot.URNParts) error {
 	return x.renameAll(snapshot.RenameBy(table))
 }
 
+// renameAll rewrites URNs, and refuses to give two of them one new URN.
 func (x *run) renameAll(rename func(snapshot.URN) snapshot.URN) error {
 	taken := map[snapshot.URN]snapshot.URN{}
-	changed := false
 	for _, r := range x.State.All {
 		to := rename(r.URN)
 		if other, clash := taken[to]; clash && other != r.URN {
 			return fmt.Errorf("collision: %s and %s would both be %s", other, r.URN, to)
 		}
-		taken[to], changed = r.URN, changed || to != r.URN
+		taken[to] = r.URN
 	}
+	return x.rewriteURNs(rename)
+}
+
+func (x *run) rewriteURNs(rename func(snapshot.URN) snapshot.URN) error {
+	changed := slices.ContainsFunc(x.State.All, func(r *snapshot.Resource) bool { return rename(r.URN) != r.URN })
 	if changed && holdsCiphertext(x.State.All) {
 		x.notef("The state has encrypted secrets, and a resource reference inside one cannot be rewritten. " +
 			"If the program keeps references in secrets, edit an export made with --show-secrets.")
