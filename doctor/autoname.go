@@ -72,7 +72,7 @@ func reportMissingNames(p *pass) {
 }
 
 func (p *pass) reportLostAnnotation(a *autoname) {
-	if a.family != kubernetes || !a.annotated || a.input.Raw != a.output.Raw {
+	if a.family != kubernetes || !a.annotated && !a.previewed || a.input.Raw != a.output.Raw {
 		return
 	}
 	r := a.resource
@@ -125,6 +125,9 @@ func (p *pass) reusesUnlisted(r *snapshot.Resource) bool {
 
 // setByProgram reports whether the input is computed from another resource, so is no generated name of its own.
 func (p *pass) setByProgram(a *autoname) bool {
+	if a.previewed {
+		return false
+	}
 	return slices.ContainsFunc(a.resource.Links, func(link snapshot.Link) bool {
 		return link.Kind == snapshot.PropertyLink && link.Key == a.field.Input
 	}) || !a.catalogued && p.namesAnother(a)
@@ -133,7 +136,8 @@ func (p *pass) setByProgram(a *autoname) bool {
 func reportStaleNames(p *pass) {
 	for _, a := range p.autonames() {
 		stored := a.input.Reveal().Text()
-		if !a.shaped || stored == "" || a.name == "" || sameName(stored, a.name) || !a.holdsGenerated() || p.setByProgram(a) {
+		differs := stored != "" && a.name != "" && !sameName(stored, a.name)
+		if !differs || !a.shaped && !a.previewed || !a.holdsGenerated() || p.setByProgram(a) {
 			continue
 		}
 		path, r := a.inputPath(), a.resource

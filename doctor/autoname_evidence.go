@@ -26,6 +26,7 @@ type autoname struct {
 	sibling    bool // a healthy resource of the same type has it autonamed
 	recorded   bool // outputs.__inputs has it
 	annotated  bool // Kubernetes marks the name as generated
+	defaulted  bool // its own __defaults lists it, with another generated name than the object has
 	shaped     bool // the name has the generated shape
 	previewed  bool // a preview is about to generate it anew
 }
@@ -37,7 +38,8 @@ func (a *autoname) evidence() string {
 		name    string
 	}{
 		{a.catalogued, "catalog"}, {a.recorded, "state (outputs.__inputs)"}, {a.annotated && !a.recorded, "state (the live annotation)"},
-		{a.sibling, "state (healthy resources of this type)"}, {a.shaped, "shape"}, {a.previewed, "preview"},
+		{a.sibling, "state (healthy resources of this type)"}, {a.defaulted, "state (__defaults)"},
+		{a.shaped, "shape"}, {a.previewed, "preview"},
 	} {
 		if kind.present {
 			used = append(used, kind.name)
@@ -107,13 +109,17 @@ func (e *evidence) autonamesOf(r *snapshot.Resource, facts *typeFacts) []*autona
 	}
 	var found []*autoname
 	recorded := r.Outputs.Get("__inputs").Reveal()
+	diverged := divergedDefaults(r)
 	consider := func(field catalog.Field, catalogued bool) {
-		if intact(r, field.Input) || disabled(r, field) || slices.ContainsFunc(found, func(a *autoname) bool { return a.field.Input == field.Input }) {
+		previewed := slices.Contains(regenerated, field.Input)
+		known := slices.ContainsFunc(found, func(a *autoname) bool { return a.field.Input == field.Input })
+		if known || intact(r, field.Input) || disabled(r, field) && !previewed {
 			return
 		}
 		a := &autoname{
 			resource: r, family: family, field: field, input: r.Inputs.Get(field.Input), catalogued: catalogued,
-			sibling: slices.Contains(facts.siblings, field.Input), previewed: slices.Contains(regenerated, field.Input),
+			sibling: slices.Contains(facts.siblings, field.Input), previewed: previewed,
+			defaulted: !catalogued && slices.Contains(diverged, field.Input),
 		}
 		a.readName(recorded)
 		found = append(found, a)
@@ -121,7 +127,7 @@ func (e *evidence) autonamesOf(r *snapshot.Resource, facts *typeFacts) []*autona
 	for _, field := range facts.catalogued {
 		consider(field, true)
 	}
-	for _, input := range slices.Concat(facts.siblings, regenerated) {
+	for _, input := range slices.Concat(facts.siblings, regenerated, diverged) {
 		consider(catalog.Field{Input: input}, false)
 	}
 	shaped := func(key string, v property.Value) bool {
@@ -140,6 +146,20 @@ func (e *evidence) autonamesOf(r *snapshot.Resource, facts *typeFacts) []*autona
 		}
 	}
 	return found
+}
+
+// divergedDefaults returns the inputs that the provider filled in with one generated name, while the output has another.
+func divergedDefaults(r *snapshot.Resource) []string {
+	var keys []string
+	for _, listed := range r.Inputs.Get("__defaults").Elements() {
+		key := listed.Text()
+		input, output := r.Inputs.Get(key), r.Outputs.Get(key)
+		if input.Raw != output.Raw && naming.Generated(r.Parts.Name, input.Text(), catalog.Hex) &&
+			naming.Generated(r.Parts.Name, output.Text(), catalog.Hex) {
+			keys = append(keys, key)
+		}
+	}
+	return keys
 }
 
 // selfNaming packages put names of their own making in outputs, and never read them back from inputs.
@@ -167,6 +187,9 @@ func (a *autoname) generated(name string) bool {
 
 // holdsGenerated reports whether the input is a name that the provider generated.
 func (a *autoname) holdsGenerated() bool {
+	if a.previewed || a.defaulted {
+		return true
+	}
 	// Anyone can write a UUID or a short suffix, so those do not show who chose the name.
 	stored := a.input.Reveal().Text()
 	distinctive := a.field.Shape == catalog.Letters || a.family == kubernetes ||

@@ -14,7 +14,8 @@ import (
 var objectName = property.Keys("metadata", "name")
 
 // Regenerated returns, by URN, the inputs for which the preview makes up a new name because the state has lost
-// the old one. It leaves out steps that were planned for another object than the one that s has now.
+// the old one, or reuses a name that the object never had.
+// It leaves out steps that were planned for another object than the one that s has now.
 // Only paths are returned: no value of a preview ever enters a state.
 func (p *Preview) Regenerated(s *snapshot.Snapshot) map[string][]string {
 	regenerated := map[string][]string{}
@@ -26,16 +27,21 @@ func (p *Preview) Regenerated(s *snapshot.Snapshot) map[string][]string {
 			continue
 		}
 		for _, path := range slices.Concat(step.Reasons, step.Diffs) {
-			name, urn := path[0].Key, string(step.Old.URN)
-			if isObject(step.New) {
-				name = path.String()
-			}
-			if p.lostName(step, path) && !slices.Contains(regenerated[urn], name) {
+			name, urn := nameKey(step.New, path), string(step.Old.URN)
+			if (p.lostName(step, path) || p.staleName(step, path)) && !slices.Contains(regenerated[urn], name) {
 				regenerated[urn] = append(regenerated[urn], name)
 			}
 		}
 	}
 	return regenerated
+}
+
+// nameKey spells the path of a name as doctor.Options does.
+func nameKey(r *snapshot.Resource, path property.Path) string {
+	if isObject(r) {
+		return path.String()
+	}
+	return path[0].Key
 }
 
 func isObject(r *snapshot.Resource) bool {

@@ -245,9 +245,6 @@ func (t *tracer) describe(step *Step, paths []property.Path) (changes []Property
 
 func (t *tracer) lostNameCause(step *Step, paths []property.Path) {
 	changes, names := t.describe(step, paths)
-	fix := suggest.Doctor("fix", "--write")
-	f := t.findings()[[2]string{"autoname-missing", string(step.Old.URN)}]
-	fix.NeedsPreview = f.Fix == nil || !f.Fix.Safe
 	cause := Cause{
 		Kind: "autoname-missing", Verdict: Damage, Properties: changes,
 		Message: "the state has lost the generated " + names + ", so the provider makes up a new one",
@@ -255,9 +252,13 @@ func (t *tracer) lostNameCause(step *Step, paths []property.Path) {
 	}
 	if t.staleName(step, paths[0]) {
 		cause.Message = "the inputs hold another generated " + names + " than the object has"
-		fix = suggest.Doctor("fix", "--include-review", "--only", "autoname-stale", "--urn", string(step.Old.URN), "--write")
 	}
-	cause.Commands = []suggest.Command{fix}
+	if fix, possible := t.nameRepair(step, paths); possible {
+		cause.Commands = []suggest.Command{fix}
+	} else {
+		cause.Advice = "The state does not hold enough to put the name back. " +
+			"Look up the object's name in the cloud, and set that name in the program."
+	}
 	t.addCause(step, cause)
 }
 
