@@ -20,12 +20,13 @@ func planReplacement(t *testing.T, typ string, inputs, outputs, planned object, 
 	}}))
 }
 
-// printedFixes returns the arguments of each fix that explain prints.
+// printedFixes returns the arguments of each fix that explain prints, turned from the live stack to state.json.
 func printedFixes(t *testing.T, args ...string) (fixes [][]string) {
 	t.Helper()
+	onFile := strings.NewReplacer("--stack dev", "state.json", "--verify", "")
 	for line := range strings.Lines(run(t, append([]string{"explain", "preview.json"}, args...)...).exits(1).stdout) {
 		if command, found := strings.CutPrefix(strings.TrimSpace(line), "stack-doctor fix "); found {
-			fixes = append(fixes, strings.Fields("fix "+command))
+			fixes = append(fixes, strings.Fields("fix "+onFile.Replace(command)))
 		}
 	}
 	return fixes

@@ -35,9 +35,7 @@ func (x *run) planMerges(names map[snapshot.URN]snapshot.URN) ([]snapshot.Edit, 
 				continue
 			}
 			if key := differingSetting(kept, r); key != "" {
-				return nil, fmt.Errorf("%s and %s would both be %s, but their setting %s is not known to be the same. "+
-					"If they reach the same objects, repoint the resources with `edit provider` and forget the old one",
-					kept.Parts.Name, r.Parts.Name, to.Name(), key)
+				return nil, cannotMerge(kept, r, key)
 			}
 			successors[r.Reference()] = kept
 			edits = append(edits, snapshot.Remove(r))
@@ -51,6 +49,15 @@ func (x *run) planMerges(names map[snapshot.URN]snapshot.URN) ([]snapshot.Edit, 
 		}
 	}
 	return edits, nil
+}
+
+func cannotMerge(a, b *snapshot.Resource, key string) error {
+	problem := "their setting " + key + " differs"
+	if holdsCiphertext([]*snapshot.Resource{a, b}) && a.Inputs.Get(key).IsSecret() && b.Inputs.Get(key).IsSecret() {
+		problem = "their setting " + key + " is encrypted, and can only be compared in an export made with --show-secrets"
+	}
+	return fmt.Errorf("the providers %s and %s would have to be merged, but %s. If they reach the same objects, "+
+		"repoint the resources with `edit provider` and forget the old one", a.Parts.Name, b.Parts.Name, problem)
 }
 
 // chooseSurvivor prefers the provider that has the URN already, and then the newest.
