@@ -54,7 +54,7 @@ func (p *pass) reportCopies(objects *identity.Reader, live []*snapshot.Resource)
 		}
 		p.report(at(r, "urn"), Finding{
 			Cause:   "an entry is in the state twice",
-			Message: fmt.Sprintf("this entry means the same as the one at line %d", p.Line(first.Entry.Offset)),
+			Message: fmt.Sprintf("this entry means the same as the one at line %d", p.urnLine(first)),
 			Fix:     newFix(safe, "drop the repeated entry", snapshot.Remove(r)),
 		})
 	}
@@ -80,7 +80,7 @@ func (p *pass) reportDistinctCopies(objects *identity.Reader, live, distinct []*
 			p.report(at(r, "urn"), Finding{
 				Cause: "one URN stands for two different objects",
 				Message: fmt.Sprintf("this entry has the ID %s, and the one at line %d has %s%s",
-					p.quotedID(r), p.Line(other.Entry.Offset), p.quotedID(other), elsewhereNote(r, other)),
+					p.quotedID(r), p.urnLine(other), p.quotedID(other), elsewhereNote(r, other)),
 				Advice:  "Decide which object the program should keep. The one that you forget stays in the cloud, untracked.",
 				Choices: keepChoices(other, r),
 			})

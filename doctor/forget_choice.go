@@ -106,5 +106,10 @@ func (p *pass) keepChoices(live []*snapshot.Resource) func(a, b *snapshot.Resour
 }
 
 func (p *pass) entryAtLine(r *snapshot.Resource) string {
-	return fmt.Sprintf("the entry at line %d", p.Line(r.Entry.Offset))
+	return fmt.Sprintf("the entry at line %d", p.urnLine(r))
+}
+
+// urnLine returns the line at which a finding on the entry's URN is reported.
+func (p *pass) urnLine(r *snapshot.Resource) int {
+	return p.Line(max(r.Entry.Offset, r.Entry.Get("urn").Offset))
 }

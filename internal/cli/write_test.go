@@ -33,7 +33,7 @@ func TestWriteKeepsABackupTheModeAndALink(t *testing.T) {
 	output := run(t, "fix", "state.json", "--write").exits(0)
 	first := glob("state.json.*.bak")[0]
 	output.says("stack-doctor import state.json --stack dev --base", "pulumi stack import --file state.json --stack dev",
-"To undo that import: stack-doctor import "+first+" --stack dev --base")
+		"To undo that import: stack-doctor import "+first+" --stack dev --base")
 	same(t, "the result", string(read(t, "real.json")), string(healthy))
 	same(t, "its mode", mode(t, "real.json"), 0o640)
 	same(t, "the link", mode(t, "state.json").Type(), os.ModeSymlink)
