@@ -109,7 +109,10 @@ func (e *evidence) autonamesOf(r *snapshot.Resource, facts *typeFacts) []*autona
 	}
 	var found []*autoname
 	recorded := r.Outputs.Get("__inputs").Reveal()
-	diverged := divergedDefaults(r)
+	var diverged []string
+	if !facts.known {
+		diverged = divergedDefaults(r)
+	}
 	consider := func(field catalog.Field, catalogued bool) {
 		previewed := slices.Contains(regenerated, field.Input)
 		known := slices.ContainsFunc(found, func(a *autoname) bool { return a.field.Input == field.Input })
@@ -148,7 +151,8 @@ func (e *evidence) autonamesOf(r *snapshot.Resource, facts *typeFacts) []*autona
 	return found
 }
 
-// divergedDefaults returns the inputs that the provider filled in with one generated name, while the output has another.
+// divergedDefaults returns the inputs that the provider filled in with one generated name, where the output
+// has another.
 func divergedDefaults(r *snapshot.Resource) []string {
 	var keys []string
 	for _, listed := range r.Inputs.Get("__defaults").Elements() {

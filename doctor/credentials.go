@@ -3,6 +3,7 @@ package doctor
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/stack-doctor/stack-doctor/internal/mask"
 	"github.com/stack-doctor/stack-doctor/internal/property"
@@ -110,14 +111,14 @@ func reportCredentials(p *pass) {
 }
 
 func (p *pass) reportCredentialsOf(provider *snapshot.Resource) {
-	unset := []Choice{unsetCredentials(provider)}
+	unset := sync.OnceValue(func() Choice { return unsetCredentials(provider) })
 	for key, value := range provider.Inputs.Members() {
 		var f Finding
 		switch classifySetting(key, value) {
 		case noCredential:
 			continue
 		case bareCredential:
-			f.Advice, f.Choices = credentialsAdvice+ambientAdvice, unset
+			f.Advice, f.Choices = credentialsAdvice+ambientAdvice, []Choice{unset()}
 		case locatingCredential:
 			f.Advice, f.Choices = locatingAdvice, []Choice{renewSetting(provider, key)}
 		}

@@ -56,7 +56,7 @@ func reportFlattenedValues(p *pass) {
 		restore.Args = append(restore.Args, "--overwrite")
 		p.report(atValue(r, found[worst]), Finding{
 			Severity: severities[worst], Choices: []Choice{restore},
-			Message: found[worst].Path.String() + " is a text in the form that ConvertTo-Json gives a value too deep for it",
+			Message: found[worst].Path.String() + " is text of the kind that ConvertTo-Json leaves below its depth",
 		})
 	}
 }

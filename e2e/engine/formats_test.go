@@ -15,7 +15,8 @@ kept: {type: "aws:s3/bucket:Bucket", options: {provider: "${east}", retainOnDele
 // wantFieldsKept checks that the stack still has the fields that old formats lack.
 func wantFieldsKept(p *harness.Project) {
 	p.Helper()
-	if kept := p.Stored(p.Checkpoint()).Find("kept"); !kept.RetainOnDelete || !strings.Contains(kept.Provider, "::east::") {
+	kept := p.Stored(p.Checkpoint()).Find("kept")
+	if !kept.RetainOnDelete || !strings.Contains(kept.Provider, "::east::") {
 		p.Fatalf("the import left retainOnDelete %v, and the provider %q", kept.RetainOnDelete, kept.Provider)
 	}
 	p.WantPlan()

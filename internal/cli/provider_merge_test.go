@@ -56,7 +56,7 @@ func TestProviderVersionKeepsApartProvidersThatMayDiffer(t *testing.T) {
 		"region":           {{"region": "us-east-1"}, nil},
 		"profile":          {nil, {"profile": "prod"}},
 		"secretKey":        {{"secretKey": statetest.Ciphertext("a")}, {"secretKey": statetest.Ciphertext("b")}},
-		"parameterization": {{"__internal": object{"parameterization": "a"}}, {"__internal": object{"parameterization": "b"}}},
+		"parameterization": {{"__internal": object{"parameterization": "a"}}, nil},
 	} {
 		s, _, _ := twoDefaults(settings[0], settings[1])
 		pipe(t, s.Export(), "edit", "provider-version", "--type", "pulumi:providers:aws", "--to", "6.83.0").

@@ -21,7 +21,7 @@ const (
 	Unknown                      // the string that stands for an unknown value
 	DuplicateKey                 // the value of a key that its object already has with another value
 	HugeNumber                   // a number that a float64 cannot hold
-	Flat                         // a string that begins as PowerShell's text for an object does, or stands for the list under DefaultsKey
+	Flat                         // a string that may be PowerShell's text for an object or array
 )
 
 // DefaultsKey holds the list of the inputs that a bridged provider filled in.

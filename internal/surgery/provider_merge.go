@@ -54,7 +54,7 @@ func (x *run) planMerges(names map[snapshot.URN]snapshot.URN) ([]snapshot.Edit, 
 func cannotMerge(a, b *snapshot.Resource, key string) error {
 	problem := "their setting " + key + " differs"
 	if holdsCiphertext([]*snapshot.Resource{a, b}) && a.Inputs.Get(key).IsSecret() && b.Inputs.Get(key).IsSecret() {
-		problem = "their setting " + key + " is encrypted, and can only be compared in an export made with --show-secrets"
+		problem = "their setting " + key + " is encrypted; an export made with --show-secrets lets it be compared"
 	}
 	return fmt.Errorf("the providers %s and %s would have to be merged, but %s. If they reach the same objects, "+
 		"repoint the resources with `edit provider` and forget the old one", a.Parts.Name, b.Parts.Name, problem)

@@ -24,7 +24,8 @@ var provider = Verb{
 var providerVersion = Verb{
 	Name: "provider-version", Summary: "change the plugin version of providers",
 	Help: "The version, a default provider's name and every reference to it change together. " +
-		"Default providers that end up with one name are merged, if their settings agree. Select the providers themselves.",
+		"Default providers that end up with one name are merged, if their settings agree. " +
+		"Select the providers themselves.",
 	Example: "--type pulumi:providers:aws --to 6.83.0",
 	options: toOption("the new `VERSION`"),
 	apply:   applyProviderVersion,
