@@ -17,7 +17,7 @@ type species struct {
 }
 
 var allSpecies = []species{
-	{[]string{statetest.Bucket, bucketV2Type}, func(id, region string) object { return object{"region": region} }},
+	{[]string{statetest.Bucket, bucketV2Type}, func(_, region string) object { return object{"region": region} }},
 	{[]string{"aws:s3/bucketPolicy:BucketPolicy"}, func(id, _ string) object { return object{"bucket": id} }},
 	{[]string{routeType}, func(_, _ string) object { return object{} }},
 	{

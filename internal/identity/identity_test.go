@@ -152,6 +152,8 @@ func ofPlaces() []comparison {
 		{"two owners", thing.under("a", object{"owner": "a"}), thing.under("b", object{"owner": "b"}), different},
 		{"two clusters", deployment.under("a", kubeconfig("a", "t")), deployment.under("b", kubeconfig("b", "t")), different},
 		{"a new token", deployment.under("a", kubeconfig("a", "t")), deployment.under("b", kubeconfig("a", "u")), same},
+		{"a kubeconfig in JSON", deployment.under("a", kubeconfig("a", "t")),
+			deployment.under("b", object{"kubeconfig": `{"clusters":[{"cluster":{"server":"a"}}]}`}), same},
 		{"hidden clusters", deployment.under("a", encrypted("1")), deployment.under("b", encrypted("2")), unsure},
 		{"hidden clusters, one UID", deployment.with(uid("u")).under("a", encrypted("1")),
 			deployment.with(uid("u")).under("b", encrypted("2")), same},

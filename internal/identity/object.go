@@ -52,10 +52,16 @@ func (reader *Reader) Object(r *snapshot.Resource) *Object {
 	if reader.targets[r.Provider] == nil {
 		reader.targets[r.Provider] = targetOf(r.Provider, reader.state.Provider(r.Provider))
 	}
-	if reader.kinds[r.Type] == "" {
-		reader.kinds[r.Type] = kindOf(r.Type)
+	return newObject(r, reader.kind(r), reader.targets[r.Provider])
+}
+
+func (reader *Reader) kind(r *snapshot.Resource) string {
+	kind, known := reader.kinds[r.Type]
+	if !known {
+		kind = kindOf(r.Type)
+		reader.kinds[r.Type] = kind
 	}
-	return newObject(r, reader.kinds[r.Type], reader.targets[r.Provider])
+	return kind
 }
 
 func newObject(r *snapshot.Resource, kind string, t *target) *Object {

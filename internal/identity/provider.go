@@ -2,6 +2,7 @@ package identity
 
 import (
 	"cmp"
+	"encoding/json"
 	"slices"
 	"strings"
 
@@ -117,7 +118,7 @@ func providerFacts(provider *snapshot.Resource) map[string]string {
 // apiServer returns the address of the cluster that a kubeconfig selects, or "" if it does not show one.
 func apiServer(kubeconfig, context, cluster string) string {
 	var config struct {
-		CurrentContext string `yaml:"current-context"`
+		CurrentContext string `json:"current-context" yaml:"current-context"`
 		Contexts       []struct {
 			Name    string
 			Context struct{ Cluster string }
@@ -127,7 +128,8 @@ func apiServer(kubeconfig, context, cluster string) string {
 			Cluster struct{ Server string }
 		}
 	}
-	if yaml.Unmarshal([]byte(kubeconfig), &config) != nil {
+	// Programs mostly pass JSON, which its own decoder reads many times faster.
+	if text := []byte(kubeconfig); json.Unmarshal(text, &config) != nil && yaml.Unmarshal(text, &config) != nil {
 		return ""
 	}
 	for _, c := range config.Contexts {

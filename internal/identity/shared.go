@@ -1,6 +1,7 @@
 package identity
 
 import (
+	"hash/maphash"
 	"strings"
 
 	"github.com/stack-doctor/stack-doctor/internal/snapshot"
@@ -9,29 +10,38 @@ import (
 // Contested returns the objects of the owners in s that may be the Same as another owner's, in order.
 // In a healthy state there are few, and finding them costs much less than reading every object.
 func Contested(s *snapshot.Snapshot) []*Object {
-	first := make(map[string]int32, len(s.Resources))
+	// Hashes keep the table small. A collision only costs a closer look.
+	seed, first := maphash.MakeSeed(), make(map[uint64]int, len(s.Resources))
 	contested := make([]bool, len(s.Resources))
-	claim := func(r *snapshot.Resource, name string) {
-		if other, taken := first[name]; !taken {
-			first[name] = int32(r.Index)
-		} else if int(other) != r.Index {
+	claim := func(r *snapshot.Resource, kind, name string) {
+		hash := maphash.Comparable(seed, [2]string{kind, name})
+		if other, taken := first[hash]; !taken {
+			first[hash] = r.Index
+		} else if other != r.Index {
 			contested[other], contested[r.Index] = true, true
 		}
 	}
+	reader := NewReader(s)
 	for _, r := range s.Resources {
 		if !Owns(r) {
 			continue
 		}
-		claim(r, plainID(r))
-		if arn, _ := arnOf(r); strings.Contains(arn, r.ID) {
-			claim(r, arn)
-		}
+		kind, id := reader.kind(r), plainID(r)
+		claim(r, kind, id)
 		if ends := relationOf(r); ends != nil {
-			claim(r, strings.Join(ends, "\x00"))
+			claim(r, kind, strings.Join(ends, "\x00"))
+		}
+		// Only an ARN or a UID makes entries of two kinds the Same.
+		switch arn, _ := arnOf(r); {
+		case strings.Contains(arn, id):
+			claim(r, arn, "")
+		case arn != "":
+			claim(r, arn, id)
+		case r.Package() == "kubernetes":
+			claim(r, output(r, "metadata", "uid"), id)
 		}
 	}
 	var objects []*Object
-	reader := NewReader(s)
 	for i, r := range s.Resources {
 		if contested[i] {
 			objects = append(objects, reader.Object(r))
