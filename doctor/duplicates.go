@@ -17,7 +17,8 @@ var urnDuplicate = Check{
 	Summary: "two live entries have the same URN",
 	Meaning: "Only entries that are marked for deletion may share a URN with another.",
 	Effect:  refusedEffect,
-	Advice: "`stack-doctor fix` drops an entry that means the same as another, and with `--include-review` the older of two with one ID, " +
+	Advice: "`stack-doctor fix` drops an entry that means the same as another, " +
+		"and with `--include-review` the older of two with one ID, " +
 		"whose `protect` and `retainOnDelete` pass to the other. " +
 		"Different IDs are two real objects: decide which to keep, and forget the other.",
 	run: reportDuplicates,

@@ -15,7 +15,8 @@ var sharedID = Check{
 	Summary: "two entries stand for one cloud object",
 	Meaning: "It is an error where an entry that is marked for deletion has the object of a live one. " +
 		"Two live owners are a warning, and so are two stacks that own one object, when they are scanned together. " +
-		"An object is known across names, parents, aliases of its type and providers, and an attachment by what it attaches. " +
+		"An object is known across names, parents, aliases of its type and providers, " +
+		"and an attachment by what it attaches. " +
 		"Where the state does not show that two entries are in one account, region and cluster, nothing is reported.",
 	Effect: "The next update deletes the live object, and the preview does not show it.",
 	Advice: "Forget the entry that is marked for deletion with `stack-doctor fix`. Of two live owners, decide which keeps the object, and forget the other.",

@@ -23,14 +23,17 @@ audit: {type: "aws:s3/bucketV2:BucketV2", ` + moved + `, provider: "${mine}"}}`,
 			p.Write("older.json", p.Export())
 			watch := p.Watch()
 			p.Deploy(program + role)
-			if history := p.Doctor("history", p.Backend, "--stack", "dev").Exits(0); strings.Contains(history.Stdout, "::logs") {
+			history := p.Doctor("history", p.Backend, "--stack", "dev").Exits(0)
+			if strings.Contains(history.Stdout, "::logs") {
 				t.Fatalf("the bucket was only moved: %s", history)
 			}
-			p.Doctor("restore", "--from", "older.json", "--stack", "dev", "--write", "--yes").Exits(2).Says("is now managed as")
+			p.Doctor("restore", "--from", "older.json", "--stack", "dev", "--write", "--yes").Exits(2).
+				Says("is now managed as")
 
 			// What is really lost is still found, and the printed command brings back only that.
 			p.Damage(func(d *harness.Deployment) { d.Drop("role") })
-			p.Pursue(p.Doctor("history", p.Backend, "--stack", "dev").Exits(0).Lines().After("If that was not meant")...)
+			p.Pursue(p.Doctor("history", p.Backend, "--stack", "dev").Exits(0).Lines().
+				After("If that was not meant")...)
 			watch.Judge(harness.Outcome{})
 		})
 	}
@@ -58,7 +61,8 @@ func TestARestoredValueStaysASecretAndProtected(t *testing.T) {
 }
 
 func TestAPolicyThatIsAttachedTwiceSurvivesTheAdvice(t *testing.T) {
-	const attachment = `{type: "aws:iam/rolePolicyAttachment:RolePolicyAttachment", properties: {role: worker, policyArn: read}}`
+	const attachment = `{type: "aws:iam/rolePolicyAttachment:RolePolicyAttachment", ` +
+		`properties: {role: worker, policyArn: read}}`
 	const one = "first: " + attachment + "\n" + `user: {type: "aws:iam/role:Role", options: {dependsOn: ["${first}"]}}`
 	p := deployed(t, one)
 	p.Deploy(one + "\nsecond: " + attachment)

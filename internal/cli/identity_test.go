@@ -69,7 +69,8 @@ func TestRestoreAddsNoSecondEntryForAnObject(t *testing.T) {
 	restoreFrom(t, bucket, oneEntry(statetest.Bucket, "a", "default", nil, nil)).refuses("is now managed as")
 	restoreFrom(t, bucket, oneEntry("aws:s3/bucketPolicy:BucketPolicy", "a", "default", nil, nil)).exits(0)
 	for _, typ := range []string{"pulumi-nodejs:dynamic:Resource", "random:index/randomPet:RandomPet"} {
-		restoreFrom(t, oneEntry(typ, "a", "default", nil, nil), oneEntry(typ, "b", "default", nil, nil)).refuses("managed as")
+		restoreFrom(t, oneEntry(typ, "a", "default", nil, nil), oneEntry(typ, "b", "default", nil, nil)).
+			refuses("managed as")
 	}
 }
 
@@ -155,7 +156,8 @@ func TestOverwriteKeepsSecretsAndSafeguards(t *testing.T) {
 	same(t, "the flags", fmt.Sprint(db.Protect, db.RetainOnDelete, db.AdditionalSecretOutputs), "true true [extra]")
 	for key, want := range (object{
 		"password": statetest.Plaintext("SECRET-1"), "pin": statetest.Plaintext(1234), "size": "small",
-		"env":   []object{{"name": "MODE", "value": "public"}, {"name": "KEY", "value": statetest.Plaintext("SECRET-3")}},
+		"env": []object{{"name": "MODE", "value": "public"}, {"name": "KEY",
+			"value": statetest.Plaintext("SECRET-3")}},
 		"mixed": object{"a": statetest.Plaintext("SECRET-4"), "b": hidden},
 	}) {
 		same(t, key, fmt.Sprint(db.Inputs[key]), fmt.Sprint(want))
@@ -187,10 +189,11 @@ func TestEachOptionKeepsOneEntryAndAllDependents(t *testing.T) {
 		rivals []rival
 		want   string // the mark that each option keeps
 	}{
-		"two IDs":       {"urn-duplicate", []rival{{"a", "one", ""}, {"a", "two", ""}}, "0 1"},
-		"two regions":   {"urn-duplicate", []rival{{"a", "one", "west"}, {"a", "one", "east"}}, "0 1"},
-		"three objects": {"urn-duplicate", []rival{{"a", "one", "west"}, {"a", "one", "east"}, {"a", "two", ""}}, "0 1 0 2"},
-		"two owners":    {"shared-id", []rival{{"a", "one", ""}, {"b", "one", ""}}, "0 1"},
+		"two IDs":     {"urn-duplicate", []rival{{"a", "one", ""}, {"a", "two", ""}}, "0 1"},
+		"two regions": {"urn-duplicate", []rival{{"a", "one", "west"}, {"a", "one", "east"}}, "0 1"},
+		"three objects": {"urn-duplicate", []rival{{"a", "one", "west"}, {"a", "one", "east"}, {"a", "two", ""}},
+			"0 1 0 2"},
+		"two owners": {"shared-id", []rival{{"a", "one", ""}, {"b", "one", ""}}, "0 1"},
 	} {
 		export := stateOf(func(s *statetest.State) {
 			for i, rival := range c.rivals {
@@ -256,8 +259,12 @@ func TestTwins(t *testing.T) {
 			change(s, s.Copy(s.Custom(routeType, "a", "one", nil, object{"region": ""})))
 		})
 	}
-	stricter := twins(func(_ *statetest.State, twin *statetest.Resource) { twin.Protect, twin.RetainOnDelete = true, true })
-	fixed := pipe(t, stricter, "fix", "--include-review", "-o", "-").exits(0).says("+ protect: true", "+ retainOnDelete: true")
+	stricter := twins(func(_ *statetest.State, twin *statetest.Resource) {
+		twin.Protect, twin.RetainOnDelete = true,
+			true
+	})
+	fixed := pipe(t, stricter, "fix", "--include-review", "-o", "-").exits(0).says("+ protect: true",
+		"+ retainOnDelete: true")
 	kept := entryNamed(t, fixed.stdout, "a")
 	same(t, "the stricter flags", kept.Protect && kept.RetainOnDelete, true)
 
@@ -288,8 +295,10 @@ func TestAnEmptySelectorIsRefused(t *testing.T) {
 	export := estate().Export()
 	write(t, "older.json", export)
 	for _, selector := range []string{"urn", "type", "name", "id", "under", "provider", "entry", "twins-of"} {
-		for _, command := range []string{"edit forget --include-dependents --include-protected", "list", "restore --from older.json"} {
-			pipe(t, export, append(strings.Fields(command), "--"+selector, "")...).refuses("--" + selector + " is empty")
+		for _, command := range []string{"edit forget --include-dependents --include-protected", "list",
+			"restore --from older.json"} {
+			pipe(t, export, append(strings.Fields(command), "--"+selector, "")...).
+				refuses("--" + selector + " is empty")
 		}
 		for _, step := range []string{`retain: {%s: [x, ""]}`, "retain: {name: absent}\n    require: [{%s: ''}]"} {
 			write(t, "m.yaml", "version: 1\nsteps:\n  - "+fmt.Sprintf(step, selector))
@@ -318,7 +327,8 @@ func TestHistoryAndDiffFollowRenames(t *testing.T) {
 		version("2", statetest.Bucket, "default_7", "b-imported"),
 	}
 	for i, export := range versions {
-		write(t, fmt.Sprintf(".pulumi/history/shop/dev/dev-%d.checkpoint.json", i+1), statetest.Checkpoint("dev", export))
+		write(t, fmt.Sprintf(".pulumi/history/shop/dev/dev-%d.checkpoint.json", i+1), statetest.Checkpoint("dev",
+			export))
 	}
 	write(t, ".pulumi/stacks/shop/dev.json", statetest.Checkpoint("dev", versions[2]))
 	update := decode[struct {
@@ -326,11 +336,13 @@ func TestHistoryAndDiffFollowRenames(t *testing.T) {
 	}](run(t, "history", ".", "--stack", "dev", "--format", "json").exits(0)).Updates[1]
 	const prefix = "urn:pulumi:dev::shop::" + routeType + "::"
 	same(t, "dropped", strings.Join(update.Dropped, " "), prefix+"a "+prefix+"b")
-	if len(update.Commands) != 1 || strings.Count(update.Commands[0], "--urn") != 1 || !strings.Contains(update.Commands[0], prefix+"a") {
+	if len(update.Commands) != 1 || strings.Count(update.Commands[0], "--urn") != 1 ||
+		!strings.Contains(update.Commands[0], prefix+"a") {
 		t.Errorf("want one restore, of a alone: %q", update.Commands)
 	}
 
 	write(t, "old.json", oneEntry(statetest.Bucket, "a", "default", nil, nil))
 	pipe(t, oneEntry(bucketV2Type, "b", "default", nil, nil), "diff", "old.json", "-").says("1 renamed")
-	pipe(t, oneEntry("aws:s3/bucketPolicy:BucketPolicy", "a", "default", nil, nil), "diff", "old.json", "-").says("0 renamed")
+	pipe(t, oneEntry("aws:s3/bucketPolicy:BucketPolicy", "a", "default", nil, nil), "diff", "old.json", "-").
+		says("0 renamed")
 }

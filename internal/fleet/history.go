@@ -205,7 +205,8 @@ func (sc Scanner) examine(u *Update, before checkpoint, current *snapshot.Snapsh
 
 // findDropped sorts the URNs that are gone after an update into those that were renamed and those that were dropped.
 func (u *Update) findDropped(before checkpoint, after, current *snapshot.Snapshot) {
-	gone := slices.DeleteFunc(slices.Clone(before.urns), func(urn string) bool { return after.Live(snapshot.URN(urn)) != nil })
+	stays := func(urn string) bool { return after.Live(snapshot.URN(urn)) != nil }
+	gone := slices.DeleteFunc(slices.Clone(before.urns), stays)
 	if len(gone) == 0 {
 		return
 	}

@@ -19,11 +19,14 @@ func checkOwners(before, after *snapshot.Snapshot) error {
 			owned[o.Entry.Origin] = o
 		}
 	}
+	sharedBefore := func(a, b *identity.Object) bool {
+		return a != nil && b != nil && identity.Compare(a, b) == identity.Same
+	}
 	for _, pair := range pairs {
 		a, b := pair.Earlier.Entry, pair.Later.Entry
-		if owned[a.Origin] == nil || owned[b.Origin] == nil || identity.Compare(owned[a.Origin], owned[b.Origin]) != identity.Same {
-			return fmt.Errorf("refusing the result: %s and %s would manage one cloud object, and deleting either would delete it",
-				a.URN, b.URN)
+		if !sharedBefore(owned[a.Origin], owned[b.Origin]) {
+			return fmt.Errorf("refusing the result: %s and %s would manage one cloud object, "+
+				"and deleting either would delete it", a.URN, b.URN)
 		}
 	}
 	return nil

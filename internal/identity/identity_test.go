@@ -107,7 +107,8 @@ func ofTypes() []comparison {
 		{"a short token", rule, rule.as("aws:ec2:Route"), same},
 		{"a declared alias", record, record.as("cloudflare:index/dnsRecord:DnsRecord"), same},
 		{"an API version of Azure", zone, zone.as("azure-native:network/v20180501:Zone"), same},
-		{"letter case in Azure", zone, zone.withID("/subscriptions/s/resourcegroups/SHOP/providers/Microsoft.Network/dnszones/z"), same},
+		{"letter case in Azure", zone,
+			zone.withID("/subscriptions/s/resourcegroups/SHOP/providers/Microsoft.Network/dnszones/z"), same},
 		{"another Azure package", zone, zone.as("azure:dns/zone:Zone"), unsure},
 		{"a group that moved", deployment, deployment.as("kubernetes:extensions/v1beta1:Deployment"), same},
 		{"another kind", deployment, deployment.as("kubernetes:core/v1:Service"), different},
@@ -119,7 +120,8 @@ func ofTypes() []comparison {
 		{"an ID that became the ARN", topic, topic.withID("t"), same},
 		{"a bucket's policy", bucket, bucket.as("aws:s3/bucketPolicy:BucketPolicy").with(nil), different},
 		{"a part with its parent's ARN", bucket, bucket.as("aws:s3/bucketWebsite:BucketWebsite"), different},
-		{"two parts", bucket.as("aws:s3/bucketAcl:BucketAcl"), bucket.as("aws:s3/bucketPolicy:BucketPolicy"), different},
+		{"two parts", bucket.as("aws:s3/bucketAcl:BucketAcl"), bucket.as("aws:s3/bucketPolicy:BucketPolicy"),
+			different},
 		{"two versions of a secret", version, version.withID("s|2"), different},
 		{"a dataset and an access", dataset, dataset.as("gcp:bigquery/datasetAccess:DatasetAccess"), different},
 		{"an ARN as an input", topic.withID("t"), topicPolicy, different},
@@ -147,10 +149,12 @@ func ofPlaces() []comparison {
 		{"two ARNs", bucket, bucket.with(object{"arn": "arn:aws-cn:s3:::logs"}), different},
 		{"other keys", rule.under("a", keys("1")), rule.under("b", keys("2")), unsure},
 		{"renewed keys", rule.under("default_6", keys("1")), rule.under("default_7", keys("2")), same},
-		{"another profile", rule.under("default_6", object{"profile": "a"}), rule.under("default_7", object{"profile": "b"}), unsure},
+		{"another profile", rule.under("default_6", object{"profile": "a"}), rule.under("default_7",
+			object{"profile": "b"}), unsure},
 		{"two buckets", thing.with(object{"bucket": "a"}), thing.with(object{"bucket": "b"}), different},
 		{"two owners", thing.under("a", object{"owner": "a"}), thing.under("b", object{"owner": "b"}), different},
-		{"two clusters", deployment.under("a", kubeconfig("a", "t")), deployment.under("b", kubeconfig("b", "t")), different},
+		{"two clusters", deployment.under("a", kubeconfig("a", "t")), deployment.under("b", kubeconfig("b", "t")),
+			different},
 		{"a new token", deployment.under("a", kubeconfig("a", "t")), deployment.under("b", kubeconfig("a", "u")), same},
 		{"a kubeconfig in JSON", deployment.under("a", kubeconfig("a", "t")),
 			deployment.under("b", object{"kubeconfig": `{"clusters":[{"cluster":{"server":"a"}}]}`}), same},
@@ -178,7 +182,8 @@ func ofIDs() []comparison {
 		{"attached from two regions", attachment.under("a", europe), attachment.withID("2").under("b", america), same},
 		{"attached in two accounts", attachment.under("a", object{"allowedAccountIds": `["1"]`}),
 			attachment.withID("2").under("b", object{"allowedAccountIds": `["2"]`}), different},
-		{"a target twice", target.with(on(80)), target.with(on(80)).withID("2").as("aws:alb/targetGroupAttachment:TargetGroupAttachment"), same},
+		{"a target twice", target.with(on(80)), target.with(on(80)).withID("2").
+			as("aws:alb/targetGroupAttachment:TargetGroupAttachment"), same},
 		{"a target on two ports", target.with(on(80)), target.with(on(81)).withID("2"), different},
 		{"equal random values", random, random, different},
 		loose(thing.withID("0001-01-01 00:00:00 +0000 UTC")), loose(thing.withID("2026-01-02T03:04:05Z")),
@@ -196,7 +201,8 @@ func TestCompare(t *testing.T) {
 		s, objects := read(t, c.a, c.b)
 		got, reverse := identity.Compare(objects[0], objects[1]), identity.Compare(objects[1], objects[0])
 		if got != c.want || reverse != c.want {
-			t.Errorf("%s: got %s, and %s the other way round; want %s", c.name, names[got], names[reverse], names[c.want])
+			t.Errorf("%s: got %s, and %s the other way round; want %s", c.name, names[got], names[reverse],
+				names[c.want])
 		}
 		if shared := identity.Shared(identity.Contested(s)); (len(shared) == 1) != (c.want == same) {
 			t.Errorf("%s: %d shared objects, where the verdict is %s", c.name, len(shared), names[c.want])
@@ -230,8 +236,10 @@ func TestTheIndexFindsWhatCompareWould(t *testing.T) {
 			for _, o := range objects {
 				found := slices.Collect(index.Matches(o))
 				for _, other := range objects {
-					if want := other != o && identity.Compare(o, other) >= least; slices.Contains(found, other) != want {
-						t.Fatalf("seed %d, verdict %d: want a match %t for\n%s\n%s", seed, least, want, o.Entry.Entry.Raw, other.Entry.Entry.Raw)
+					want := other != o && identity.Compare(o, other) >= least
+					if slices.Contains(found, other) != want {
+						t.Fatalf("seed %d, verdict %d: want a match %t for\n%s\n%s", seed, least, want,
+							o.Entry.Entry.Raw, other.Entry.Entry.Raw)
 					}
 				}
 			}

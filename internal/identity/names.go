@@ -90,7 +90,9 @@ var relations = map[packageType][]string{
 	{"aws", "UserGroupMembership"}:   {"user", "groups"},
 	{"aws", "GroupMembership"}:       {"group", "users"},
 	{"aws", "TargetGroupAttachment"}: {"targetGroupArn", "targetId", "port"},
-	{"aws", "Attachment"}:            {"autoscalingGroupName", "elb", "instance", "lbTargetGroupArn", "albTargetGroupArn"},
+	{"aws", "Attachment"}: {
+		"autoscalingGroupName", "elb", "instance", "lbTargetGroupArn", "albTargetGroupArn",
+	},
 	{"gcp", "DatasetAccess"}: {
 		"datasetId", "role", "userByEmail", "groupByEmail", "domain", "specialGroup", "iamMember", "view", "routine",
 		"authorizedDataset", "condition",

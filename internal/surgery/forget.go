@@ -14,14 +14,18 @@ import (
 var forget = Verb{
 	Name:    "forget",
 	Summary: "remove resources from the state, and leave their objects in the cloud",
-	Help: "It lists each cloud ID that it abandons. To pick one of several entries with a URN, add --id, --pending-delete or --entry. " +
+	Help: "It lists each cloud ID that it abandons. " +
+		"To pick one of several entries with a URN, add --id, --pending-delete or --entry. " +
 		"If the program still has a forgotten resource, the next update creates it again.",
 	Example: "--provider old-cluster --include-dependents",
 	options: func(op *Operation) []Option {
 		return []Option{
 			{Name: "include-protected", Usage: "forget protected resources too", Flag: &op.includeProtected},
 			{Name: "include-dependents", Usage: "also forget all that depends on the selection, children included", Flag: &op.includeDependents},
-			{Name: "keep-dependents", Usage: "keep what depends on the selection, and move or drop its links", Flag: &op.keepDependents},
+			{
+				Name: "keep-dependents", Usage: "keep what depends on the selection, and move or drop its links",
+				Flag: &op.keepDependents,
+			},
 		}
 	},
 	apply: applyForget,
@@ -36,7 +40,8 @@ func applyForget(x *run) error {
 		dependents = nil
 	}
 	if len(dependents) > 0 && !x.includeDependents {
-		return fmt.Errorf("the selection has %s: %s. --include-dependents forgets them too, and --keep-dependents keeps them",
+		return fmt.Errorf("the selection has %s: %s. "+
+			"--include-dependents forgets them too, and --keep-dependents keeps them",
 			words.Count(len(dependents), "dependent"), someURNs(dependents))
 	}
 	protected := slices.DeleteFunc(slices.Concat(x.selected, dependents), func(r *snapshot.Resource) bool { return !r.Protect })
@@ -105,8 +110,8 @@ func (x *run) passOnSafeguards(r, heir *snapshot.Resource) []snapshot.Edit {
 	}
 	var edits []snapshot.Edit
 	for _, flag := range snapshot.MissingSafeguards(heir, r) {
-		x.notef("%s manages the same object, and takes over %s. Set it in the program too, or the next update clears it.",
-			heir.Parts.Name, flag)
+		x.notef("%s manages the same object, and takes over %s. "+
+			"Set it in the program too, or the next update clears it.", heir.Parts.Name, flag)
 		edits = append(edits, snapshot.Set(heir, property.Keys(flag), "true"))
 	}
 	return edits

@@ -23,7 +23,9 @@ type relinker struct {
 
 // relinkDependents moves each link to a forgotten entry to that entry's heir. Without one, a child moves
 // to its nearest ancestor that stays, and any other link is dropped.
-func (x *run) relinkDependents(gone map[*snapshot.Resource]bool, heirs map[*snapshot.Resource]*snapshot.Resource) ([]snapshot.Edit, error) {
+func (x *run) relinkDependents(
+	gone map[*snapshot.Resource]bool, heirs map[*snapshot.Resource]*snapshot.Resource,
+) ([]snapshot.Edit, error) {
 	l := &relinker{
 		state: x.State, gone: gone, heirs: heirs, staying: map[snapshot.URN]*snapshot.Resource{},
 		references: map[string]bool{}, needs: map[*snapshot.Resource]map[snapshot.URN]bool{},
@@ -79,7 +81,8 @@ func (l *relinker) mend(r *snapshot.Resource, link *snapshot.Link) (snapshot.Edi
 	if link.Kind == snapshot.ProviderLink {
 		successor := l.staying[link.URN]
 		if successor == nil || successor.Delete || identity.Settings(successor) != identity.Settings(link.Target) {
-			return snapshot.Edit{}, fmt.Errorf("%s cannot stay without its provider; give it another with `edit provider` first", r.URN)
+			return snapshot.Edit{}, fmt.Errorf("%s cannot stay without its provider; "+
+				"give it another with `edit provider` first", r.URN)
 		}
 		return snapshot.SetText(r, property.Keys("provider"), successor.Reference()), nil
 	}

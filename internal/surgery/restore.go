@@ -36,7 +36,9 @@ func (restore Restore) Apply(s *snapshot.Snapshot) (Outcome, error) {
 		Restore: restore, Outcome: Outcome{State: s, Donor: restore.From},
 		taken: map[*snapshot.Resource]bool{}, urns: map[snapshot.URN]bool{}, trail: identity.NewTrail(restore.From, s),
 	}
-	steps := []func() error{g.checkStates, g.choose, g.checkSecrets, g.checkEntries, g.adaptLinks, g.keepSafeguards, g.insert}
+	steps := []func() error{
+		g.checkStates, g.choose, g.checkSecrets, g.checkEntries, g.adaptLinks, g.keepSafeguards, g.insert,
+	}
 	for _, step := range steps {
 		if err := step(); err != nil {
 			return Outcome{}, err
@@ -144,7 +146,8 @@ func (g *graft) adaptLinks() error {
 func (g *graft) follow(r *snapshot.Resource, link *snapshot.Link, renamed *snapshot.Resource) error {
 	if link.Kind == snapshot.ParentLink && renamed.URN.ChildAncestry() != link.URN.ChildAncestry() {
 		return fmt.Errorf("the parent of %s is now managed as %s, which changes the URNs of its children. "+
-			"Give the parent that URN in the older state first, with `edit reparent` or `edit retype`", r.URN, renamed.URN)
+			"Give the parent that URN in the older state first, with `edit reparent` or `edit retype`",
+			r.URN, renamed.URN)
 	}
 	g.adapted = append(g.adapted, snapshot.SetText(r, link.Path(), string(renamed.URN)))
 	return nil
@@ -194,8 +197,8 @@ func (g *graft) keepSafeguards() error {
 		}
 	}
 	if len(hidden) > 0 {
-		g.notef("Values that are secrets now stay secrets in %s. A file has them in plain text until import encrypts them.",
-			someURNs(hidden))
+		g.notef("Values that are secrets now stay secrets in %s. "+
+			"A file has them in plain text until import encrypts them.", someURNs(hidden))
 	}
 	return nil
 }

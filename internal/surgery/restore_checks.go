@@ -16,9 +16,11 @@ func (g *graft) checkStates() error {
 	from, s := g.From, g.State
 	switch {
 	case !s.Deployment.Exists():
-		return errors.New("the stack has no deployment to restore into; convert the older state with `fix --no-repairs -o`, and import that")
+		return errors.New("the stack has no deployment to restore into; " +
+			"convert the older state with `fix --no-repairs -o`, and import that")
 	case len(s.Resources) > 0 && len(from.Resources) > 0 && (from.Stack != s.Stack || from.Project != s.Project):
-		return fmt.Errorf("the older state is of the stack %q in %q, and this one of %q in %q; if that is meant, use `edit restack` on it first",
+		return fmt.Errorf("the older state is of the stack %q in %q, and this one of %q in %q; "+
+			"if that is meant, use `edit restack` on it first",
 			from.Stack, from.Project, s.Stack, s.Project)
 	case min(from.Version, 3) > s.Version:
 		return fmt.Errorf("format %d cannot hold entries of format %d", s.Version, from.Version)
@@ -30,13 +32,15 @@ func (g *graft) checkStates() error {
 
 func (g *graft) checkSecrets() error {
 	taken := g.entries()
-	if holdsCiphertext(taken) && !property.Equal(g.From.Section("secrets_providers"), g.State.Section("secrets_providers")) {
+	sameKey := property.Equal(g.From.Section("secrets_providers"), g.State.Section("secrets_providers"))
+	if holdsCiphertext(taken) && !sameKey {
 		return errors.New("the resources hold secrets that are encrypted under a different key than this state's. " +
 			"Restore from an export that was made with --show-secrets")
 	}
 	holdsSecret := func(r *snapshot.Resource) bool { return r.Entry.HoldsSecret() }
 	if slices.ContainsFunc(taken, holdsSecret) && guard.AllSecretsNull(g.From) {
-		return errors.New("every secret in the older state is null, so restoring from it would destroy those of the resources")
+		return errors.New("every secret in the older state is null, " +
+			"so restoring from it would destroy those of the resources")
 	}
 	return nil
 }
@@ -76,7 +80,8 @@ func (g *graft) checkUnclaimed(r *snapshot.Resource) error {
 		return fmt.Errorf("the object of %s is now managed as %s; leave it out of the selection", r.URN, holder.URN)
 	default:
 		return fmt.Errorf("the object of %s may now be managed as %s: the states do not show that they are two. "+
-			"With two entries for one object the next update deletes it, so leave it out of the selection", r.URN, holder.URN)
+			"With two entries for one object the next update deletes it, so leave it out of the selection",
+			r.URN, holder.URN)
 	}
 }
 

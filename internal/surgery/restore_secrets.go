@@ -133,7 +133,8 @@ func (m marking) collectTexts(v property.Value) {
 	}
 	text := v.Text()
 	if len(text) >= shortestCopy && !v.IsUnknown() && !strings.Contains(m.current.Entry.Raw, v.Raw) {
-		m.texts[m.older] = append(m.texts[m.older], text)
+		escaped := v.Raw[1 : len(v.Raw)-1] // as JSON inside a string has it
+		m.texts[m.older] = append(m.texts[m.older], slices.Compact([]string{text, escaped})...)
 		m.anyText[text] = true
 	}
 }
@@ -143,11 +144,11 @@ func (k *secretKeeper) edits(older, current *snapshot.Resource) []snapshot.Edit 
 	var edits []snapshot.Edit
 	if len(k.marked[older]) > 0 || len(k.anyText) > 0 {
 		edits = k.hideMembers(older, "outputs", older.Outputs)
-		if len(edits) > 0 {
-			edits = append(edits, snapshot.DropRawStateDelta(older)...)
-		}
 		edits = append(edits, k.hideMembers(older, "inputs", older.Inputs)...)
 		edits = append(edits, k.hide(older, property.Keys("replacementTrigger"), older.Trigger, false)...)
+	}
+	if len(edits) > 0 { // the delta may hold a copy, and no longer fits the outputs
+		edits = append(edits, snapshot.DropRawStateDelta(older)...)
 	}
 	if current == nil {
 		return edits
@@ -158,7 +159,8 @@ func (k *secretKeeper) edits(older, current *snapshot.Resource) []snapshot.Edit 
 		for i, key := range keys {
 			keys[i] = jsontext.Quote(key)
 		}
-		edits = append(edits, snapshot.Set(older, property.Keys("additionalSecretOutputs"), "["+strings.Join(keys, ",")+"]"))
+		list := "[" + strings.Join(keys, ",") + "]"
+		edits = append(edits, snapshot.Set(older, property.Keys("additionalSecretOutputs"), list))
 	}
 	return edits
 }
@@ -173,18 +175,17 @@ func (k *secretKeeper) hideMembers(r *snapshot.Resource, field string, members p
 	return edits
 }
 
-// hide returns the edits for a value and all below it. withinMarked is set below a marked place.
-func (k *secretKeeper) hide(r *snapshot.Resource, path property.Path, v property.Value, withinMarked bool) []snapshot.Edit {
+// hide returns the edits for a value and all below it. marked is set below a marked place.
+func (k *secretKeeper) hide(r *snapshot.Resource, path property.Path, v property.Value, marked bool) []snapshot.Edit {
 	if !v.IsSet() || v.IsSecret() || v.IsUnknown() {
 		return nil
 	}
-	marked := withinMarked || k.marked[r][v.Offset]
-	isAsset := v.Signature() != ""
+	marked = marked || k.marked[r][v.Offset]
 	// A plaintext cannot hold a ciphertext, so around one each part becomes a secret of its own.
-	if marked && !v.HoldsSecret() || v.IsString() && k.isCopy(r, v.Text()) || isAsset && k.isCopy(r, v.Get("text").Text()) {
+	if marked && !v.HoldsSecret() || k.isCopy(r, v) {
 		return []snapshot.Edit{snapshot.Set(r, path, property.PlaintextSecret(v.Raw))}
 	}
-	if isAsset {
+	if v.Signature() != "" { // an asset or the like, which has no parts
 		return nil
 	}
 	var edits []snapshot.Edit
@@ -196,7 +197,12 @@ func (k *secretKeeper) hide(r *snapshot.Resource, path property.Path, v property
 	return edits
 }
 
-// isCopy reports whether a text is a secret of any entry, or holds one of this entry, as a URL or a manifest may.
-func (k *secretKeeper) isCopy(r *snapshot.Resource, text string) bool {
-	return k.anyText[text] || slices.ContainsFunc(k.texts[r], func(secret string) bool { return strings.Contains(text, secret) })
+// isCopy reports whether a string or an asset is a secret of any entry, or holds one of this entry, as a URL may.
+func (k *secretKeeper) isCopy(r *snapshot.Resource, v property.Value) bool {
+	text := v.Text()
+	if v.Signature() != "" {
+		text = v.Get("text").Text()
+	}
+	isInText := func(secret string) bool { return strings.Contains(text, secret) }
+	return text != "" && (k.anyText[text] || slices.ContainsFunc(k.texts[r], isInText))
 }

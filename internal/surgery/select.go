@@ -35,8 +35,8 @@ func (sel *Selector) Options() []Option {
 		{Name: "id", Usage: "select by cloud `ID`", Texts: &sel.IDs},
 		{Name: "under", Usage: "select the descendants of this `URN` or name", Texts: &sel.Under},
 		{Name: "provider", Usage: "select what a `PROVIDER` manages: its name, URN, or URN::ID", Texts: &sel.Providers},
-		{Name: "entry", Usage: "select one of several entries with a URN, by the `DIGEST` that scan prints", Texts: &sel.Entries},
-		{Name: "twins-of", Usage: "select the other live entries with the URN of the entry with this `DIGEST`", Texts: &sel.TwinsOf},
+		{Name: "entry", Usage: "select one entry by the `DIGEST` that scan prints", Texts: &sel.Entries},
+		{Name: "twins-of", Usage: "select the other live entries with the URN of `DIGEST`", Texts: &sel.TwinsOf},
 		{Name: "pending-delete", Usage: "select only entries that are marked for deletion", Flag: &sel.PendingDelete},
 		{Name: "all", Usage: "select every resource", Flag: &sel.All},
 	}
