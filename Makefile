@@ -13,7 +13,7 @@ build:
 
 # Needs only Go.
 test: test-unit build engine
-	$(E2E) ./oracle ./engine ./release
+	$(E2E) ./oracle ./engine ./cloud ./release
 
 test-unit:
 	go test ./...
