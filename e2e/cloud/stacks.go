@@ -99,8 +99,9 @@ func (s *Service) list(r *http.Request, _ nothing) (page apitype.ListStacksRespo
 			page.ContinuationToken = &name
 			break
 		}
-		summary := apitype.StackSummary{OrgName: st.OrgName, ProjectName: st.ProjectName, StackName: string(st.StackName)}
-		page.Stacks = append(page.Stacks, summary)
+		page.Stacks = append(page.Stacks, apitype.StackSummary{
+			OrgName: st.OrgName, ProjectName: st.ProjectName, StackName: string(st.StackName),
+		})
 	}
 	return page, nil
 }

@@ -62,7 +62,8 @@ func flagFacts(t *testing.T, command, spellings, usage string) []string {
 
 var exitCodes = map[int][]string{
 	0: {
-		"--version", "--help", "checks", "checks autoname-missing", "completion bash", "completion zsh", "completion fish",
+		"--version", "--help", "checks", "checks autoname-missing",
+		"completion bash", "completion zsh", "completion fish",
 		"scan healthy.json", "scan warning.json", "scan damaged.json --fail-on never",
 		"fix damaged.json", "fix healthy.json", "fix damaged.json --write", "fix --write damaged.json",
 		"fix damaged.json -o out.json", "fix damaged.json --output -", "fix warning.json --include-review",
@@ -79,11 +80,13 @@ var exitCodes = map[int][]string{
 		"scan healthy.json damaged.json", "scan warning.json --fail-on warning", "scan warning.json --fail-on note",
 		"fix damaged.json --skip autoname-missing", "fix damaged.json --only resource-order",
 		"explain causes.preview.json", "explain causes.preview.json --format markdown",
-		"migrate migration.yaml unmigrated.json --check", "diff healthy.json damaged.json", "history backend --stack dev",
+		"migrate migration.yaml unmigrated.json --check", "diff healthy.json damaged.json",
+		"history backend --stack dev",
 	},
 	2: {
 		"no-such-command", "scan --no-such-flag", "scan healthy.json --format no-such-format", "checks no-such-check",
-		"completion no-such-shell", "scan no-such-file.json", "scan mixed/broken.json", "scan mixed", "scan --stack dev",
+		"completion no-such-shell", "scan no-such-file.json", "scan mixed/broken.json", "scan mixed",
+		"scan --stack dev",
 		"scan healthy.json --config migration.yaml", "fix mixed/broken.json --write", "fix damaged.json healthy.json",
 		"explain failed.preview.json", "explain healthy.json", "edit protect healthy.json",
 		"edit protect --name no-such-name healthy.json", "edit forget --name logs healthy.json",

@@ -49,8 +49,8 @@ func document(t *testing.T, command string) property.Value {
 
 func jsonFacts(path string, v property.Value) []string {
 	facts := []string{path + " is " + v.Kind()}
-	isEnumeration := slices.ContainsFunc(enumerations, func(field string) bool { return strings.HasSuffix(path, field) })
-	if isEnumeration && v.Raw != `""` && !strings.HasSuffix(path, ".driver.version") {
+	endsIn := func(field string) bool { return strings.HasSuffix(path, field) }
+	if slices.ContainsFunc(enumerations, endsIn) && v.Raw != `""` && !endsIn(".driver.version") {
 		facts = append(facts, path+" can be "+v.Raw)
 	}
 	for key, member := range v.Members() {
@@ -68,8 +68,9 @@ func TestFingerprintsAreKept(t *testing.T) {
 	var facts []string
 	for _, scan := range document(t, "scan faults.json --format sarif").Get("runs").Elements() {
 		for _, finding := range scan.Get("results").Elements() {
+			check := finding.Get("ruleId").Text()
 			for key, fingerprint := range finding.Get("partialFingerprints").Members() {
-				facts = append(facts, fmt.Sprintf("%s has %s %s", finding.Get("ruleId").Text(), key, fingerprint.Text()))
+				facts = append(facts, fmt.Sprintf("%s has %s %s", check, key, fingerprint.Text()))
 			}
 		}
 	}
