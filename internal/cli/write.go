@@ -161,6 +161,11 @@ func (w *writer) show(ch *change) {
 		w.out.Blank()
 		w.out.Diff(diff.Edits(ch.state, ch.After), ch.donor)
 	}
+	if understated := ch.state.Understated; understated != nil {
+		w.out.Blank()
+		w.out.Line(report.Red, "- version: "+understated.Stated.Raw)
+		w.out.Linef(report.Green, "+ version: %d", ch.After.Version)
+	}
 	if len(ch.notes) > 0 {
 		w.out.Blank()
 	}

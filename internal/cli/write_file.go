@@ -127,7 +127,7 @@ func (w *writer) describeNewStack(ch *change) {
 // undo returns the command that imports the original again, while the stack still has the given digest.
 func (w *writer) undo(ch *change, original, digest string) string {
 	stack := w.stackOf(ch.input)
-	if ch.Undoable(ch.fixed) {
+	if ch.Undoable(ch.fixed) && len(ch.Misplaced(ch.Before)) == 0 {
 		return stack.Import(original, digest)
 	}
 	return stack.ForcedImport(original, digest, ch.isPlainExport())

@@ -27,13 +27,10 @@ func newObject(s *snapshot.Snapshot, r *snapshot.Resource, global string) object
 
 // leave returns how a stack gives up the object without deleting it.
 func (o object) leave() doctor.Choice {
-	if o.hasDependents { // they would have to be forgotten with it
-		return doctor.Choice{
-			Purpose: "leave it to the other stack: retain it, so that the next update drops only the entry",
-			Args:    []string{"edit", "retain", "--urn", o.urn},
-		}
-	}
 	args := []string{"edit", "forget", "--urn", o.urn}
+	if o.hasDependents {
+		args = append(args, "--keep-dependents")
+	}
 	if o.protected {
 		args = append(args, "--include-protected")
 	}

@@ -3,6 +3,7 @@ package commit_test
 import (
 	"errors"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -113,5 +114,20 @@ func TestAnImportThatPulumiWouldRefuseOrThatEmptiesTheStack(t *testing.T) {
 		if planImport(t, in).Refusal == nil {
 			t.Errorf("a file of %d resources is not refused", len(file.Resources))
 		}
+	}
+}
+
+func TestAnImportThatGivesAnObjectASecondOwner(t *testing.T) {
+	doubled := withSecret()
+	doubled.Copy(doubled.Resources[2]).URN += "-again"
+	in := importOver(t, withSecret())
+	in.State, in.DiscardNewer = parse(t, doubled.Export()), true
+	if refusal := planImport(t, in).Refusal; refusal == nil || !strings.Contains(refusal.Error(), "one cloud object") {
+		t.Errorf("the refusal is %v", refusal)
+	}
+	doubled.Resources[2].Protect = true
+	in.Current = parse(t, doubled.Export())
+	if refusal := planImport(t, in).Refusal; refusal != nil {
+		t.Errorf("where the stack has both owners already, the refusal is %v", refusal)
 	}
 }
