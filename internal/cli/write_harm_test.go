@@ -206,3 +206,15 @@ func TestAPipeIsNeverNamedInACommand(t *testing.T) {
 	run(t, "scan", fmt.Sprint("/dev/fd/", reader.Fd())).exits(1).says("stack-doctor fix --write --stack dev")
 	_ = reader.Close()
 }
+
+func TestAFailedPreviewThatIsGivenAsEvidenceShowsNoSecret(t *testing.T) {
+	t.Chdir(t.TempDir())
+	s := statetest.New("dev")
+	s.Role(s.Root(), "a").Inputs["note"] = statetest.Plaintext("hunter two")
+	write(t, "failed.json", `{"diagnostics": [{"severity": "error", "message": "no such note: hunter%20two"}]}`)
+	for _, command := range []string{"scan", "fix"} {
+		r := pipe(t, s.Export(), command, "--preview", "failed.json")
+		r.refuses("the preview failed")
+		same(t, "the secret is shown by "+command, strings.Contains(r.stderr, "hunter"), false)
+	}
+}
