@@ -161,14 +161,16 @@ func (ch *change) isLive() bool { return ch.Stack != "" && ch.file == "" && ch.i
 
 // show writes the diff and what goes with it.
 func (w *writer) show(ch *change) {
-	if ch.Edited() {
+	understated := ch.state.Understated
+	if ch.Edited() || understated != nil {
 		w.out.Blank()
-		w.out.Diff(diff.Edits(ch.state, ch.After), ch.donor)
 	}
-	if understated := ch.state.Understated; understated != nil {
-		w.out.Blank()
+	if understated != nil {
 		w.out.Line(report.Red, "- version: "+understated.Stated.Raw)
 		w.out.Linef(report.Green, "+ version: %d", ch.After.Version)
+	}
+	if ch.Edited() {
+		w.out.Diff(diff.Edits(ch.state, ch.After), ch.donor)
 	}
 	if len(ch.notes) > 0 {
 		w.out.Blank()

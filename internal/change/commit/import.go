@@ -66,8 +66,9 @@ func PlanImport(in Import, to store.Store, policy Policy) (*Change, Differences,
 	differences := Compare(in.Current, in.State)
 	c := &Change{
 		Before: in.Current, After: in.State, Findings: guard.Scan(in.State, policy.Evidence),
-		store: to, policy: policy, held: in.Held, needed: !in.isDone(differences),
+		store: to, policy: policy, held: in.Held,
 	}
+	c.needed = guard.Refused(c.After, c.Findings) || !in.isDone(differences)
 	c.Refusal = c.planLive()
 	// Pending operations have a waiver of their own, which is of no use while the import is refused anyway.
 	if c.needed && (c.Refusal == nil || errors.Is(c.Refusal, ErrPending)) {

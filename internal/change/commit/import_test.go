@@ -109,7 +109,7 @@ func TestAnImportThatPulumiWouldRefuseOrThatEmptiesTheStack(t *testing.T) {
 	slices.Reverse(broken.Resources)
 	empty.Resources = nil
 	for _, file := range []*statetest.State{broken, empty} {
-		in := importOver(t, shop())
+		in := importOver(t, withSecret())
 		in.State, in.Expected, in.DiscardNewer = parse(t, file.Export()), true, true
 		if planImport(t, in).Refusal == nil {
 			t.Errorf("a file of %d resources is not refused", len(file.Resources))
