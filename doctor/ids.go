@@ -8,6 +8,7 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/identity"
 	"github.com/stack-doctor/stack-doctor/internal/property"
 	"github.com/stack-doctor/stack-doctor/internal/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 )
 
 var sharedID = Check{
@@ -28,8 +29,9 @@ var idMissing = Check{
 	Summary: "a custom resource has no ID",
 	Meaning: "The ID is how a provider finds its object. Import accepts a state without one.",
 	Effect:  "Every preview and update stops with an error.",
-	Advice:  "Restore the entry from an older state, or forget it and `pulumi import` the object again.",
-	run:     reportMissingIDs,
+	Advice: "Take the entry from an older state. Without one, put the object's ID into `outputs.id` with " +
+		"`stack-doctor edit set`, and copy it from there with `stack-doctor fix --include-review`.",
+	run: reportMissingIDs,
 }
 
 // findDoomed maps each delete copy that would take a live object with it to that object's entry.
@@ -146,18 +148,34 @@ func reportMissingIDs(p *pass) {
 		}
 		f := Finding{
 			Message: "this custom resource has no ID",
-			Choices: []Choice{
-				{"take the entry from an older state", append(restoreChoice(r.URN).Args, "--overwrite")},
-			},
+			Choices: []Choice{{"take the entry from an older state", append(restoreChoice(r.URN).Args, "--overwrite")}},
 		}
 		if p.canForget(r) {
-			f.Choices = append(f.Choices, p.forgetChoice("forget it", r))
+			f.Choices = append(f.Choices, p.forgetChoice("forget it, if its object is gone", r))
 		}
-		if id, source := p.likelyID(r); id != "" {
-			f.Fix = newFix(review, "take the ID from "+source, snapshot.SetText(r, property.Keys("id"), id))
+		f.Advice = "Take the entry from an older state."
+		if advice := p.recoverID(&f, r); advice != "" {
+			f.Advice = advice + " Or take the entry from an older state."
 		}
 		p.report(at(r, "id"), f)
 	}
+}
+
+// recoverID gives a finding the repair or the commands that put an entry's ID back, and returns the advice for them.
+func (p *pass) recoverID(f *Finding, r *snapshot.Resource) string {
+	const care = " With a wrong ID, a refresh drops the entry."
+	if id, source := p.likelyID(r); id != "" {
+		f.Fix = newFix(review, "take the ID from "+source, snapshot.SetText(r, property.Keys("id"), id))
+		return "Check that this ID is the right one, and apply the repair." + care
+	}
+	if r.IsProvider() || r.HasCopies() {
+		return ""
+	}
+	urn := string(r.URN)
+	suggest.SetSteps(f,
+		suggest.Doctor("edit", "set", "--urn", urn, "--path", "outputs.id", "--value", idPlaceholder, "--write"),
+		suggest.Doctor("fix", "--include-review", "--only", p.check.ID, "--urn", urn, "--write"))
+	return "Look up the object's ID in the cloud, and put it in with the two commands below." + care
 }
 
 func (p *pass) likelyID(r *snapshot.Resource) (id, source string) {

@@ -24,6 +24,7 @@ type evidence struct {
 	lostParents   func() map[snapshot.URN]*lostParent
 	doomed        func() map[*snapshot.Resource]*snapshot.Resource
 	contested     func() []*identity.Object
+	hasOtherIDs   func() map[string]bool // by type
 	owners        func() map[string]*snapshot.Resource
 	secrets       func() secretCount
 	unreadableURN func() bool
@@ -35,6 +36,7 @@ func newEvidence(s *snapshot.Snapshot, options Options) *evidence {
 	e.lostParents = sync.OnceValue(e.findLostParents)
 	e.contested = sync.OnceValue(func() []*identity.Object { return identity.Contested(s) })
 	e.doomed = sync.OnceValue(e.findDoomed)
+	e.hasOtherIDs = sync.OnceValue(e.findTypesWithOtherIDs)
 	e.owners = sync.OnceValue(e.findOwners)
 	e.secrets = sync.OnceValue(e.countSecrets)
 	e.unreadableURN = sync.OnceValue(func() bool {

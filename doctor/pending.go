@@ -1,26 +1,17 @@
 package doctor
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/sig"
 
-	"github.com/stack-doctor/stack-doctor/internal/catalog"
 	"github.com/stack-doctor/stack-doctor/internal/identity"
 	"github.com/stack-doctor/stack-doctor/internal/jsontext"
 	"github.com/stack-doctor/stack-doctor/internal/property"
 	"github.com/stack-doctor/stack-doctor/internal/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/words"
 )
-
-var pendingOperation = Check{
-	ID: "pending-operation", Severity: Warning,
-	Summary: "an update was interrupted in the middle of an operation",
-	Meaning: "Pulumi does not know whether the operation finished. A pending create may be a real object that nothing else tracks.",
-	Effect:  "The next update warns and goes on, and may create the object a second time. `pulumi stack import` discards the record.",
-	Advice:  "Look for the object in the cloud. Settle a create with `pulumi refresh --import-pending-creates` or `--clear-pending-creates`, and any other with `pulumi refresh`.",
-	run:     reportPendingOperations,
-}
 
 var pendingDelete = Check{
 	ID: "pending-delete", Severity: Warning,
@@ -55,43 +46,17 @@ var unknownValue = Check{
 	Summary: "the state holds a placeholder for an unknown value",
 	Meaning: "Such placeholders belong in previews. A targeted update or an edit can leave one in a state. It is a note on a component, which no provider reads.",
 	Effect:  "A provider may fail on it, or see a difference and replace the resource.",
-	Advice:  "Run `pulumi refresh` for an output and `pulumi up` for an input, after a careful preview. Or put the real value in with `stack-doctor edit set`.",
-	run:     reportUnknownValues,
+	Advice: "For an output, run `pulumi refresh`. For an input, run `pulumi up`, but only if a preview replaces " +
+		"nothing. Or put the real value in with `stack-doctor edit set`. Never refresh while an ID is unknown.",
+	run: reportUnknownValues,
 }
 
-func reportPendingOperations(p *pass) {
-	for _, r := range p.Pending {
-		f := Finding{Message: "an operation of the type " + r.Operation + " is pending"}
-		switch r.Operation {
-		case "creating":
-			f.Message = "a create is pending; the state does not show what the object would be named"
-			if path := likelyName(r); path != nil {
-				f.Message = "a create is pending; if it finished, the object is probably named " + p.mask.Value(path, r.At(path), r)
-			}
-		case "reading":
-			f.Severity = Note
-		}
-		if r.ID != "" {
-			f.Message += ", on " + p.quotedID(r)
-		}
-		p.report(at(r), f)
-	}
-}
-
-func likelyName(r *snapshot.Resource) property.Path {
-	var paths []property.Path
-	fields, _ := catalog.Lookup(r.Type)
-	for _, field := range fields {
-		paths = append(paths, property.Keys("inputs", field.Input))
-	}
-	paths = append(paths, property.Keys("inputs", "name"), property.Keys("inputs", "metadata", "name"), property.Keys("inputs", "bucket"))
-	for _, path := range paths {
-		if name := r.At(path); name.Text() != "" && !name.IsUnknown() || name.IsSecret() {
-			return path
-		}
-	}
-	return nil
-}
+const (
+	unknownOutputAdvice = "Run `pulumi refresh`, which reads the real value. Or put it in yourself."
+	unknownInputAdvice  = "Run `pulumi preview`. If that replaces nothing, `pulumi up` records the real value. " +
+		"Otherwise put the real value in first; the outputs often show it."
+	unknownIDAdvice = "Do not refresh the stack yet: the provider would find no object. "
+)
 
 func reportPendingDeletes(p *pass) {
 	for _, r := range p.Resources {
@@ -133,7 +98,8 @@ func (p *pass) reportHalfReplacedProvider(old *snapshot.Resource) bool {
 		Message: "this provider is marked for deletion and still has " + words.Count(users, "live resource") + "; its successor has other settings",
 		Effect:  "The next update hands them to the new provider without creating anything, and the preview shows no change.",
 		Advice: "If the new provider reaches the same cluster or account, run `pulumi up`. " +
-			"If not, pass `--replace URN` to it for each of those resources, or they are never created there.",
+			"If not, run `pulumi up --replace URN`, with one `--replace` for each of those resources, " +
+			"or they are never created there.",
 		Choices: []Choice{{"list those resources", []string{"list", "--provider", old.Reference(), "--format", "urns"}}},
 	})
 	return true
@@ -168,11 +134,23 @@ func reportUnknownValues(p *pass) {
 		if len(found) > 1 {
 			f.Message += fmt.Sprintf(", and so are %d more of its values", len(found)-1)
 		}
-		if path := found[0].Path; !r.Custom {
-			f.Severity = Note
-		} else if len(path) > 1 && path[0].Key != "replacementTrigger" {
-			f.Choices = []Choice{{"put the real value in", []string{"edit", "set", "--urn", string(r.URN), "--path", path.String(), "--value", "VALUE"}}}
+		switch path := found[0].Path; {
+		case !r.Custom:
+			f.Severity, f.Advice = Note, "Nothing: the next update records the real value."
+		case path[0].Key == "id":
+			f.Advice = unknownIDAdvice + cmp.Or(p.recoverID(&f, r), "Correct the ID in an editor.")
+		case path[0].Key == "replacementTrigger" || len(path) == 1:
+			f.Advice = "Run `pulumi preview`. If that replaces nothing, `pulumi up` records the real value."
+		case path[0].Key == "outputs":
+			f.Advice, f.Choices = unknownOutputAdvice, []Choice{setChoice(r, path)}
+		default:
+			f.Advice, f.Choices = unknownInputAdvice, []Choice{setChoice(r, path)}
 		}
 		p.report(atValue(r, found[0]), f)
 	}
+}
+
+func setChoice(r *snapshot.Resource, path property.Path) Choice {
+	args := []string{"edit", "set", "--urn", string(r.URN), "--path", path.String(), "--value", "VALUE"}
+	return Choice{"put the real value in", args}
 }

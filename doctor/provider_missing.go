@@ -88,9 +88,17 @@ func (p *pass) reportOrphans(reference string, orphans, providers []*snapshot.Re
 			name := provider.Reference()
 			if setting := contradiction(locations, provider); setting != "" {
 				name += " (another " + setting + " than the resources)"
+			} else {
+				f.Choices = append(f.Choices, Choice{"use " + provider.Parts.Name, []string{
+					"edit", "provider", "--provider", reference, "--to", provider.Reference(),
+				}})
 			}
 			names = append(names, name)
-			f.Choices = append(f.Choices, Choice{"use " + provider.Parts.Name, []string{"edit", "provider", "--provider", reference, "--to", provider.Reference()}})
+		}
+		if f.Choices == nil {
+			f.Choices = []Choice{{"name a provider that you know to reach them", []string{
+				"edit", "provider", "--provider", reference, "--to", "PROVIDER",
+			}}}
 		}
 		detail = "the candidates are " + words.Some(append(names, make([]string, len(providers)-len(names))...), mostCandidates)
 		f.Advice = "Decide which provider reaches the account, region or cluster that these resources are in. With the wrong one, a refresh drops them from the state."

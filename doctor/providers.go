@@ -51,7 +51,7 @@ func reportUnusedProviders(p *pass) {
 		if r.IsProvider() && !r.IsDefaultProvider() && !r.Delete && !wanted[r.URN] {
 			p.report(at(r), Finding{
 				Message: "no resource in the state uses this provider",
-				Choices: []Choice{{"remove it from the state", []string{"edit", "forget", "--urn", string(r.URN)}}},
+				Choices: []Choice{p.forgetChoice("remove it from the state", r)},
 			})
 		}
 	}
@@ -73,6 +73,9 @@ func reportProviderVersions(p *pass) {
 	for _, r := range firsts {
 		p.report(at(r, "inputs", "version"), Finding{
 			Message: fmt.Sprintf("%s is there in the versions %s", r.Package(), words.Some(versions[r.Type], 6)),
+			Choices: []Choice{{"use one version, in the program too", []string{
+				"edit", "provider-version", "--type", r.Type, "--to", "VERSION",
+			}}},
 		})
 	}
 }
