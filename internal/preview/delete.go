@@ -30,7 +30,7 @@ func (t *tracer) traceDelete(step *Step) {
 		}
 		// Children inherit their parent's alias.
 		if !moved || was.Name != is.Name || was.Type != is.Type {
-			t.renamedCause(step, successor)
+			t.renamedCause(step, successor, moved)
 		}
 		return
 	}
@@ -48,48 +48,37 @@ func (t *tracer) traceDelete(step *Step) {
 		return
 	}
 	cause := Cause{Kind: "removed", Verdict: Real, Message: "the program no longer has it", Advice: "If that is not meant, put it back in the program."}
-	switch {
-	case old.RetainOnDelete:
+	if old.RetainOnDelete {
 		cause.Message += "; retainOnDelete keeps its object in the cloud"
-	case old.IsManaged():
-		cause.Advice += " To keep the object but stop managing it, retain it first."
-		cause.Commands = []suggest.Command{suggest.Doctor("edit", "retain", "--urn", string(step.URN), "--write")}
 	}
-	t.addCause(step, cause)
+	t.removals = append(t.removals, t.addCause(step, cause))
 }
 
-func (t *tracer) renamedCause(step, successor *Step) {
-	was, is := step.URN.Parts(), successor.URN.Parts()
-	cause := Cause{Kind: "renamed", Verdict: Real, Alias: step.URN, Message: "it is created anew as " + string(successor.URN)}
-	urn := was
-	change := func(path, from, to, verb string) {
-		cause.Properties = append(cause.Properties, PropertyChange{path, from, to})
-		cause.Commands = append(cause.Commands, suggest.Doctor("edit", verb, "--urn", string(urn.URN()), "--to", to, "--write"))
+// adviseRemovals says how to keep the objects of a resource that is removed, and of its descendants.
+func (t *tracer) adviseRemovals() {
+	losesObject := func(urn snapshot.URN) bool {
+		step := t.byURN[urn]
+		return step.Action == Delete && t.renames[step] == nil && step.Old.IsManaged() && !t.stored(step).RetainOnDelete
 	}
-	if was.Name != is.Name {
-		change("name", was.Name, is.Name, "rename")
-		urn.Name = is.Name
+	for _, cause := range t.removals {
+		retain := func(selector string) {
+			command := suggest.Doctor("edit", "retain", selector, string(cause.URN), "--write")
+			cause.Commands = append(cause.Commands, command)
+		}
+		below := func(a Affected) bool {
+			return strings.HasPrefix(a.URN.Parts().Ancestry+"$", cause.URN.ChildAncestry()+"$") && losesObject(a.URN)
+		}
+		if losesObject(cause.URN) {
+			retain("--urn")
+		}
+		switch {
+		case slices.ContainsFunc(cause.Affected, below):
+			retain("--under")
+			cause.Advice += " To keep the objects but stop managing them, retain them first."
+		case cause.Commands != nil:
+			cause.Advice += " To keep the object but stop managing it, retain it first."
+		}
 	}
-	if was.Type != is.Type {
-		change("type", was.Type, is.Type, "retype")
-		urn.Type = is.Type
-	}
-	editable := true
-	if was.Ancestry != is.Ancestry {
-		change("parent", string(step.Old.Parent), string(successor.New.Parent), "reparent")
-		parent := t.byURN[successor.New.Parent]
-		editable = parent == nil || parent.Action != Create
-	}
-	alias := fmt.Sprintf("%q", step.URN)
-	if was.Type == is.Type && was.Ancestry == is.Ancestry {
-		alias = fmt.Sprintf("{ name: %q }", was.Name)
-	}
-	if cause.Advice = "To keep the object, give the new resource the option aliases: [" + alias + "]."; editable {
-		cause.Advice += " Or change the state instead."
-	} else {
-		cause.Commands = nil
-	}
-	t.addCause(step, cause)
 }
 
 // pairRenames matches deletes with creates that are the same resource, where no other could be meant.
@@ -175,28 +164,55 @@ func (t *tracer) tracePendingDeletes() {
 			copies = append(copies, step.Old)
 		}
 	}
-	ids := map[snapshot.URN][]string{}
+	byURN := map[snapshot.URN][]*snapshot.Resource{}
 	var urns []snapshot.URN
 	for _, r := range copies {
 		if r.IsManaged() && !r.RetainOnDelete && !r.PendingReplacement {
-			if ids[r.URN] == nil {
+			if byURN[r.URN] == nil {
 				urns = append(urns, r.URN)
 			}
-			ids[r.URN] = append(ids[r.URN], t.mask.ID(r))
+			byURN[r.URN] = append(byURN[r.URN], r)
 		}
 	}
 	for _, urn := range urns {
-		cause := &Cause{
-			Kind: "pending-delete", URN: urn, Action: Delete, Verdict: Real,
-			Message: fmt.Sprintf("the next update deletes %s left from an earlier replacement, which a preview does not show: %s",
-				words.Count(len(ids[urn]), "old object"), words.Some(ids[urn], 5)),
-			Advice:   "If they must stay, forget them. That abandons them in the cloud.",
-			Commands: []suggest.Command{suggest.Doctor("edit", "forget", "--urn", string(urn), "--pending-delete", "--write")},
-		}
-		if t.findings()[[2]string{"shared-id", string(urn)}].Severity == doctor.Error {
-			cause.Verdict, cause.Advice = Damage, "One of them is the live object. Forget that entry before any update."
-			cause.Commands = []suggest.Command{suggest.Doctor("fix", "--include-review", "--only", "shared-id", "--write")}
-		}
-		t.causes = append(t.causes, cause)
+		t.causes = append(t.causes, t.pendingDeleteCause(urn, byURN[urn]))
 	}
+}
+
+func (t *tracer) pendingDeleteCause(urn snapshot.URN, copies []*snapshot.Resource) *Cause {
+	ids := make([]string, len(copies))
+	for i, r := range copies {
+		ids[i] = t.mask.ID(r)
+	}
+	cause := &Cause{
+		Kind: "pending-delete", URN: urn, Action: Delete, Verdict: Real,
+		Message: fmt.Sprintf("the next update deletes %s left from an earlier replacement, "+
+			"which a preview does not show: %s", words.Count(len(ids), "old object"), words.Some(ids, 5)),
+		Advice:   "If they must stay, forget them. That abandons them in the cloud.",
+		Commands: []suggest.Command{t.forgetCopies(urn, copies).With("--write")},
+	}
+	if t.findings()[[2]string{"shared-id", string(urn)}].Severity == doctor.Error {
+		cause.Verdict, cause.Advice = Damage, "One of them is the live object. Forget that entry before any update."
+		cause.Commands = []suggest.Command{suggest.Doctor("fix", "--include-review", "--only", "shared-id", "--write")}
+	}
+	return cause
+}
+
+// forgetCopies returns the command that scan has for a single delete copy, and otherwise one for all of a URN.
+func (t *tracer) forgetCopies(urn snapshot.URN, copies []*snapshot.Resource) suggest.Command {
+	if choices := t.findings()[[2]string{"pending-delete", string(urn)}].Choices; len(copies) == 1 && len(choices) == 1 {
+		return suggest.Doctor(choices[0].Args...)
+	}
+	forget := suggest.Doctor("edit", "forget", "--urn", string(urn), "--pending-delete")
+	isProtected := func(r *snapshot.Resource) bool { return r.Delete && r.Protect }
+	if t.state != nil { // the selection also has the copies that delete nothing
+		copies = slices.Collect(t.state.Entries(urn))
+	}
+	if slices.ContainsFunc(copies, isProtected) {
+		forget = forget.With("--include-protected")
+	}
+	if t.state != nil && t.state.Live(urn) == nil && len(t.state.Dependents(copies[0])) > 0 {
+		forget = forget.With("--keep-dependents")
+	}
+	return forget
 }

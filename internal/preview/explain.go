@@ -63,6 +63,7 @@ type tracer struct {
 	findings func() map[[2]string]doctor.Finding // of the state, by check and URN
 
 	causes    []*Cause
+	removals  []*Cause
 	shared    map[string]*Cause // those that many steps may have in common
 	followers map[*Step][]*Step
 	renames   map[*Step]*Step // from the create to the delete, and back
@@ -169,6 +170,8 @@ func (t *tracer) finish() []*Cause {
 		return 1
 	}
 	slices.SortStableFunc(t.causes, func(a, b *Cause) int { return cmp.Compare(rank(a), rank(b)) })
+	t.adviseRenames()
+	t.adviseRemovals()
 	return t.causes
 }
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"time"
 
@@ -15,23 +14,23 @@ import (
 
 // restoreCommands returns the dry runs that would undo what is left of an update's harm.
 func restoreCommands(h *fleet.History, u *fleet.Update) []string {
-	// A longer line might not fit a shell. The URNs are in the state's order, so each line has what the next needs.
-	const urnsPerLine = 200
-	if u.Before == "" {
-		return nil
-	}
+	const mostURNs = 20
 	var commands []string
 	add := func(urns []string, flags ...string) {
-		for part := range slices.Chunk(urns, urnsPerLine) {
-			restore := suggest.Doctor("restore", "--from", u.Before).With(flags...)
-			for _, urn := range part {
-				restore = restore.With("--urn", urn)
-			}
-			commands = append(commands, suggest.Stack{Name: h.Stack}.Line(restore))
+		if len(urns) == 0 || u.Before == "" {
+			return
 		}
+		args := append([]string{"restore", "--from", u.Before}, flags...)
+		// Without a selector, restore takes all that the stack lacks.
+		if len(urns) <= mostURNs || len(flags) > 0 {
+			for _, urn := range urns {
+				args = append(args, "--urn", urn)
+			}
+		}
+		commands = append(commands, suggest.Stack{Name: h.Stack}.Line(suggest.Doctor(args...)))
 	}
 	add(u.Lacking)
-	add(u.Damaged, "--overwrite")
+	add(u.Damaged[:min(len(u.Damaged), mostURNs)], "--overwrite")
 	return commands
 }
 
