@@ -13,10 +13,10 @@ build:
 
 # Needs only Go.
 test: test-unit build engine
-	$(E2E) ./oracle ./engine ./cloud ./release
+	$(E2E) ./oracle ./engine ./advice ./cloud ./release
 
 test-unit:
-	go test $(TESTFLAGS) ./...
+	go test ./...
 
 # These three also need micromamba, for programs from conda-forge.
 test-cluster: build engine kubernetes-provider .tools/cluster

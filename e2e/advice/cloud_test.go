@@ -13,7 +13,7 @@ func TestTheJudgeSeesHarm(t *testing.T) {
 	const program = `
 east: {type: "pulumi:providers:aws", properties: {region: us-east-2}}
 assets: {type: "aws:s3/bucketV2:BucketV2", options: {provider: "${east}"}}`
-	base := harness.New(t)
+	base := harness.NewQuick(t, nil)
 	base.Deploy(program)
 	name := base.Object("assets").ID
 	up := func(p *harness.Project) { p.Pulumi("up", "--yes", "--skip-preview") }

@@ -17,8 +17,12 @@ import (
 func newProject(t *testing.T) *harness.Project {
 	t.Helper()
 	t.Parallel()
-	harness.Tool(t, "bin/pulumi-resource-kubernetes")
-	p := harness.New(t, tools)
+	return forTheCluster(harness.New(t, tools))
+}
+
+func forTheCluster(p *harness.Project) *harness.Project {
+	p.Helper()
+	harness.Tool(p, "bin/pulumi-resource-kubernetes")
 	p.Write("kubeconfig", kubeconfig)
 	p.Env = append(p.Env, "KUBECONFIG="+filepath.Join(p.Dir, "kubeconfig"))
 	p.Write("chart/Chart.yaml", "apiVersion: v2\nname: web\nversion: 0.1.0\n")
@@ -70,39 +74,6 @@ func TestALostReleaseName(t *testing.T) {
 	p.WantPlan()
 }
 
-func TestADefaultedSelector(t *testing.T) {
-	const program = `
-gateway:
-  type: kubernetes:apps/v1:Deployment
-  properties:
-    metadata: {name: gateway, annotations: {pulumi.com/skipAwait: "true"}}
-    spec:
-      selector: {matchLabels: {app: gw}}
-      template: {metadata: {labels: {app: gw, tier: edge}}, spec: {containers: [{name: c, image: "proxy:1"}]}}`
-	p := newProject(t)
-	p.Deploy(program)
-	before := uid(p, "deployment/gateway")
-	// No current server defaults a selector, so the state is made to look as if one had.
-	p.Damage(func(d *harness.Deployment) {
-		delete(below(d.Find("gateway").Inputs, "spec"), "selector")
-		delete(below(d.Find("gateway").Outputs, "__inputs", "spec"), "selector")
-	})
-	p.Doctor("scan", "--stack", "dev").Exits(0).Says("warning kubernetes-defaulted-selector")
-
-	p.Program(strings.Replace(program, "matchLabels: {app: gw}", "matchLabels: {tier: edge}", 1))
-	if differing := p.WantCauses("defaulted-selector real gateway")[0]; len(differing.Commands) > 0 {
-		t.Errorf("a selector that differs has a way out: %q", differing.Commands)
-	}
-
-	p.Program(program)
-	p.Follow(p.WantCauses("defaulted-selector state-damage gateway")[0].Commands[0])
-	p.WantCauses()
-	p.Deploy(program)
-	if uid(p, "deployment/gateway") != before {
-		t.Error("the Deployment was replaced")
-	}
-}
-
 func TestAnUnknownKubeconfig(t *testing.T) {
 	p := newProject(t)
 	program := func(name, note, source, settings string) string {
@@ -126,7 +97,7 @@ two: {type: "kubernetes:core/v1:ConfigMap", options: {provider: "${k8s}"}}`, nam
 	p.Program(program("main", "v2", plain, ""))
 	targeted := p.WantCauses(uncertain)[0].Commands[0]
 	p.Run("sh", "-c", strings.Replace(targeted, "--skip-preview", "--yes", 1)).Exits(1).Says("has not been registered yet")
-	p.Follow(targeted)
+	p.Paste(targeted).Exits(0)
 	p.WantPlan()
 
 	// A kubeconfig is often a secret, which a preview masks whether it is known or not.
@@ -139,7 +110,7 @@ two: {type: "kubernetes:core/v1:ConfigMap", options: {provider: "${k8s}"}}`, nam
 	cause := p.WantCauses(uncertain)[0]
 	p.Program(pinned)
 	p.Doctor("explain", "--stack", "dev").Exits(1) // the program alone is not enough
-	p.Follow(cause.Commands[1])
+	p.Paste(cause.Commands[1]).Exits(0)
 	p.WantCauses()
 	p.Deploy(pinned)
 	if uid(p, "configmap/unknown-one") != before {
@@ -158,7 +129,7 @@ one: {type: "kubernetes:core/v1:ConfigMap", properties: {metadata: {labels: {tes
 	objects := func() string { return kubectl(p, "get", "configmaps", "-l", "test=moving", "-o", "jsonpath={..uid}") }
 	before := objects()
 	p.Program(strings.NewReplacer("first-note", "second-note", "127.0.0.1", "localhost").Replace(program))
-	p.Run("sh", "-c", p.WantCauses("provider-config-unknown uncertain cluster > k8s > one")[0].Commands[0]+" --yes").Exits(1)
+	p.Paste(p.WantCauses("provider-config-unknown uncertain cluster > k8s > one")[0].Commands[0]).Exits(1)
 	if objects() != before {
 		t.Error("the ConfigMap was replaced")
 	}

@@ -47,7 +47,7 @@ type Project struct {
 	// Stack is the one that the methods have pulumi work on. If it is empty, that is the selected one.
 	Stack string
 
-	path []string
+	path, variables []string // for a fork to have too
 }
 
 // testPackages are those that the test provider serves, going by the name that it is run under.
@@ -56,15 +56,15 @@ var testPackages = []string{"aws", "azure", "github"}
 // New returns a project with an empty stack. The directories in path come first on the PATH.
 func New(t *testing.T, path ...string) *Project {
 	t.Helper()
-	p := newProject(t, path)
+	p := newProject(t, path, nil)
 	p.Program("")
 	p.Pulumi("stack", "init", "dev")
 	return p
 }
 
-func newProject(t *testing.T, path []string) *Project {
+func newProject(t *testing.T, path, variables []string) *Project {
 	t.Helper()
-	p := &Project{T: t, Dir: t.TempDir(), Backend: t.TempDir(), path: path}
+	p := &Project{T: t, Dir: t.TempDir(), Backend: t.TempDir(), path: path, variables: variables}
 	home, plugins := t.TempDir(), t.TempDir()
 	for _, name := range testPackages {
 		p.Must(os.Symlink(Tool(t, "bin/pulumi-resource-aws"), filepath.Join(plugins, "pulumi-resource-"+name)))
@@ -75,7 +75,9 @@ func newProject(t *testing.T, path []string) *Project {
 		"PULUMI_BACKEND_URL=file://" + p.Backend, "PULUMI_CONFIG_PASSPHRASE=test",
 		"TEST_CLOUD_LOG=" + filepath.Join(p.Dir, cloudLog), "PULUMI_SKIP_UPDATE_CHECK=true",
 		"PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION=true", "PULUMI_IGNORE_AMBIENT_PLUGINS=false",
+		"GOGC=off", "GOMEMLIMIT=512MiB", // collecting garbage is a third of a short run of pulumi
 	}
+	p.Env = append(p.Env, variables...)
 	return p
 }
 
@@ -83,7 +85,7 @@ func newProject(t *testing.T, path []string) *Project {
 // methods work on dev.
 func (p *Project) Fork(t *testing.T) *Project {
 	t.Helper()
-	fork := newProject(t, p.path)
+	fork := newProject(t, p.path, p.variables)
 	fork.Stack = "dev"
 	fork.Must(errors.Join(os.CopyFS(fork.Dir, os.DirFS(p.Dir)), os.CopyFS(fork.Backend, os.DirFS(p.Backend))))
 	return fork
@@ -292,13 +294,19 @@ func (p *Project) Checkpoint() string {
 	return filepath.Join(p.Backend, ".pulumi", "stacks", "shop", "dev.json")
 }
 
-// Plan returns the preview's steps other than same, as "op name", sorted.
-func (p *Project) Plan(flags ...string) []string {
+// Preview returns the preview's steps.
+func (p *Project) Preview(flags ...string) []*display.PreviewStep {
 	p.Helper()
 	var digest display.PreviewDigest
 	p.Must(json.Unmarshal([]byte(p.Pulumi(append([]string{"preview", "--json"}, flags...)...).Stdout), &digest))
+	return digest.Steps
+}
+
+// Plan returns the preview's steps other than same, as "op name", sorted.
+func (p *Project) Plan(flags ...string) []string {
+	p.Helper()
 	var steps []string
-	for _, step := range digest.Steps {
+	for _, step := range p.Preview(flags...) {
 		if step.Op != "same" && step.Op != "refresh" {
 			steps = append(steps, string(step.Op)+" "+step.URN.Name())
 		}

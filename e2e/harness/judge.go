@@ -2,9 +2,7 @@ package harness
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -28,11 +26,17 @@ func (p *Project) Watch() Watch { return Watch{p, len(p.Events())} }
 // Judge runs a refresh and an update, and fails the test if they or anything since the watch began did harm.
 func (w Watch) Judge(want Outcome) {
 	w.p.Helper()
-	w.p.Pulumi("refresh", "--yes", "--skip-preview")
-	w.p.Pulumi("up", "--yes", "--skip-preview")
+	w.p.RefreshAndUpdate()
 	if harm := w.Harm(want); harm != nil {
 		w.p.Fatalf("%s\nThe provider's log since: %v", strings.Join(harm, "\n"), w.p.Events()[w.from:])
 	}
+}
+
+// RefreshAndUpdate does what a user does after a repair.
+func (p *Project) RefreshAndUpdate() {
+	p.Helper()
+	p.Pulumi("refresh", "--yes", "--skip-preview")
+	p.Pulumi("up", "--yes", "--skip-preview")
 }
 
 // Harm lists how the cloud and the backend's stacks differ from the outcome. Beyond that, every object must have
@@ -59,8 +63,13 @@ func (w Watch) Harm(want Outcome) []string {
 	for _, r := range entries {
 		harm = append(harm, fmt.Sprintf("the object of %s does not exist", r.URN))
 	}
-	return slices.Concat(harm, mismatch("created", done["create"], want.Created),
-		mismatch("deleted", done["delete"], want.Deleted), mismatch("left untracked", untracked, want.Abandoned))
+	return append(harm, want.Compare(done["create"], done["delete"], untracked)...)
+}
+
+// Compare lists how what happened differs from the outcome.
+func (o Outcome) Compare(created, deleted, untracked []Object) []string {
+	return slices.Concat(mismatch("created", created, o.Created), mismatch("deleted", deleted, o.Deleted),
+		mismatch("left untracked", untracked, o.Abandoned))
 }
 
 func mismatch(fate string, objects []Object, want []string) (harm []string) {
@@ -99,16 +108,4 @@ func (p *Project) managedEntries() []apitype.ResourceV3 {
 		}
 	}
 	return entries
-}
-
-// Stored reads a checkpoint, which is much quicker than an export.
-func (p *Project) Stored(checkpoint string) *Deployment {
-	p.Helper()
-	data, err := os.ReadFile(checkpoint)
-	p.Must(err)
-	var file struct {
-		Checkpoint struct{ Latest apitype.DeploymentV3 }
-	}
-	p.Must(json.Unmarshal(data, &file))
-	return &Deployment{file.Checkpoint.Latest, p.T}
 }

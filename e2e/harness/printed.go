@@ -21,17 +21,68 @@ var (
 type Lines []string
 
 // Lines returns the output's lines.
-func (r Result) Lines() Lines {
+func (r Result) Lines() Lines { return LinesOf(r.Stdout + r.Stderr) }
+
+// LinesOf returns a text's lines.
+func LinesOf(text string) Lines {
 	var lines Lines
-	for line := range strings.Lines(r.Stdout + r.Stderr) {
-		lines = append(lines, strings.TrimSpace(line))
+	for line := range strings.Lines(text) {
+		line = strings.TrimSpace(line)
+		if command, labelled := strings.CutPrefix(line, "Run: "); labelled {
+			lines, line = append(lines, "Run:"), strings.TrimSpace(command)
+		}
+		lines = append(lines, line)
 	}
 	return lines
 }
 
 // Commands returns the lines that are commands.
-func (l Lines) Commands() []string {
-	return slices.DeleteFunc(slices.Clone(l), func(line string) bool { return !commandLine.MatchString(line) })
+func (l Lines) Commands() (commands []string) {
+	for _, line := range l {
+		if commandLine.MatchString(line) {
+			commands = append(commands, line)
+		}
+	}
+	return commands
+}
+
+func purposeOf(line string) (purpose string, isOption bool) {
+	purpose, isOption = strings.CutPrefix(line, "Option:")
+	return strings.TrimSpace(purpose), isOption
+}
+
+// Purposes returns what each option is for.
+func (l Lines) Purposes() (purposes []string) {
+	for _, line := range l {
+		if purpose, isOption := purposeOf(line); isOption {
+			purposes = append(purposes, purpose)
+		}
+	}
+	return purposes
+}
+
+// Option returns the commands of the first option whose purpose begins in the given way, or nil.
+func (l Lines) Option(start string) []string {
+	return l.commandsBelow(slices.IndexFunc(l, func(line string) bool {
+		purpose, isOption := purposeOf(line)
+		return isOption && strings.HasPrefix(purpose, start)
+	}))
+}
+
+// Steps returns the commands that are not those of an option.
+func (l Lines) Steps() []string { return l.withoutOptions().Commands() }
+
+func (l Lines) withoutOptions() (rest Lines) {
+	inOption := false
+	for _, line := range l {
+		if !commandLine.MatchString(line) {
+			_, inOption = purposeOf(line)
+		}
+		if !inOption {
+			rest = append(rest, line)
+		}
+	}
+	return rest
 }
 
 // Quoted returns the commands that the prose names between backticks, wherever lines break.
@@ -53,8 +104,9 @@ func (l Lines) After(text string) []string {
 // Undo returns the commands that the output gives for going back, or nil.
 func (l Lines) Undo() []string { return l.commandsBelow(slices.IndexFunc(l, undoHeading.MatchString)) }
 
-// Next returns the first run of commands, unless that is the undo. Later ones are alternatives.
+// Next returns the first run of commands that is neither an option nor the undo. Later ones are alternatives.
 func (l Lines) Next() []string {
+	l = l.withoutOptions()
 	if undo := slices.IndexFunc(l, undoHeading.MatchString); undo >= 0 {
 		l = l[:undo]
 	}
@@ -110,10 +162,16 @@ func (p *Project) Paste(line string) Result {
 // step, to the end: a dry run prints the real command, and that the import. It returns all that ran.
 func (p *Project) Pursue(lines ...string) []Result {
 	p.Helper()
+	return p.FillAndPursue(lines)
+}
+
+// FillAndPursue is Pursue for lines with placeholders, which are given as for Fill.
+func (p *Project) FillAndPursue(lines []string, fill ...string) []Result {
+	p.Helper()
 	const longestChain = 20
 	var results []Result
 	for len(lines) > 0 {
-		line := lines[0]
+		line := p.Fill(lines[0], fill...)
 		result := p.Paste(line)
 		p.Log(result)
 		// stack-doctor exits with 1 where findings are left.
@@ -125,8 +183,16 @@ func (p *Project) Pursue(lines ...string) []Result {
 			p.Fatal("the printed commands do not come to an end")
 		}
 		if lines = lines[1:]; len(lines) == 0 && ours {
-			lines = result.Lines().Next()
+			lines = result.next()
 		}
 	}
 	return results
+}
+
+func (r Result) next() []string {
+	// A dry run does not repeat a line that may hold a secret.
+	if strings.Contains(r.Stdout, "run it again with --write") {
+		return []string{r.Line + " --write"}
+	}
+	return r.Lines().Next()
 }

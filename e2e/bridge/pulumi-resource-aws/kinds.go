@@ -66,4 +66,8 @@ var kinds = []kind{
 		token: "github:index/repository:Repository", nameField: "name", naming: tfbridge.AutoName("name", 100, "-"),
 		address: "github:${account}/${id}", global: true,
 	},
+	{ // no catalog knows of this field
+		token: "github:index/team:Team", nameField: "team_name", naming: tfbridge.AutoName("teamName", 100, "-"),
+		address: "github:${account}:team/${id}", global: true,
+	},
 }
