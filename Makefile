@@ -16,7 +16,7 @@ test: test-unit build engine
 	$(E2E) ./oracle ./engine ./advice ./cloud ./release
 
 test-unit:
-	go test ./...
+	go test $(TESTFLAGS) ./...
 
 # These three also need micromamba, for programs from conda-forge.
 test-cluster: build engine kubernetes-provider .tools/cluster

@@ -75,6 +75,16 @@ func TestTheForcedUndoBringsBackAStateThatPulumiRefuses(t *testing.T) {
 	p.Doctor("scan", "--stack", "dev").Exits(1).Says("resource-order")
 }
 
+func TestTheForcedUndoInAnotherProjectLeavesItsFilesAlone(t *testing.T) {
+	p := deployed(t)
+	p.put(dev, p.Edited(func(d *harness.Deployment) { slices.Reverse(d.Resources) }))
+	net := p.elsewhere()
+	fixed := net.Doctor("fix", "--stack", dev, "--write", "--yes").Exits(0)
+	net.undo(fixed).Exits(0)
+	net.wantNamesakeUntouched()
+	p.Doctor("scan", "--stack", "dev").Exits(1).Says("resource-order")
+}
+
 func TestAWriteToAnotherOrganizationsStackLeavesThisOnesFileAlone(t *testing.T) {
 	p := deployed(t)
 	p.Write("state.json", p.Edited(loseName))

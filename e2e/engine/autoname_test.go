@@ -121,10 +121,10 @@ secret: {type: "aws:iam/role:Role", properties: {note: {"fn::secret": hush}}}`)
 	p.Write("plain.json", "warning: a new version is available\n"+p.Pulumi("stack", "export", "--show-secrets").Stdout)
 	for _, file := range []string{"checkpoint.json.gz", "plain.json"} {
 		p.Run("pulumi", "stack", "import", "--file", file).Exits(1)
-		lines := strings.Split(strings.TrimSpace(p.Doctor("fix", file, "-o", "out.json").Exits(0).Stdout), "\n")
+		imported := p.Paste(p.Doctor("fix", file, "-o", "out.json").Exits(0).Lines().Next()[0]).Exits(0)
 		p.Pulumi("stack", "import", "--file", "out.json")
 		p.WantPlan()
-		p.Follow(lines[len(lines)-1]) // the undo
+		p.Paste(imported.Lines().Undo()[0]).Exits(0)
 		p.WantPlan("replace role", "replace invoke")
 	}
 	if backups, _ := filepath.Glob(filepath.Join(p.Dir, "out.json.*.bak")); len(backups) != 1 {

@@ -66,7 +66,7 @@ func TestRefusedStatesAreAcceptedAfterTheRepair(t *testing.T) {
 		p.Pulumi("stack", "import", "--file", "state.json")
 		p.WantPlan()
 
-		p.Follow(lines[len(lines)-1]) // the undo, which needs --force
+		p.Paste(lines[len(lines)-1]).Exits(0) // the undo, which needs --force
 		if repair := p.Run("pulumi", "state", "repair", "--yes", "--non-interactive"); (repair.Code == 0) != c.repairs {
 			t.Errorf("%s: want success = %v from %s", c.name, c.repairs, repair)
 		} else if c.repairs {

@@ -56,7 +56,7 @@ func TestOnlyHarmlessCommandsRunAndTheBackupIsPrivate(t *testing.T) {
 	if got, want := strings.Join(calls, "; "), "stack export; preview --json; stack export; stack import; stack export; preview --json"; got != want {
 		t.Errorf("the calls are %q, want %q", got, want)
 	}
-	backups, _ := filepath.Glob(filepath.Join(p.Dir, "stack-dev.json.*.bak"))
+	backups, _ := filepath.Glob(filepath.Join(p.Dir, "stack-shop-dev.json.*.bak"))
 	if len(backups) != 1 || p.Read(filepath.Base(backups[0])) != before {
 		t.Fatalf("the backups are %q, want one with the old state", backups)
 	}
@@ -89,7 +89,7 @@ func TestTroubleGivesAClearMessageAndLosesNothing(t *testing.T) {
 	with("PULUMI_CONFIG_PASSPHRASE=wrong").Says("is not this stack's", "Nothing was imported")
 	p.Doctor("scan", "--stack", "nope").Exits(2).Says("no stack named", "pulumi stack ls")
 	lock(p, time.Now())
-	p.Doctor(fixLive...).Exits(2).Says("holds the stack's lock", "Nothing was imported")
+	p.Doctor(fixLive...).Exits(2).Says("holds the stack's lock", "`pulumi cancel --stack dev`", "Nothing was imported")
 	wantUnchanged(p, before)
 }
 
@@ -104,7 +104,7 @@ func TestPendingOperationsAreOnlyDroppedOnRequest(t *testing.T) {
 	})
 	p.Must(os.WriteFile(p.Checkpoint(), statetest.Checkpoint("organization/shop/dev", []byte(withPending)), 0o600))
 	before := p.Export()
-	p.Doctor(fixLive...).Exits(2).Says("logs-1234abc", "--import-pending-creates", "--drop-pending")
+	p.Doctor(fixLive...).Exits(2).Says("logs-1234abc", "pulumi import", "--drop-pending")
 	wantUnchanged(p, before)
 	p.Doctor(append(fixLive, "--drop-pending")...).Exits(0).Says("no rollback brings them back")
 	if strings.Contains(p.Export(), "pending_operations") {

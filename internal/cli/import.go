@@ -11,7 +11,6 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/change/commit"
 	"github.com/stack-doctor/stack-doctor/internal/diff"
 	"github.com/stack-doctor/stack-doctor/internal/guard"
-	"github.com/stack-doctor/stack-doctor/internal/mask"
 	"github.com/stack-doctor/stack-doctor/internal/report"
 	"github.com/stack-doctor/stack-doctor/internal/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/store"
@@ -72,8 +71,8 @@ func (p *program) importState(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	stack := w.liveStack(c.StringSlice("stack")[0], file.state.Project)
-	stack.EvenUnloadable, stack.CLI.Mask = true, mask.New(file.state)
+	stack := w.liveStack(c.StringSlice("stack")[0], file.state)
+	stack.EvenUnloadable = true
 	live, err := w.loadEvenUnloadable(stack)
 	if err != nil {
 		return err
@@ -103,7 +102,7 @@ func (w *writer) importInto(stack *store.Stack, file, live *input) error {
 		State: file.state, Held: live.data, Current: live.state, Place: live.Place,
 		Expected: w.expects(stack, file, live), DiscardNewer: w.c.Bool("discard-newer"),
 	}
-	planned, differences, err := commit.PlanImport(request, stack, w.policy(live, options))
+	planned, differences, err := commit.PlanImport(request, stack, w.policy(live, file.state, options))
 	if err != nil {
 		return fmt.Errorf("%s: %w. Nothing was changed.\nRun this in the directory of the project %s, or name that with --cwd. "+
 			"To move a state to another stack, use `stack-doctor edit restack`", live.Name, err, file.state.Project)

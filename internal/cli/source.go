@@ -189,6 +189,10 @@ func (p *program) loadEvidence(c *cli.Context) (e evidence, err error) {
 	}
 	if file := c.String("preview"); file != "" && err == nil {
 		e.preview, err = loadPreview(c.Context, p.fileSource(file), p.pulumi(c))
+		// Its messages may quote secrets, and the state that knows them has not been read.
+		if errors.As(err, new(*pulumi.Failure)) {
+			err = fmt.Errorf("%s: the preview failed, so it is no evidence. `stack-doctor explain` shows Pulumi's reason", file)
+		}
 	}
 	return e, err
 }

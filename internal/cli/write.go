@@ -13,6 +13,7 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/change/commit"
 	"github.com/stack-doctor/stack-doctor/internal/diff"
 	"github.com/stack-doctor/stack-doctor/internal/guard"
+	"github.com/stack-doctor/stack-doctor/internal/mask"
 	"github.com/stack-doctor/stack-doctor/internal/report"
 	"github.com/stack-doctor/stack-doctor/internal/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/store"
@@ -96,10 +97,12 @@ func (w *writer) warnOfUnreadPipe(in *input) {
 		"To work on the pipe, use -o FILE.", in.Path, written))
 }
 
-func (w *writer) policy(in *input, evidence doctor.Options) commit.Policy {
+func (w *writer) policy(in *input, after *snapshot.Snapshot, evidence doctor.Options) commit.Policy {
 	policy := commit.Policy{Evidence: evidence, AllowNullSecrets: w.nullSecretsWaived, DropPending: w.c.Bool("drop-pending")}
 	if w.verify {
-		policy.Previewer = previewer{w.pulumi(w.c), in.Stack}
+		tool := w.pulumi(w.c)
+		tool.Mask = mask.New(in.state, after)
+		policy.Previewer = previewer{tool, in.Stack}
 	}
 	return policy
 }
@@ -125,7 +128,7 @@ func (w *writer) plan(in *input, edit commit.Edit, evidence doctor.Options) (*ch
 		info, err := os.Stat(w.output)
 		ch.file, ch.inPlace = w.output, err == nil && in.info != nil && os.SameFile(info, in.info)
 	case in.Stack != "":
-		to, ch.inPlace = w.liveStack(in.Stack, in.state.Project), true
+		to, ch.inPlace = w.liveStack(in.Stack, edit.After), true
 	case w.write && !in.isFile():
 		return nil, named(in.Name, errors.New("--write needs a regular file; use -o FILE"))
 	case w.write || in.isFile() && in.state.Rewritable():
@@ -138,7 +141,7 @@ func (w *writer) plan(in *input, edit commit.Edit, evidence doctor.Options) (*ch
 	}
 	edit.Original, edit.Before, edit.InPlace = in.data, in.state, ch.inPlace
 	var err error
-	if ch.Change, err = commit.Plan(w.c.Context, edit, to, w.policy(in, evidence)); err != nil {
+	if ch.Change, err = commit.Plan(w.c.Context, edit, to, w.policy(in, edit.After, evidence)); err != nil {
 		return nil, named(in.Name, err)
 	}
 	if ch.Refusal != nil && !w.dryRun() {
@@ -147,18 +150,26 @@ func (w *writer) plan(in *input, edit commit.Edit, evidence doctor.Options) (*ch
 	return ch, nil
 }
 
-func (w *writer) liveStack(name, project string) *store.Stack {
+// liveStack returns the stack that a state is to be imported into.
+func (w *writer) liveStack(name string, next *snapshot.Snapshot) *store.Stack {
 	tool := w.pulumi(w.c)
-	tool.Warn, tool.Abort = w.warn, w.abort
-	return &store.Stack{CLI: tool, Name: name, Project: project}
+	tool.Warn, tool.Abort, tool.Mask = w.warn, w.abort, mask.New(next)
+	return &store.Stack{CLI: tool, Name: name, Project: next.Project}
 }
 
 func (ch *change) isLive() bool { return ch.Stack != "" && ch.file == "" && ch.inPlace }
 
 // show writes the diff and what goes with it.
 func (w *writer) show(ch *change) {
-	if ch.Edited() {
+	understated := ch.state.Understated
+	if ch.Edited() || understated != nil {
 		w.out.Blank()
+	}
+	if understated != nil {
+		w.out.Line(report.Red, "- version: "+understated.Stated.Raw)
+		w.out.Linef(report.Green, "+ version: %d", ch.After.Version)
+	}
+	if ch.Edited() {
 		w.out.Diff(diff.Edits(ch.state, ch.After), ch.donor)
 	}
 	if len(ch.notes) > 0 {

@@ -127,8 +127,14 @@ func (w *writer) describeNewStack(ch *change) {
 // undo returns the command that imports the original again, while the stack still has the given digest.
 func (w *writer) undo(ch *change, original, digest string) string {
 	stack := w.stackOf(ch.input)
-	if ch.Undoable(ch.fixed) {
+	if ch.Undoable(ch.fixed) && len(ch.Misplaced(ch.Before)) == 0 {
 		return stack.Import(original, digest)
+	}
+	if ch.isLive() {
+		var err error
+		if stack.Dir, err = w.pulumi(w.c).DirForImport(original, ch.Stack, ch.data); err != nil {
+			w.warn("the undo needs an empty project to run in: " + err.Error())
+		}
 	}
 	return stack.ForcedImport(original, digest, ch.isPlainExport())
 }

@@ -85,13 +85,14 @@ type errWouldBeRefused struct{ error }
 func (w *writer) describeDryRun(ch *change) error {
 	converts := !ch.Edited() && ch.inPlace && ch.Needed() && ch.Refusal == nil
 	switch {
+	case converts && ch.state.Understated != nil: // show has said what changes
 	case converts:
 		w.out.Linef(report.Bold, "No resource would change, but %s would be rewritten as plain UTF-8 JSON, which Pulumi can import.", ch.Path)
 	case !ch.Edited() && w.c.Bool("no-repairs") && !ch.inPlace:
 	case !ch.Edited():
 		w.out.Line(report.Bold, "Nothing to change.")
 		return nil
-	case ch.Refusal == nil && ch.file != "" && ch.inPlace && !ch.isPlainExport():
+	case ch.Refusal == nil && ch.file != "" && ch.inPlace && !ch.isPlainExport() && ch.state.Understated == nil:
 		w.out.Linef(report.Plain, "%s would also be rewritten as plain UTF-8 JSON, which Pulumi can import.", ch.Path)
 	}
 	if ch.Refusal != nil {

@@ -3,7 +3,6 @@ package fleet
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"runtime"
@@ -51,13 +50,6 @@ type Result struct {
 	Skipped    bool // Err says why
 
 	objects []object
-}
-
-// An object is a cloud object that a stack owns.
-type object struct {
-	identity [sha256.Size]byte
-	urn      string
-	line     int
 }
 
 // A Scanner scans states.
@@ -139,7 +131,7 @@ func (sc Scanner) scanOne(ctx context.Context, source Source, inFleet bool) *Res
 		detach(findings)
 		for _, r := range s.Resources {
 			if global := identity.Global(r, s.Provider(r.Provider)); global != "" {
-				result.objects = append(result.objects, object{sha256.Sum256([]byte(global)), strings.Clone(string(r.URN)), s.Line(r.Entry.Offset)})
+				result.objects = append(result.objects, newObject(s, r, global))
 			}
 		}
 	}
@@ -168,49 +160,6 @@ func detach(findings []doctor.Finding) {
 func cloneEach(texts []string) {
 	for i, text := range texts {
 		texts[i] = strings.Clone(text)
-	}
-}
-
-// reportSharedObjects warns each stack that owns an object which another owns too.
-func reportSharedObjects(results []*Result) {
-	type owner struct {
-		result *Result
-		urn    string
-	}
-	// Two exports of one stack share everything, and that is no fault.
-	rivals := func(a, b *Result) bool { return a.StackName != b.StackName || a.Project != b.Project }
-	owners := map[[sha256.Size]byte][2]owner{}
-	for _, result := range results {
-		for _, o := range result.objects {
-			pair := owners[o.identity]
-			if pair[0].result == nil {
-				pair[0] = owner{result, o.urn}
-			} else if pair[1].result == nil && rivals(pair[0].result, result) {
-				pair[1] = owner{result, o.urn}
-			}
-			owners[o.identity] = pair
-		}
-	}
-	for _, result := range results {
-		for _, o := range result.objects {
-			pair := owners[o.identity]
-			if pair[1].result == nil {
-				continue
-			}
-			other := pair[0]
-			if !rivals(other.result, result) {
-				other = pair[1]
-			}
-			result.Findings = append(result.Findings, doctor.Finding{
-				Check: "shared-id", Severity: doctor.Warning, URN: o.urn, Path: "id", Line: o.line,
-				Cause:   "another stack owns the same cloud object",
-				Message: fmt.Sprintf("the same object is also %s, in %s", other.urn, other.result.Name),
-				Effect:  "Each stack undoes the other's changes, and deleting it in either deletes it for both.",
-				Advice:  "This is often a half-finished `pulumi state move`. Decide which stack keeps the object, and forget it in the other.",
-				Choices: []doctor.Choice{{Purpose: "leave it to the other stack", Args: []string{"edit", "forget", "--urn", o.urn}}},
-			})
-		}
-		result.objects = nil
 	}
 }
 

@@ -25,9 +25,28 @@ func checkOwners(before, after *snapshot.Snapshot) error {
 	for _, pair := range pairs {
 		a, b := pair.Earlier.Entry, pair.Later.Entry
 		if !sharedBefore(owned[a.Origin], owned[b.Origin]) {
-			return fmt.Errorf("refusing the result: %s and %s would manage one cloud object, "+
-				"and deleting either would delete it", a.URN, b.URN)
+			return fmt.Errorf("refusing the result: %w", twoOwners(pair))
 		}
 	}
 	return nil
+}
+
+// CheckImportedOwners is the same rule for a state that no edit ties to the current one.
+// Entries are then known by their URNs.
+func CheckImportedOwners(current, imported *snapshot.Snapshot) error {
+	sharing := map[snapshot.URN]bool{}
+	for _, pair := range identity.Shared(identity.Contested(current)) {
+		sharing[pair.Earlier.Entry.URN], sharing[pair.Later.Entry.URN] = true, true
+	}
+	for _, pair := range identity.Shared(identity.Contested(imported)) {
+		if !sharing[pair.Earlier.Entry.URN] || !sharing[pair.Later.Entry.URN] {
+			return twoOwners(pair)
+		}
+	}
+	return nil
+}
+
+func twoOwners(pair identity.Pair) error {
+	return fmt.Errorf("%s and %s would manage one cloud object, and deleting either would delete it",
+		pair.Earlier.Entry.URN, pair.Later.Entry.URN)
 }

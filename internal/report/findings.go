@@ -97,10 +97,11 @@ func needsDecision(f doctor.Finding) bool { return f.Fix == nil || !f.Fix.Safe |
 
 // Steps writes the commands that settle some findings. None is ever left out: the last may rely on all the others.
 func (p *Printer) Steps(indent string, findings []doctor.Finding, target suggest.Target) {
-	label := "Run:     "
-	for _, line := range StepLines(findings, target) {
-		p.Line(Cyan, indent+label+line)
-		label = strings.Repeat(" ", len(label))
+	for i, line := range StepLines(findings, target) {
+		if i == 0 {
+			p.Line(Plain, indent+"Run:")
+		}
+		p.Line(Cyan, indent+"         "+line)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
@@ -14,23 +15,23 @@ import (
 
 // restoreCommands returns the dry runs that would undo what is left of an update's harm.
 func restoreCommands(h *fleet.History, u *fleet.Update) []string {
-	const mostURNs = 20
+	// A longer line might not fit a shell. The URNs are in the state's order, so each line has what the next needs.
+	const urnsPerLine = 200
+	if u.Before == "" {
+		return nil
+	}
 	var commands []string
 	add := func(urns []string, flags ...string) {
-		if len(urns) == 0 || u.Before == "" {
-			return
-		}
-		args := append([]string{"restore", "--from", u.Before}, flags...)
-		// Without a selector, restore takes all that the stack lacks.
-		if len(urns) <= mostURNs || len(flags) > 0 {
-			for _, urn := range urns {
-				args = append(args, "--urn", urn)
+		for part := range slices.Chunk(urns, urnsPerLine) {
+			restore := suggest.Doctor("restore", "--from", u.Before).With(flags...)
+			for _, urn := range part {
+				restore = restore.With("--urn", urn)
 			}
+			commands = append(commands, suggest.Stack{Name: h.Stack}.Line(restore))
 		}
-		commands = append(commands, suggest.Stack{Name: h.Stack}.Line(suggest.Doctor(args...)))
 	}
 	add(u.Lacking)
-	add(u.Damaged[:min(len(u.Damaged), mostURNs)], "--overwrite")
+	add(u.Damaged, "--overwrite")
 	return commands
 }
 

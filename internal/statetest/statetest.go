@@ -193,3 +193,8 @@ func must(err error) {
 		panic(err)
 	}
 }
+
+// Operation returns a pending operation of a type such as "creating".
+func Operation(kind string, r *Resource) apitype.OperationV2 {
+	return apitype.OperationV2{Type: apitype.OperationType(kind), Resource: *r}
+}

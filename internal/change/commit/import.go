@@ -1,6 +1,7 @@
 package commit
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -65,14 +66,13 @@ func PlanImport(in Import, to store.Store, policy Policy) (*Change, Differences,
 	differences := Compare(in.Current, in.State)
 	c := &Change{
 		Before: in.Current, After: in.State, Findings: guard.Scan(in.State, policy.Evidence),
-		store: to, policy: policy, held: in.Held, needed: !in.isDone(differences),
+		store: to, policy: policy, held: in.Held,
 	}
+	c.needed = guard.Refused(c.After, c.Findings) || !in.isDone(differences)
 	c.Refusal = c.planLive()
 	// Pending operations have a waiver of their own, which is of no use while the import is refused anyway.
 	if c.needed && (c.Refusal == nil || errors.Is(c.Refusal, ErrPending)) {
-		if err := in.checkNewerWork(differences); err != nil {
-			c.Refusal = err
-		}
+		c.Refusal = cmp.Or(in.checkOwners(), in.checkNewerWork(differences), c.Refusal)
 	}
 	return c, differences, nil
 }
@@ -98,6 +98,15 @@ func (in Import) isDone(differences Differences) bool {
 		return false
 	}
 	return !guard.Refused(in.Current, guard.Scan(in.Current, doctor.Options{}))
+}
+
+// checkOwners lets an expected state through: an undo has to bring back what was there, faults and all.
+// Nor does it stand in the way of a stack that has nothing else.
+func (in Import) checkOwners() error {
+	if in.Expected || in.Current == nil || len(in.Current.Resources) == 0 {
+		return nil
+	}
+	return guard.CheckImportedOwners(in.Current, in.State)
 }
 
 func (in Import) checkNewerWork(differences Differences) error {

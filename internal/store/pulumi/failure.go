@@ -62,9 +62,9 @@ func (c CLI) Failure(what, messages, stack string) *Failure {
 	}
 	place := suggest.Stack{Name: stack, Dir: c.Dir}
 	count := 0
-	for line := range strings.Lines(shown) {
+	for line := range strings.Lines(c.masked(shown)) {
 		if line = strings.TrimSpace(line); line != "" && count < mostLines {
-			f.text += "\n    " + place.Prose(c.printable(line))
+			f.text += "\n    " + place.Prose(words.Plain(line))
 			count++
 		}
 	}
@@ -77,12 +77,11 @@ func (c CLI) Failure(what, messages, stack string) *Failure {
 	return f
 }
 
-func (c CLI) printable(line string) string {
-	masker := c.Mask
-	if masker == nil {
-		masker = mask.New()
+func (c CLI) masked(messages string) string {
+	if c.Mask == nil {
+		return mask.New().Text(messages)
 	}
-	return words.Plain(masker.Text(line))
+	return c.Mask.Text(messages)
 }
 
 var bannerError = regexp.MustCompile(`(?m)^\s*(?:Read )?Error: +(.*)$`)

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+
+	"github.com/stack-doctor/stack-doctor/internal/words"
 )
 
 // ErrUnconfirmed marks an import that the backend may have received. Pulumi Cloud applies one in its own time,
@@ -47,7 +49,7 @@ func (c CLI) Import(ctx context.Context, stack string, export []byte) error {
 	return err
 }
 
-var refusedByBackend = regexp.MustCompile(`currently locked|\[4\d\d\]|import unsuccessful`)
+var refusedByBackend = regexp.MustCompile(`currently locked|requires logging in|\[4\d\d\]|import unsuccessful`)
 
 func (f *Failure) mayHaveImported() bool {
 	if f.killed || strings.Contains(f.messages, "waiting for import") {
@@ -92,7 +94,7 @@ func (w *pollingWatch) read(line string) {
 		return
 	}
 	if line != w.last && w.cli.Warn != nil {
-		w.cli.Warn("pulumi: " + w.cli.printable(line))
+		w.cli.Warn("pulumi: " + words.Plain(w.cli.masked(line)))
 	}
 	w.last = line
 	if !strings.Contains(line, "error querying update status") {

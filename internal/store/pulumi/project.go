@@ -65,29 +65,50 @@ func (c CLI) SplitName(name string) (project, stack string) {
 // secrets Pulumi Cloud encrypts, the CLI blanks the key fields of Pulumi.STACK.yaml in its directory, even if the
 // stack is another project's or organization's, and that file belongs to a namesake.
 func (c CLI) spareProjectFiles(request *call) (cleanUp func(), err error) {
-	if !strings.Contains(request.stack, "/") || !hasServiceSecrets(request.input) {
+	if !endangersProjectFiles(request.stack, request.input) {
 		return func() {}, nil
-	}
-	project := c.Project() // it may say which backend to use
-	project.Name, _ = c.SplitName(request.stack)
-	definition, err := json.Marshal(struct {
-		Project
-		Runtime string `json:"runtime"`
-	}{project, "yaml"})
-	if err != nil {
-		return nil, err
 	}
 	dir, err := os.MkdirTemp("", "stack-doctor-")
 	if err != nil {
 		return nil, fmt.Errorf("making a directory to import in: %w", err)
 	}
 	cleanUp = func() { _ = os.RemoveAll(dir) } // it holds nothing of the state
-	if err := os.WriteFile(filepath.Join(dir, "Pulumi.yaml"), definition, 0o600); err != nil {
+	if err := c.writeEmptyProject(dir, request.stack); err != nil {
 		cleanUp()
 		return nil, err
 	}
 	request.elsewhere = dir
 	return cleanUp, nil
+}
+
+// DirForImport returns the directory in which the user's own `pulumi stack import` of a backup changes no files.
+// Where that is not the project's, it makes an empty project beside the backup.
+func (c CLI) DirForImport(backup, stack string, export []byte) (string, error) {
+	if !endangersProjectFiles(stack, export) {
+		return c.Dir, nil
+	}
+	dir := backup + ".project"
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return dir, err
+	}
+	return dir, c.writeEmptyProject(dir, stack)
+}
+
+func endangersProjectFiles(stack string, export []byte) bool {
+	return strings.Contains(stack, "/") && hasServiceSecrets(export)
+}
+
+func (c CLI) writeEmptyProject(dir, stack string) error {
+	project := c.Project() // it may say which backend to use
+	project.Name, _ = c.SplitName(stack)
+	definition, err := json.Marshal(struct {
+		Project
+		Runtime string `json:"runtime"`
+	}{project, "yaml"})
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(dir, "Pulumi.yaml"), definition, 0o600)
 }
 
 func hasServiceSecrets(export []byte) bool {

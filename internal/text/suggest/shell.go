@@ -12,7 +12,7 @@ import (
 // quote returns a word that a shell reads back as exactly this argument.
 func quote(arg string) string {
 	switch {
-	case arg != "" && !strings.ContainsFunc(arg, needsQuotes):
+	case arg != "" && arg[0] != '=' && !strings.ContainsFunc(arg, needsQuotes): // zsh expands a leading =
 		return arg
 	case words.Plain(arg) == arg:
 		return "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
@@ -33,7 +33,7 @@ func needsQuotes(c rune) bool {
 	if c >= utf8.RuneSelf {
 		return true
 	}
-	return !unicode.IsLetter(c) && !unicode.IsDigit(c) && !strings.ContainsRune("_-./:@+", c)
+	return !unicode.IsLetter(c) && !unicode.IsDigit(c) && !strings.ContainsRune("_-./:@+=", c)
 }
 
 // fileArgument returns a path in a form that no command takes for a flag.

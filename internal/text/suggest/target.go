@@ -6,6 +6,7 @@ import (
 	"os"
 	"regexp"
 	"slices"
+	"strings"
 )
 
 // The files that printed commands read and write, unless the user has named others.
@@ -62,6 +63,9 @@ var pulumiInProse = regexp.MustCompile("`pulumi (up|refresh|preview|cancel|impor
 func (s Stack) Prose(advice string) string {
 	flags := s.Line(Command{})
 	return pulumiInProse.ReplaceAllStringFunc(advice, func(quoted string) string {
+		if strings.Contains(quoted, " --stack ") {
+			return quoted
+		}
 		return quoted[:len(quoted)-1] + flags + "`"
 	})
 }
