@@ -27,11 +27,7 @@ func (r Result) Lines() Lines { return LinesOf(r.Stdout + r.Stderr) }
 func LinesOf(text string) Lines {
 	var lines Lines
 	for line := range strings.Lines(text) {
-		line = strings.TrimSpace(line)
-		if command, labelled := strings.CutPrefix(line, "Run: "); labelled {
-			lines, line = append(lines, "Run:"), strings.TrimSpace(command)
-		}
-		lines = append(lines, line)
+		lines = append(lines, strings.TrimSpace(line))
 	}
 	return lines
 }
