@@ -100,7 +100,8 @@ func Wrap(label, text string, width int) []string {
 			pending += " "
 			continue
 		}
-		if !empty && len(line)+1+len(pending) > width {
+		// A line that started with :: would have to be escaped for CI runners.
+		if !empty && len(line)+1+len(pending) > width && !strings.HasPrefix(pending, "::") {
 			lines, line, empty = append(lines, line), strings.Repeat(" ", len(label)), true
 		}
 		if !empty {
