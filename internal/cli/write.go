@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/urfave/cli/v2"
@@ -44,6 +45,8 @@ type change struct {
 	// file is where the result goes, or in a dry run would go. It is empty for a live stack or standard output.
 	file    string
 	inPlace bool
+	// digests are those of the original and the result, for the import and the undo of a file.
+	digests func() (before, after string)
 }
 
 func (p *program) newWriter(c *cli.Context) (*writer, error) {
@@ -138,6 +141,10 @@ func (w *writer) plan(in *input, edit commit.Edit, evidence doctor.Options) (*ch
 	}
 	if ch.file != "" {
 		to = store.File{Path: ch.file}
+	}
+	ch.digests = sync.OnceValues(func() (string, string) { return diff.Digests(in.state, edit.After) })
+	if !w.dryRun() && !ch.isLive() {
+		go ch.digests() // on a large state they take as long as the report and the disk
 	}
 	edit.Original, edit.Before, edit.InPlace = in.data, in.state, ch.inPlace
 	var err error

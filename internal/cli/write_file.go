@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync"
 
 	"github.com/stack-doctor/stack-doctor/internal/change/commit"
 	"github.com/stack-doctor/stack-doctor/internal/diff"
@@ -18,8 +17,6 @@ import (
 )
 
 func (w *writer) commitFile(ch *change) error {
-	// On a large state the digests take as long as the disk does.
-	before, after := digestLater(ch.Before), digestLater(ch.After)
 	original, err := w.keepOriginal(ch)
 	if err != nil {
 		return err
@@ -49,18 +46,13 @@ func (w *writer) commitFile(ch *change) error {
 		w.describeNewStack(ch)
 		return nil
 	}
-	w.describeImport(ch, before(), original)
+	before, after := ch.digests()
+	w.describeImport(ch, before, original)
 	if original != "" && ch.Edited() {
 		w.out.Line(report.Plain, "To undo that import:")
-		w.out.Line(report.Cyan, "  "+w.undo(ch, original, after()))
+		w.out.Line(report.Cyan, "  "+w.undo(ch, original, after))
 	}
 	return nil
-}
-
-func digestLater(s *snapshot.Snapshot) func() string {
-	digest := sync.OnceValue(func() string { return diff.Digest(s) })
-	go digest()
-	return digest
 }
 
 // keepOriginal returns a file that an undo can import, or "" if the input need not be what the stack holds now:

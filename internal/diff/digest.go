@@ -31,6 +31,29 @@ func Digest(s *snapshot.Snapshot) string {
 	for _, r := range s.Resources {
 		sum += hashEntry(r)
 	}
+	return finishDigest(s, sum)
+}
+
+// Digests returns the Digest of a state and that of an edit of it, and reads the entries that they share only once.
+func Digests(before, after *snapshot.Snapshot) (string, string) {
+	hashes := make([]uint64, len(before.Resources))
+	var sumBefore, sumAfter uint64
+	for i, r := range before.Resources {
+		hashes[i] = hashEntry(r)
+		sumBefore += hashes[i]
+	}
+	for _, r := range after.Resources {
+		if i := r.Origin; i >= 0 && i < len(hashes) && before.Resources[i].Entry.Raw == r.Entry.Raw {
+			sumAfter += hashes[i]
+		} else {
+			sumAfter += hashEntry(r)
+		}
+	}
+	return finishDigest(before, sumBefore), finishDigest(after, sumAfter)
+}
+
+// finishDigest adds the rest of a state to the sum of its entries' hashes.
+func finishDigest(s *snapshot.Snapshot, sum uint64) string {
 	if len(s.Resources) > 0 {
 		for _, name := range comparedSections {
 			if section := s.Section(name); !section.IsEmpty() {

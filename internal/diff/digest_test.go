@@ -100,6 +100,9 @@ func TestTheDigestAgreesWithTheDifferences(t *testing.T) {
 		if err != nil {
 			continue
 		}
+		if a, b := diff.Digests(before, after); a != diff.Digest(before) || b != diff.Digest(after) {
+			t.Errorf("seed %d: the digests differ when they are made together", seed)
+		}
 		if d := diff.Stored(before, after); !d.Empty() && diff.Digest(before) == diff.Digest(after) && !hasFaults(after) {
 			t.Errorf("seed %d: the digests are equal, but the states differ: %+v", seed, d.Changes)
 		}

@@ -41,8 +41,10 @@ func Check(before, after *snapshot.Snapshot, findings []doctor.Finding, options 
 			renamed[string(old.URN)] = string(r.URN)
 		}
 	}
-	if err := checkOwners(before, after); err != nil {
-		return err
+	if slices.ContainsFunc(findings, func(f doctor.Finding) bool { return f.Check == "shared-id" }) {
+		if err := checkOwners(before, after); err != nil {
+			return err
+		}
 	}
 	if !slices.ContainsFunc(findings, isError) {
 		return nil

@@ -10,21 +10,19 @@ import (
 // checkOwners refuses a result in which two live, managed entries newly share an object.
 func checkOwners(before, after *snapshot.Snapshot) error {
 	pairs := identity.Shared(identity.Contested(after))
-	if len(pairs) == 0 {
-		return nil
-	}
-	owned := map[int]*identity.Object{} // by Origin
-	for _, o := range identity.Contested(before) {
-		if o.Entry.Origin >= 0 && !o.Entry.Delete {
-			owned[o.Entry.Origin] = o
+	owners := map[int]*snapshot.Resource{} // by Origin
+	for _, r := range before.Resources {
+		if r.Origin >= 0 && !r.Delete && identity.Owns(r) {
+			owners[r.Origin] = r
 		}
 	}
-	sharedBefore := func(a, b *identity.Object) bool {
-		return a != nil && b != nil && identity.Compare(a, b) == identity.Same
+	reader := identity.NewReader(before)
+	sharedBefore := func(a, b *snapshot.Resource) bool {
+		return a != nil && b != nil && identity.Compare(reader.Object(a), reader.Object(b)) == identity.Same
 	}
 	for _, pair := range pairs {
 		a, b := pair.Earlier.Entry, pair.Later.Entry
-		if !sharedBefore(owned[a.Origin], owned[b.Origin]) {
+		if !sharedBefore(owners[a.Origin], owners[b.Origin]) {
 			return fmt.Errorf("refusing the result: %w", twoOwners(pair))
 		}
 	}
