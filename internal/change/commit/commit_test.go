@@ -120,9 +120,7 @@ func (r *rig) want(receipt commit.Receipt, outcome commit.Outcome, holds string)
 	}
 }
 
-func replacing(urn snapshot.URN) []commit.Step {
-	return []commit.Step{{URN: urn, Action: "replace", Object: true}}
-}
+var replacingWeb = []commit.Step{{URN: webURN, Action: "replace", Object: true}}
 
 func creating(urn snapshot.URN) []commit.Step {
 	return []commit.Step{{URN: urn, Action: commit.Create, Object: true}}
@@ -156,7 +154,7 @@ func (table outcomes) run(t *testing.T, happen func(r *rig, cancel func()) error
 	for step, want := range table {
 		t.Run(step, func(t *testing.T) {
 			r := newRig(t, shop())
-			r.previews[1] = replacing(webURN)
+			r.previews[1] = replacingWeb
 			ctx, cancel := context.WithCancel(t.Context())
 			defer cancel()
 			r.at(step, func() error { return happen(r, cancel) })
@@ -256,13 +254,13 @@ func TestWhatMakesAPreviewWorse(t *testing.T) {
 		before, after []commit.Step
 		rolledBack    bool
 	}{
-		"a new replacement":           {nil, replacing(webURN), true},
+		"a new replacement":           {nil, replacingWeb, true},
 		"a new object":                {nil, creating(webURN), true},
-		"a create for a replacement":  {replacing(webURN), creating(webURN), true},
+		"a create for a replacement":  {replacingWeb, creating(webURN), true},
 		"a new component":             {nil, component, false},
 		"a create that was there":     {creating("other"), creating("other"), false},
-		"a replacement that stays":    {replacing(webURN), replacing(webURN), false},
-		"a replacement that has gone": {replacing(webURN), nil, false},
+		"a replacement that stays":    {replacingWeb, replacingWeb, false},
+		"a replacement that has gone": {replacingWeb, nil, false},
 	} {
 		r := newRig(t, shop())
 		r.previews = [][]commit.Step{c.before, c.after}

@@ -88,7 +88,7 @@ func (c *commit) compare(after []Step) *Verification {
 	for _, step := range after {
 		isNew := v.Compared && !inBefore[step]
 		switch {
-		case step.Action == Create && !(isNew && step.Object):
+		case step.Action == Create && (!isNew || !step.Object):
 		case isNew:
 			v.New = append(v.New, step)
 		default:
