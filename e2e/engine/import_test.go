@@ -75,11 +75,28 @@ func TestImportWithoutADigest(t *testing.T) {
 func TestSeveralEditsOfAFileAreImportedAtOnce(t *testing.T) {
 	p := damaged(t)
 	fixedFile(p)
-	guarded := p.Doctor("edit", "retain", "--name", "role", "--write").Exits(0).Lines().Next()[0]
+	lines := p.Doctor("edit", "retain", "--name", "role", "--write").Exits(0).Lines()
+	guarded := lines.Next()[0]
+	if undo := lines.Undo(); undo != nil {
+		t.Errorf("the undo %q leads to a step that the stack never held", undo)
+	}
 	imported := bare(p, guarded).Exits(0).Says("+ inputs.name", "+ retainOnDelete")
 	// Once it has been undone, the stack holds the earlier step on purpose.
 	bare(p, imported.Lines().Undo()[0]).Exits(0)
 	bare(p, guarded).Exits(2).Says("may hold newer work")
+}
+
+func TestAnImportStillWorksWhenAStepOnTheWayWasImported(t *testing.T) {
+	p := damaged(t)
+	guarded, _ := fixedFile(p)
+	bare(p, guarded).Exits(0)
+	undo := p.Doctor("edit", "retain", "--name", "role", "--write").Exits(0).Lines().Undo()[0]
+	bare(p, guarded).Exits(0).Says("+ retainOnDelete")
+	bare(p, undo).Exits(0).Says("- retainOnDelete")
+
+	p.Pulumi("destroy", "--yes", "--skip-preview")
+	bare(p, undo).Exits(2).Says("may hold newer work")
+	p.Doctor("import", "state.json", "--stack", "dev", "--write", "--yes").Exits(0)
 }
 
 func TestAnotherProjectsStackIsNotOverwritten(t *testing.T) {
@@ -116,12 +133,16 @@ func TestImportWorksOverACheckpointThatPulumiCannotLoad(t *testing.T) {
 	for _, broken := range []string{string(whole[:len(whole)/2]), ""} {
 		p.Must(os.WriteFile(p.Checkpoint(), []byte(broken), 0o600))
 		p.TryPulumi("stack", "export").Exits(1)
-		p.Doctor(args...).Exits(0).Says("cannot load the stack's checkpoint", "read it back")
+		p.Doctor(args...).Exits(0).Says("cannot load the stack's checkpoint", "the write before that", "read it back")
 		p.WantPlan()
+		p.Pulumi("up", "--yes", "--skip-preview") // so that the previous write is whole again
 	}
 	backups, _ := filepath.Glob(filepath.Join(p.Dir, "stack-shop-dev.json.2*.bak"))
-	if len(backups) != 1 || p.Read(filepath.Base(backups[0])) != string(whole[:len(whole)/2]) {
-		t.Errorf("the backups are %q, want the half of the checkpoint", backups)
+	if len(backups) != 2 || p.Read(filepath.Base(backups[0]))+p.Read(filepath.Base(backups[1])) != string(whole[:len(whole)/2]) {
+		t.Fatalf("the backups are %q, want the half of the checkpoint and an empty one", backups)
+	}
+	for _, backup := range backups {
+		p.Doctor("diff", "good.json", backup+".previous").Exits(0)
 	}
 
 	// What only Pulumi cannot read is still compared.
@@ -130,6 +151,8 @@ func TestImportWorksOverACheckpointThatPulumiCannotLoad(t *testing.T) {
 	p.Must(err)
 	p.Must(os.WriteFile(p.Checkpoint(), []byte(strings.Replace(string(newer), `"custom":true`, `"custom":"yes"`, 1)), 0o600))
 	p.Doctor(args...).Exits(2).Says("::newer", "may hold newer work")
+	p.Must(os.WriteFile(p.Checkpoint(), nil, 0o600))
+	p.Doctor(args...).Exits(2).Says("::newer is in Pulumi's copy of the previous write", "may hold newer work")
 }
 
 func TestTheUndoBringsBackWhatTheStackHeld(t *testing.T) {
@@ -172,6 +195,11 @@ func TestUndosWorkWithCwdAndAForcedOneIsGuardedToo(t *testing.T) {
 	p.Doctor("scan", "--stack", "dev").Exits(1).Says("parent-missing")
 
 	undo = p.Doctor(fixLive...).Exits(0).Lines().Undo()[0]
+	p.Program(nested + newerBucket)
+	p.KillUpdate("create hangs newer")
+	p.Pulumi("cancel", "--yes")
+	bare(p, undo).Exits(2).Says("pending operations", "::newer")
+	p.Pulumi("refresh", "--yes", "--skip-preview", "--clear-pending-creates")
 	p.Deploy(nested + newerBucket)
 	before := p.Export()
 	bare(p, undo).Exits(2).Says("::newer", "may lose newer work")

@@ -102,18 +102,16 @@ func (w *writer) importInto(stack *store.Stack, file, live *input) error {
 		State: file.state, Held: live.data, Current: live.state, Place: live.Place,
 		Expected: w.expects(stack, file, live), DiscardNewer: w.c.Bool("discard-newer"),
 	}
+	request.Unexpected = w.c.IsSet("base") && !request.Expected
+	request.Previous, _ = snapshot.Parse(stack.Previous()) // what cannot be read is not compared
 	planned, differences, err := commit.PlanImport(request, stack, w.policy(live, file.state, options))
 	if err != nil {
-		return fmt.Errorf("%s: %w. Nothing was changed.\nRun this in the directory of the project %s, or name that with --cwd. "+
-			"To move a state to another stack, use `stack-doctor edit restack`", live.Name, err, file.state.Project)
+		return fmt.Errorf("%s: %w. Nothing was changed.\nName the stack %s, in the directory of the project %s or with --cwd. "+
+			"To move a state to another stack, use `stack-doctor edit restack`", live.Name, err, file.state.Stack, file.state.Project)
 	}
 	ch := &change{input: live, Change: planned, inPlace: true}
 	w.showDifferences(file, live, differences)
-	if count := report.Count(ch.Findings).Errors; count > 0 {
-		w.out.Blank()
-		w.out.Linef(report.Yellow, "The file has %s. To see what is wrong:", words.Count(count, "error"))
-		w.out.Line(report.Cyan, "  "+file.target(w.c).Line(suggest.Doctor("scan")))
-	}
+	w.showErrors(file, ch.Findings)
 	switch {
 	case !ch.Needed():
 		w.out.Blank()
@@ -130,13 +128,24 @@ func (w *writer) importInto(stack *store.Stack, file, live *input) error {
 	return w.commit(ch)
 }
 
-func (w *writer) showDifferences(file, live *input, differences commit.Differences) {
-	if live.state == nil {
-		w.out.Line(report.Bold, "--- "+live.Name+": cannot be read, so what it holds is not compared")
-		w.out.Line(report.Bold, "+++ "+file.heading())
+func (w *writer) showErrors(file *input, findings []doctor.Finding) {
+	count := report.Count(findings).Errors
+	if count == 0 {
 		return
 	}
-	w.out.Line(report.Bold, "--- "+live.heading())
+	w.out.Blank()
+	w.out.Linef(report.Yellow, "The file has %s. Scan it to see what is wrong.", words.Count(count, "error"))
+	if file.isFile() {
+		w.out.Line(report.Cyan, "  "+file.target(w.c).Line(suggest.Doctor("scan")))
+	}
+}
+
+func (w *writer) showDifferences(file, live *input, differences commit.Differences) {
+	heading := live.Name + ": cannot be read"
+	if live.state != nil {
+		heading = live.heading()
+	}
+	w.out.Line(report.Bold, "--- "+heading)
 	w.out.Line(report.Bold, "+++ "+file.heading())
 	w.out.Blank()
 	w.out.ImportDifferences(differences)
@@ -157,6 +166,9 @@ func (w *writer) showBase(request commit.Import) {
 // checkBase is the guard alone, for a state that only a forced import takes.
 func (w *writer) checkBase(file, live *input) error {
 	if live.state != nil && diff.Digest(live.state) == w.c.String("base") {
+		if len(live.state.Pending) > 0 && !w.c.Bool("drop-pending") {
+			return w.refusal(&change{input: live, Change: &commit.Change{Before: live.state, Refusal: commit.ErrPending}})
+		}
 		w.out.Line(report.Bold, live.Name+" holds the state that was expected.")
 		return nil
 	}

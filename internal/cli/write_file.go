@@ -34,7 +34,12 @@ func (w *writer) commitFile(ch *change) error {
 	case err != nil:
 		return fmt.Errorf("%w; %s is unchanged", err, ch.file)
 	case ch.inPlace:
-		original = receipt.Backup
+		commit.MarkStep(receipt.Backup, ch.file)
+		if original != "" {
+			original = receipt.Backup
+		}
+	case original != "" && original != ch.Path:
+		commit.MarkStep(original, ch.file)
 	}
 	if ch.file != "" {
 		w.out.Line(report.Bold, "Wrote "+ch.file+".")
@@ -56,10 +61,12 @@ func (w *writer) commitFile(ch *change) error {
 }
 
 // keepOriginal returns a file that an undo can import, or "" if the input need not be what the stack holds now:
-// a compressed file or a checkpoint outside its place is mostly an old backup.
+// a compressed file or a checkpoint outside its place is mostly an old backup, and an edited one is no export.
 func (w *writer) keepOriginal(ch *change) (string, error) {
 	switch {
 	case !ch.isFile() || !ch.Edited():
+		return "", nil
+	case commit.IsUnimportedResult(ch.Path, w.liveStack(w.stackOf(ch.input).Name, ch.Before).BackupStem()):
 		return "", nil
 	case ch.state.Rewritable():
 		return ch.Path, nil

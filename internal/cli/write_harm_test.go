@@ -67,7 +67,8 @@ func TestNothingIsWrittenAmongABackendsFiles(t *testing.T) {
 	if err := os.Symlink("b/.pulumi/stacks/shop", "link"); err != nil {
 		t.Fatal(err)
 	}
-	for _, path := range []string{"b/.pulumi/stacks/shop/dev.json", "b/.pulumi/stacks/new.json", "link/dev.json", "b/.pulumi/locks/organization/shop/dev/1.json"} {
+	for _, path := range []string{"b/.pulumi/stacks/shop/dev.json", "b/.pulumi/stacks/new.json", "link/dev.json", "b/.pulumi/meta.yaml",
+		"b/.pulumi/locks/organization/shop/dev/1.json"} {
 		run(t, "fix", "-o", path).refuses("among a backend's own files")
 	}
 	run(t, "fix", "-o", "b/out.json").exits(0)

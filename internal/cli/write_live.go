@@ -58,6 +58,9 @@ func (w *writer) describeEvent(ch *change, event commit.Event, receipt commit.Re
 		w.out.Error("The first preview cannot run, so there is nothing to compare with, and there will be no rollback:", receipt.NoBaseline)
 	case commit.BackedUp:
 		w.out.Line(report.Plain, "Saved a backup of the stack as "+receipt.Backup+".")
+		if previous := receipt.Backup + store.PreviousEnding; isRegularFile(previous) {
+			w.out.Line(report.Plain, "Saved Pulumi's copy of the write before that as "+previous+".")
+		}
 	case commit.Replaced:
 		w.out.Line(report.Bold, "Imported into "+ch.Name+", and read it back.")
 		if receipt.DroppedFields != nil {

@@ -74,6 +74,13 @@ func (p *Printer) StillOpen(open []doctor.Finding, target suggest.Target) {
 
 // ImportDifferences writes what an import would change in a stack.
 func (p *Printer) ImportDifferences(d commit.Differences) {
+	if d.Diff == nil {
+		for _, r := range d.Lacking {
+			p.Linef(Red, "- %s is in Pulumi's copy of the previous write, the checkpoint's .bak", r.URN)
+		}
+		p.Line(Bold, "What the checkpoint itself holds cannot be compared.")
+		return
+	}
 	p.Diff(d.Diff)
 	for _, r := range d.NewerSecrets {
 		p.Linef(Yellow, "? %s was updated after the file was made, so its secrets may have changed", r.URN)

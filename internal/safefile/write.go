@@ -57,7 +57,7 @@ func claim(file, name string) error {
 type Options struct {
 	// Private takes away the access that others have to a file that is there.
 	Private bool
-	// Precondition is asked just before the file is replaced, while no other Replace can be. An error stops it.
+	// Precondition, if set, is asked just before the file is replaced, while no other Replace can be. An error stops it.
 	Precondition func() error
 }
 
@@ -87,8 +87,10 @@ func renameIf(from, to string, precondition func() error) error {
 		return err
 	}
 	defer unlock()
-	if err := precondition(); err != nil {
-		return err
+	if precondition != nil {
+		if err := precondition(); err != nil {
+			return err
+		}
 	}
 	return os.Rename(from, to)
 }

@@ -62,6 +62,9 @@ func InBackend(path string) bool {
 	if dir, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil {
 		path = filepath.Join(dir, filepath.Base(path))
 	}
+	if filepath.Base(path) == "meta.yaml" && isBackendRoot(filepath.Dir(path)) {
+		return true
+	}
 	root, _ := within(path, "stacks", "locks", "history")
 	// A project of the user's own may well have folders called stacks and backups.
 	return root != "" && (filepath.Base(root) == ".pulumi" || exists(root, "meta.yaml"))

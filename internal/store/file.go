@@ -34,7 +34,7 @@ func (f File) Check() error {
 		return fmt.Errorf("%s is not a regular file; for standard output, use -o -", f.Path)
 	}
 	if InBackend(f.Path) {
-		return fmt.Errorf("%s is among a backend's own files, where Pulumi would take it for a checkpoint or a lock. "+
+		return fmt.Errorf("%s is among a backend's own files, which Pulumi reads. "+
 			"Write the result elsewhere with -o FILE, and import that", f.Path)
 	}
 	return safefile.CheckWritable(f.Path)

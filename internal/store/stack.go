@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 	"unicode"
 
@@ -56,16 +55,27 @@ func (s *Stack) Check() error {
 	return nil
 }
 
-// Backup implements Store. It saves to the working directory.
-func (s *Stack) Backup(original []byte) (string, error) {
-	// An import overwrites Pulumi's own copy of the previous write, which may be the last one that is whole.
-	if previous, err := os.ReadFile(s.checkpoint + ".bak"); s.checkpoint != "" && err == nil {
-		if _, err := safefile.Backup(s.BackupStem()+".previous", previous); err != nil {
-			return "", err
-		}
+// Previous returns Pulumi's copy of the write before a checkpoint that it cannot load, if that is to be had.
+func (s *Stack) Previous() []byte {
+	if s.checkpoint == "" {
+		return nil
 	}
-	return safefile.Backup(s.BackupStem(), original)
+	data, _ := safefile.Read(s.checkpoint + ".bak") // a stack that was written once has none
+	return data
 }
+
+// Backup implements Store. It saves to the working directory. The import will overwrite the previous write,
+// which may be the last one that is whole, so that is saved too: under the same name, with PreviousEnding added.
+func (s *Stack) Backup(original []byte) (string, error) {
+	path, err := safefile.Backup(s.BackupStem(), original)
+	if previous := s.Previous(); err == nil && len(previous) > 0 {
+		err = safefile.Replace(path+PreviousEnding, previous, safefile.Options{Private: true})
+	}
+	return path, err
+}
+
+// PreviousEnding marks the backup of a Previous.
+const PreviousEnding = ".previous"
 
 // BackupStem returns what the names of the stack's backups start with.
 func (s *Stack) BackupStem() string {

@@ -93,7 +93,7 @@ func (c *commit) write(ctx context.Context) error {
 }
 
 func (c *commit) backUp(ctx context.Context) (err error) {
-	if len(c.held) == 0 || bytes.Equal(c.held, c.export) || ctx.Err() != nil {
+	if c.held == nil || bytes.Equal(c.held, c.export) || ctx.Err() != nil {
 		return ctx.Err()
 	}
 	if c.Backup, err = c.store.Backup(c.held); err != nil {

@@ -32,11 +32,14 @@ type Import struct {
 	// Current is nil if that is beyond reading, and Held is nil too if it is out of reach.
 	Held    []byte
 	Current *snapshot.Snapshot
+	// Previous is the write before a checkpoint that is beyond reading, if that is whole.
+	Previous *snapshot.Snapshot
 	// Place is what the stack's name says of it.
 	Place store.Place
 	// Expected says that State was made from what the stack holds, so that no difference is newer work.
-	Expected     bool
-	DiscardNewer bool
+	// Unexpected says that it was made from something else. Neither is set if that is not known.
+	Expected, Unexpected bool
+	DiscardNewer         bool
 }
 
 // Differences are how a file differs from the stack that it would replace.
@@ -45,6 +48,8 @@ type Differences struct {
 	Diff *diff.Diff
 	// NewerSecrets are resources of the stack whose secrets may have changed since the file was made.
 	NewerSecrets []*snapshot.Resource
+	// Lacking are the objects that the file lacks and the stack's previous write has, if only that can be read.
+	Lacking []*snapshot.Resource
 }
 
 // Compare returns how a file differs from a stack, which may be nil.
@@ -52,11 +57,24 @@ func Compare(current, file *snapshot.Snapshot) Differences {
 	if current == nil {
 		return Differences{}
 	}
-	return Differences{diff.Stored(current, file), diff.NewerSecrets(current, file)}
+	return Differences{Diff: diff.Stored(current, file), NewerSecrets: diff.NewerSecrets(current, file)}
+}
+
+// lackingObjects leaves out all other differences: the previous write is mostly from the middle of an update.
+func lackingObjects(previous, file *snapshot.Snapshot) (lacking []*snapshot.Resource) {
+	for _, change := range diff.Stored(previous, file).Changes {
+		old := change.Old
+		if old != nil && old.IsManaged() && !old.Delete && (change.New == nil || change.New.ID != old.ID) {
+			lacking = append(lacking, old)
+		}
+	}
+	return lacking
 }
 
 // Any reports whether something is known or likely to differ.
-func (d Differences) Any() bool { return d.Diff != nil && !d.Diff.Empty() || len(d.NewerSecrets) > 0 }
+func (d Differences) Any() bool {
+	return d.Diff != nil && !d.Diff.Empty() || len(d.NewerSecrets)+len(d.Lacking) > 0
+}
 
 // PlanImport is Plan for a whole state. An error says that it is another stack's.
 func PlanImport(in Import, to store.Store, policy Policy) (*Change, Differences, error) {
@@ -64,6 +82,9 @@ func PlanImport(in Import, to store.Store, policy Policy) (*Change, Differences,
 		return nil, Differences{}, err
 	}
 	differences := Compare(in.Current, in.State)
+	if in.Current == nil && in.Previous != nil {
+		differences.Lacking = lackingObjects(in.Previous, in.State)
+	}
 	c := &Change{
 		Before: in.Current, After: in.State, Findings: guard.Scan(in.State, policy.Evidence),
 		store: to, policy: policy, held: in.Held,
@@ -115,9 +136,9 @@ func (in Import) checkNewerWork(differences Differences) error {
 		return nil
 	case in.Held == nil:
 		return ErrUncompared
-	case in.Current == nil: // there is nothing to go by, but there will be a backup
+	case in.Current != nil && len(in.Current.Resources) == 0 && !in.Unexpected: // nothing shows a destroy but that
 		return nil
-	case len(in.Current.Resources) > 0 && differences.Any():
+	case differences.Any():
 		return ErrNewerWork
 	}
 	return nil

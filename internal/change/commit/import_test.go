@@ -42,6 +42,7 @@ func TestNewerWorkIsRefusedUnlessExpectedOrDiscarded(t *testing.T) {
 		"a flag":         func(s *statetest.State) { s.Resources[2].Protect = true },
 		"a value":        func(s *statetest.State) { s.Resources[2].Outputs["path"] = "/new" },
 		"a removed link": func(s *statetest.State) { s.Resources[3].Dependencies = nil },
+		"a destroy":      func(s *statetest.State) { s.Resources = nil },
 		"a new key":      func(s *statetest.State) { s.Salt = "new" },
 		"a secret": func(s *statetest.State) {
 			s.Resources[3].Inputs["key"], s.Resources[3].Modified = statetest.Ciphertext("second"), new(time.Unix(2, 0))
@@ -50,6 +51,7 @@ func TestNewerWorkIsRefusedUnlessExpectedOrDiscarded(t *testing.T) {
 		live := withSecret()
 		work(live)
 		in := importOver(t, live)
+		in.Unexpected = name == "a destroy"
 		expected, discarding := in, in
 		expected.Expected, discarding.DiscardNewer = true, true
 		got := []error{planImport(t, in).Refusal, planImport(t, expected).Refusal, planImport(t, discarding).Refusal}
@@ -69,7 +71,7 @@ func TestWhatIsNoNewerWork(t *testing.T) {
 		"encrypted anew": {func(s *statetest.State) { s.Resources[3].Inputs["key"] = statetest.Ciphertext("again") }, true},
 		"a wrong order":  {func(s *statetest.State) { slices.Reverse(s.Resources) }, true},
 		"a wrong magic":  {func(s *statetest.State) { s.Manifest.Magic = "wrong" }, true},
-		"an empty stack": {func(s *statetest.State) { s.Resources = nil }, true},
+		"a new stack":    {func(s *statetest.State) { s.Resources = nil }, true},
 	} {
 		live := withSecret()
 		c.change(live)
@@ -97,6 +99,15 @@ func TestAnImportOverWhatCannotBeRead(t *testing.T) {
 	receipt, err := change.Commit(t.Context(), func(commit.Event, commit.Receipt) {})
 	if err != nil || receipt.Outcome != commit.Written || len(fake.Backups) != 1 {
 		t.Errorf("the error is %v, and the receipt %+v", err, receipt)
+	}
+	previous := withSecret()
+	previous.Resources[2].Protect = true
+	if in.Previous = parse(t, previous.Export()); planImport(t, in).Refusal != nil {
+		t.Error("a previous write with the same objects is taken for newer work")
+	}
+	previous.Role(previous.Root(), "newer")
+	if in.Previous = parse(t, previous.Export()); !errors.Is(planImport(t, in).Refusal, commit.ErrNewerWork) {
+		t.Error("an object of the previous write is dropped")
 	}
 	in.Held = nil
 	if refusal := planImport(t, in).Refusal; !errors.Is(refusal, commit.ErrUncompared) {

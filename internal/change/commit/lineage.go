@@ -2,6 +2,7 @@ package commit
 
 import (
 	"os"
+	"slices"
 	"time"
 
 	"github.com/stack-doctor/stack-doctor/internal/diff"
@@ -10,32 +11,51 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/snapshot"
 )
 
-// EditedFrom reports whether a file was edited in several steps, of which one began with the digest base and
-// another with the digest held. The import that the last edit printed then expects a state that the stack never
-// had, although it holds nothing newer than the file.
-//
-// The steps are the file's backups. One counts if it is of the same update as the file, and was made since the last
-// backup that starts with stackBackups: after an import and its undo, the stack holds an earlier step on purpose.
+// A file may be edited in several steps before it is imported, or between them. Each step prints an import that
+// expects the step before. The file's backups are the record of those steps, and the stack's backups, whose paths
+// start with stackBackups, are the record of the imports.
+
+// EditedFrom reports whether the stack holds nothing newer than a file, because its digest, held, is that of one
+// step on the way to the file, and base is that of another. A step before base does not count if something has been
+// imported since: after an import and its undo, the stack holds an earlier step on purpose.
 func EditedFrom(path string, file *snapshot.Snapshot, stackBackups, base, held string) bool {
 	if path == "" {
 		return false
 	}
-	var lastImport time.Time
-	for _, backup := range safefile.Backups(stackBackups) {
-		if saved := savedAt(backup); saved.After(lastImport) {
-			lastImport = saved
-		}
-	}
-	steps := map[string]bool{}
+	steps := map[string]time.Time{}
 	for _, backup := range safefile.Backups(path) {
-		if !savedAt(backup).After(lastImport) {
-			continue
-		}
 		if step := readState(backup); step != nil && sameUpdate(step, file) {
-			steps[diff.Digest(step)] = true
+			if digest, saved := diff.Digest(step), savedAt(backup); saved.After(steps[digest]) {
+				steps[digest] = saved
+			}
 		}
 	}
-	return steps[base] && steps[held]
+	if steps[base].IsZero() {
+		return false
+	}
+	return steps[held].After(steps[base]) || steps[held].After(lastImport(stackBackups))
+}
+
+// MarkStep gives a backup the time of the file that was made from it, by which IsUnimportedResult knows that file.
+func MarkStep(backup, result string) {
+	_ = os.Chtimes(backup, time.Time{}, savedAt(result)) // without the mark, the result passes for an export
+}
+
+// IsUnimportedResult reports whether a file is the result of an earlier step that the stack has not been given.
+// An undo cannot start from such a file.
+func IsUnimportedResult(path, stackBackups string) bool {
+	written := savedAt(path)
+	isItsBackup := func(backup string) bool { return savedAt(backup).Equal(written) }
+	return slices.ContainsFunc(safefile.Backups(path), isItsBackup) && !lastImport(stackBackups).After(written)
+}
+
+func lastImport(stackBackups string) (last time.Time) {
+	for _, backup := range safefile.Backups(stackBackups) {
+		if saved := savedAt(backup); saved.After(last) {
+			last = saved
+		}
+	}
+	return last
 }
 
 func savedAt(path string) time.Time {

@@ -141,6 +141,8 @@ func (c *Change) planFile(ctx context.Context, edit Edit) (err error) {
 		return fmt.Errorf("reading the output file: %w", err)
 	} else if isCheckpoint(c.held) {
 		return ErrOverCheckpoint
+	} else if len(c.held) == 0 { // as mktemp leaves it, with nothing to back up
+		c.held = nil
 	}
 	if file, isFile := c.store.(store.File); isFile && addsTo(exposed, plaintexts(c.After)) {
 		file.Private, c.MakesPrivate = true, len(c.held) > 0

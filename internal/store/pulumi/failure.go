@@ -15,13 +15,13 @@ import (
 var (
 	ErrIntegrity    = errors.New("the state fails Pulumi's integrity check")
 	ErrUnloadable   = errors.New("the stack's checkpoint cannot be loaded")
-	ErrOtherProject = errors.New("the directory is not that of the stack's project")
+	ErrOtherProject = errors.New("the directory does not have the stack's program")
 )
 
 var signs = map[error][]string{
 	ErrIntegrity:    {"snapshot integrity"},
 	ErrUnloadable:   {"failed to load checkpoint"},
-	ErrOtherProject: {"no Pulumi.yaml", "no project file found", "doesn't match Pulumi.yaml"},
+	ErrOtherProject: {"no Pulumi.yaml", "no project file found", "doesn't match Pulumi.yaml", "project 'main' could not be read"},
 }
 
 // A Failure is a run of pulumi that did not succeed. Its text has the start of Pulumi's messages, masked,
@@ -44,7 +44,7 @@ func containsAny(text string, parts ...string) bool {
 var hints = []struct{ sign, hint string }{
 	{"currently locked", "Another update holds the stack's lock. Wait for it, or if it is dead, run `pulumi cancel`."},
 	{"Another update is currently in progress", "Another update is running. Wait for it, or if it is dead, run `pulumi cancel`."},
-	{"incorrect passphrase", "The passphrase in PULUMI_CONFIG_PASSPHRASE or PULUMI_CONFIG_PASSPHRASE_FILE is not this stack's."},
+	{"incorrect passphrase", "The passphrase in PULUMI_CONFIG_PASSPHRASE or PULUMI_CONFIG_PASSPHRASE_FILE is not this stack's, or the state is encrypted under another."},
 	{"passphrase must be set", "Set PULUMI_CONFIG_PASSPHRASE or PULUMI_CONFIG_PASSPHRASE_FILE: stack-doctor does not prompt for it."},
 	{"no stack named", "Check the name with `pulumi stack ls`, and the project with --cwd."},
 	{"no Pulumi.yaml", "Run this in the project's directory, or name it with --cwd."},

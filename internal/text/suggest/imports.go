@@ -29,7 +29,7 @@ func (s Stack) ForcedImport(file, base string, plain bool) string {
 		return check + s.PlainImport(file, "--force")
 	}
 	convert := Doctor("fix", "--no-repairs", fileArgument(file), "-o", "-")
-	return check + convert.String() + " | " + s.Line(Pulumi("stack", "import", "--force"))
+	return check + convert.String() + " 2>/dev/null | " + s.Line(Pulumi("stack", "import", "--force"))
 }
 
 // pathForPulumi returns a path that still leads to the file once pulumi, or the user, has changed directory.
