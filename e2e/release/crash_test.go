@@ -2,7 +2,9 @@ package release
 
 import (
 	"fmt"
+	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -55,6 +57,29 @@ func TestAKillLeavesTheOriginalOrTheResultWithItsBackup(t *testing.T) {
 		}
 		if now := p.Read("state.json"); (now != damaged || finished) && (now != healthy || backups == nil) {
 			t.Fatalf("after %v, the state is neither the original nor the result with a backup", delay)
+		}
+	}
+}
+
+func TestEditsAtOnceAreNeverLost(t *testing.T) {
+	p := harness.New(t)
+	healthy, _ := withLostNames(50)
+	for range 20 {
+		p.Write("state.json", healthy)
+		edits := make([]*exec.Cmd, 4)
+		for i := range edits {
+			path := fmt.Sprint("inputs.key", i)
+			edits[i] = p.Command("stack-doctor", "edit", "set", "--name", "r0", "--path", path, "--value", "x", "--write")
+			p.Must(edits[i].Start())
+		}
+		failures := make([]error, len(edits))
+		for i, edit := range edits {
+			failures[i] = edit.Wait()
+		}
+		for i, err := range failures {
+			if kept := strings.Contains(p.Read("state.json"), fmt.Sprint("key", i)); kept != (err == nil) {
+				t.Fatalf("edit %d ended with %v, and is in the file: %v", i, err, kept)
+			}
 		}
 	}
 }

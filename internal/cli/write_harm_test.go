@@ -15,27 +15,6 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/statetest"
 )
 
-func TestEditsAtOnceAreNeverLost(t *testing.T) {
-	t.Chdir(t.TempDir())
-	healthy, _ := shop()
-	for range 10 {
-		write(t, "state.json", healthy)
-		results := make([]result, 4)
-		var running sync.WaitGroup
-		for i := range results {
-			running.Go(func() {
-				results[i] = run(t, "edit", "set", "--name", "worker", "--path", fmt.Sprint("inputs.key", i), "--value", "x", "--write")
-			})
-		}
-		running.Wait()
-		for i, r := range results {
-			if kept := bytes.Contains(read(t, "state.json"), fmt.Append(nil, "key", i)); kept != (r.code == 0) {
-				t.Fatalf("the edit is in the file: %v, after %s", kept, r)
-			}
-		}
-	}
-}
-
 // A meddler is standard output. The report is flushed to it just before the write, which is when it acts.
 type meddler func()
 
