@@ -48,6 +48,8 @@ prefixed: {type: "aws:s3/bucket:Bucket", properties: {bucketPrefix: made-, note:
 				u.Error("the imports did not keep which resource is protected")
 			}
 			up(u.Project) // a generated name must also survive the update after this one
+		}}, {Name: "from the JSON", Take: func(u *User) {
+			u.Follow(u.Doctor("scan", "--stack", "dev", "--format", "json").JSONCommands(), "ITS-ID", u.Object("made-").ID)
 		}}},
 	},
 	{

@@ -44,6 +44,9 @@ var renames = []Scenario{
 	{
 		Cause: "renamed", Name: "a parent's type and its child's name", Program: family, Forms: []Form{Checkpoint},
 		Arrange: edit("bucketV2:BucketV2", "bucket:Bucket", "child: {", "heir: {"),
+		Ways: []Way{{}, {Name: "from the JSON", Take: func(u *User) {
+			u.Follow(u.Doctor("explain", "planned.json", "--state", u.Checkpoint(), "--format", "json").JSONCommands())
+		}}},
 	},
 	{
 		Cause: "renamed", Name: "a parent's type and its child's name, by aliases", Program: family,

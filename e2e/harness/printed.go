@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"encoding/json"
 	"io"
 	"regexp"
 	"slices"
@@ -120,6 +121,27 @@ func (l Lines) commandsBelow(from int) []string {
 		} else if commands != nil {
 			break
 		}
+	}
+	return commands
+}
+
+// JSONCommands returns the commands of all the findings or causes in the JSON of scan or explain, in order.
+func (r Result) JSONCommands() (commands []string) {
+	r.t.Helper()
+	type advised []struct{ Commands []string }
+	var report struct {
+		Causes advised
+		States []struct{ Findings advised }
+	}
+	if err := json.Unmarshal([]byte(r.Stdout), &report); err != nil {
+		r.t.Fatalf("%v in %s", err, r)
+	}
+	all := report.Causes
+	for _, state := range report.States {
+		all = append(all, state.Findings...)
+	}
+	for _, one := range all {
+		commands = append(commands, one.Commands...)
 	}
 	return commands
 }
