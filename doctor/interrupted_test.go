@@ -44,7 +44,8 @@ func TestPendingOperationsAreSettledInOrder(t *testing.T) {
 			creating(s, "azure:dns/zone:Zone", "a", object{"name": "a"})
 		}, "import a ITS-ID" + settle},
 		{"a namespace", func(s builder) {
-			creating(s, "kubernetes:core/v1:ConfigMap", "a", object{"metadata": object{"name": "n", "namespace": "web"}})
+			metadata := object{"name": "n", "namespace": "web"}
+			creating(s, "kubernetes:core/v1:ConfigMap", "a", object{"metadata": metadata})
 		}, "import a web/n" + settle},
 		{"several, and an update", func(s builder) {
 			role(s, "first")

@@ -49,11 +49,13 @@ prefixed: {type: "aws:s3/bucket:Bucket", properties: {bucketPrefix: made-, note:
 			}
 			up(u.Project) // a generated name must also survive the update after this one
 		}}, {Name: "from the JSON", Take: func(u *User) {
-			u.Follow(u.Doctor("scan", "--stack", "dev", "--format", "json").JSONCommands(), "ITS-ID", u.Object("made-").ID)
+			commands := u.Doctor("scan", "--stack", "dev", "--format", "json").JSONCommands()
+			u.Follow(commands, "ITS-ID", u.Object("made-").ID)
 		}}},
 	},
 	{
-		Check: "pending-operation", Name: "a create that made nothing, and an update", Program: fixedRole("note: a", ""),
+		Check: "pending-operation", Name: "a create that made nothing, and an update",
+		Program: fixedRole("note: a", ""),
 		Arrange: kill(fixedRole("note: b", "")+"\n"+`flour: {type: "aws:s3/bucket:Bucket"}`,
 			"create hangs flour", "update hangs-after role"),
 		Ways: []Way{{Outcome: outcome{Created: one("flour")}, Take: func(u *User) {
@@ -71,8 +73,9 @@ prefixed: {type: "aws:s3/bucket:Bucket", properties: {bucketPrefix: made-, note:
 	},
 	{
 		Check: "pending-operation", Name: "the create after a delete", Program: fixedRole("name: second", ""),
-		Arrange: kill(fixedRole("name: second, path: /moved", "deleteBeforeReplace: true"), "create hangs-after second"),
-		Ways:    []Way{{Take: deleteTheNewRole, Outcome: outcome{Created: one("second")}}},
+		Arrange: kill(fixedRole("name: second, path: /moved", "deleteBeforeReplace: true"),
+			"create hangs-after second"),
+		Ways: []Way{{Take: deleteTheNewRole, Outcome: outcome{Created: one("second")}}},
 	},
 	{
 		Check: "pending-operation", Name: "a create that is adopted already", Program: shop,

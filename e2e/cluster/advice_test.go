@@ -197,7 +197,8 @@ budget:
 		},
 	},
 	{
-		Cause: "provider-config-unknown", Name: "from an unknown source", Program: inACluster, Arrange: updateTheCluster,
+		Cause: "provider-config-unknown", Name: "from an unknown source",
+		Program: inACluster, Arrange: updateTheCluster,
 		Ask: func(p *harness.Project) harness.Result {
 			preview := p.Pulumi("preview", "--json").Stdout
 			p.Write("planned.json", strings.ReplaceAll(preview, `"propertyDependencies"`, `"ignored"`))

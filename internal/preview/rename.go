@@ -86,7 +86,8 @@ func (r renamer) current(step *Step) snapshot.URNParts {
 	parts := step.URN.Parts()
 	parent := r.byURN[step.Old.Parent]
 	// A parent's ancestry is the shorter one, so this ends even where the links go round.
-	if parent != nil && parent.Action == Delete && parts.Ancestry != "" && parts.Ancestry == parent.URN.ChildAncestry() {
+	below := parent != nil && parts.Ancestry != "" && parts.Ancestry == parent.URN.ChildAncestry()
+	if below && parent.Action == Delete {
 		parts.Ancestry = r.current(parent).URN().ChildAncestry()
 	}
 	return parts

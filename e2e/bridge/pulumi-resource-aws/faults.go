@@ -32,7 +32,8 @@ func (o *object) attempt(action string, work func() error) error {
 func (o *object) fault(action string) (mode string) {
 	faults, _ := os.ReadFile(cloudPath("faults")) // mostly there is no such file
 	for line := range strings.Lines(string(faults)) {
-		if fields := strings.Fields(line); len(fields) == 3 && fields[0] == action && strings.Contains(o.ID, fields[2]) {
+		fields := strings.Fields(line)
+		if len(fields) == 3 && fields[0] == action && strings.Contains(o.ID, fields[2]) {
 			return fields[1]
 		}
 	}

@@ -33,14 +33,18 @@ var kinds = []kind{
 		token: "aws:iam/rolePolicyAttachment:RolePolicyAttachment", keys: []string{"role", "policy_arn"},
 		address: "arn:aws:iam::${account}:role/${role}/${policy_arn}", global: true, upserts: true,
 	},
-	{token: "aws:s3/bucket:Bucket", nameField: "bucket", naming: tfbridge.AutoName("bucket", 63, "-"), address: bucketARN},
+	{
+		token: "aws:s3/bucket:Bucket", nameField: "bucket", naming: tfbridge.AutoName("bucket", 63, "-"),
+		address: bucketARN,
+	},
 	{
 		token: "aws:s3/bucketV2:BucketV2", nameField: "bucket", naming: tfbridge.AutoName("bucket", 63, "-"),
 		address: bucketARN,
 	},
 	{
 		token: "aws:lambda/permission:Permission", nameField: "statement_id",
-		naming: tfbridge.AutoName("statementId", 100, "-"), address: "arn:aws:lambda:${region}:${account}:permission/${id}",
+		naming:  tfbridge.AutoName("statementId", 100, "-"),
+		address: "arn:aws:lambda:${region}:${account}:permission/${id}",
 	},
 	{
 		token: "aws:eks/cluster:Cluster", nameField: "name", naming: tfbridge.AutoName("name", 100, "-"),
