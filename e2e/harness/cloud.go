@@ -3,6 +3,7 @@ package harness
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io/fs"
 	"net/url"
 	"os"
@@ -116,9 +117,25 @@ func (p *Project) KillUpdate(faults ...string) {
 		case <-time.After(20 * time.Millisecond):
 		}
 	}
+	// Each plugin has a process group of its own, and would outlive the CLI.
+	plugins := p.childrenOf(cmd.Process.Pid)
 	p.Must(syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL))
 	<-ended
+	for _, pid := range plugins {
+		_ = syscall.Kill(pid, syscall.SIGKILL) // one that hangs ends by itself
+	}
 	if hangs() < want {
 		p.Fatalf("the update did not hang on each of %q", faults)
 	}
+}
+
+func (p *Project) childrenOf(parent int) (children []int) {
+	p.Helper()
+	for line := range strings.Lines(p.Run("ps", "-A", "-o", "pid=", "-o", "ppid=").Exits(0).Stdout) {
+		var pid, itsParent int
+		if _, err := fmt.Sscan(line, &pid, &itsParent); err == nil && itsParent == parent {
+			children = append(children, pid)
+		}
+	}
+	return children
 }
