@@ -68,7 +68,7 @@ func reportPendingOperations(p *pass) {
 		if i == last && len(adopted) > 0 {
 			commands = append(commands, suggest.Doctor("explain"))
 		}
-		suggest.SetSteps(&f, commands...)
+		f.steps = suggest.NewSteps(commands...)
 		p.report(at(op), f)
 	}
 }
