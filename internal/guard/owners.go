@@ -9,6 +9,9 @@ import (
 
 // checkOwners refuses a result in which two live, managed entries newly share an object.
 func checkOwners(before, after *snapshot.Snapshot) error {
+	if !touchesObjects(before, after) {
+		return nil
+	}
 	pairs := identity.Shared(identity.Contested(after))
 	owners := map[int]*snapshot.Resource{} // by Origin
 	for _, r := range before.Resources {
@@ -27,6 +30,19 @@ func checkOwners(before, after *snapshot.Snapshot) error {
 		}
 	}
 	return nil
+}
+
+// touchesObjects is false for edits that cannot make a new pair, as most repairs only set inputs.
+func touchesObjects(before, after *snapshot.Snapshot) bool {
+	if len(before.Resources) != len(after.Resources) {
+		return true
+	}
+	for i, r := range after.Resources {
+		if old := before.Resources[i]; old.Origin != r.Origin || !identity.Unchanged(old, r) {
+			return true
+		}
+	}
+	return false
 }
 
 // CheckImportedOwners is the same rule for a state that no edit ties to the current one.

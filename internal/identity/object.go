@@ -112,6 +112,27 @@ func (o *Object) readNames(where Location) {
 	}
 }
 
+// Unchanged reports whether an edit has left alone all that an entry shows of its object, or as a provider of others.
+func Unchanged(before, after *snapshot.Resource) bool {
+	type shown struct {
+		urn                           snapshot.URN
+		typ, id, provider, outputs    string
+		delete, managed, gone, hasARN bool
+	}
+	show := func(r *snapshot.Resource) shown {
+		_, key := arnOf(r)
+		return shown{
+			r.URN, r.Type, r.ID, r.Provider, r.Outputs.Raw,
+			r.Delete, r.IsManaged(), r.PendingReplacement, r.Inputs.Get(key).IsSet(),
+		}
+	}
+	if show(before) != show(after) {
+		return false
+	}
+	sameInputs := before.Inputs.Raw == after.Inputs.Raw
+	return sameInputs || !after.IsProvider() && slices.Equal(relationOf(before), relationOf(after))
+}
+
 // isNamedByARN reports whether the entry has an ARN of its own that bears out its ID.
 func (o *Object) isNamedByARN() bool {
 	return o.arn != "" && o.trace == firmTrace && strings.Contains(o.arn, o.id)
@@ -123,7 +144,9 @@ func Global(r, provider *snapshot.Resource) string {
 	if !Owns(r) {
 		return ""
 	}
-	o := newObject(r, kindOf(r.Type), &target{})
+	// Most objects have a unique name, so their place need not be read.
+	o := &Object{Entry: r, kind: kindOf(r.Type), id: plainID(r)}
+	o.readNames(Locate(r))
 	// The kind is part of it: a bucket and its policy have one ID.
 	name := o.kind + "\x00" + cmp.Or(o.relation, o.id) + "\x00"
 	switch {

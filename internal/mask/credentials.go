@@ -3,13 +3,28 @@ package mask
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // HoldsCredential recognises private keys, URLs with a password, the tokens of well-known services, and settings
 // such as "token: ..." in a text.
 func HoldsCredential(text string) bool { return len(findCredentials(text)) > 0 }
 
+// isNoise reports whether a text is mostly bytes that no text has, as when a name is decoded as base64.
+func isNoise(text string) bool {
+	high := 0
+	for i := range len(text) {
+		if text[i] >= utf8.RuneSelf {
+			high++
+		}
+	}
+	return 4*high > len(text) && !utf8.ValidString(text)
+}
+
 func findCredentials(text string) []span {
+	if isNoise(text) {
+		return nil
+	}
 	tokens := findTokens(text)
 	if !strings.ContainsAny(text, " =@\"'\n\t[{") { // a name or an ID
 		return tokens
