@@ -33,15 +33,15 @@ lint: .tools/lint
 		(cd $$module && go vet ./... && "$(TOOLS)/lint/bin/golangci-lint" run --config "$(CURDIR)/.golangci.yml" ./...) || exit 1; \
 	done
 	go build ./...
-	GOOS=windows go vet . ./internal/...
+	GOOS=windows go vet . ./internal/... ./tools/...
 	.tools/lint/bin/shellcheck scripts/*.sh .ci/run
 	.tools/lint/bin/actionlint -shellcheck .tools/lint/bin/shellcheck docs/github-actions.yml
 
 bench: build .tools/jq
-	go run ./internal/bench -binary .tools/bin/stack-doctor -jq .tools/jq/bin/jq $(BENCHFLAGS)
+	go run ./tools/bench -binary .tools/bin/stack-doctor -jq .tools/jq/bin/jq $(BENCHFLAGS)
 
 dist:
-	go run ./internal/dist -version "$(VERSION)" -out "$(DIST)" $(PLATFORMS)
+	go run ./tools/dist -version "$(VERSION)" -out "$(DIST)" $(PLATFORMS)
 
 engine:
 	cd e2e && go build -o "$(TOOLS)/bin/" \

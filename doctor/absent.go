@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/stack-doctor/stack-doctor/internal/catalog"
-	"github.com/stack-doctor/stack-doctor/internal/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/provider/catalog"
 )
 
 // A nature is what the state shows of a resource that has no entry: a URN does not say whether it was custom.

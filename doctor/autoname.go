@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/stack-doctor/stack-doctor/internal/catalog"
-	"github.com/stack-doctor/stack-doctor/internal/property"
-	"github.com/stack-doctor/stack-doctor/internal/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/document/property"
+	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/provider/catalog"
 )
 
 var autonameMissing = Check{
@@ -71,7 +71,7 @@ func reportMissingNames(p *pass) {
 	}
 }
 
-func (p *pass) reportLostAnnotation(a *autoname) {
+func (p *pass) reportLostAnnotation(a *nameField) {
 	if a.family != kubernetes || !a.annotated && !a.previewed || a.input.Raw != a.output.Raw {
 		return
 	}
@@ -124,7 +124,7 @@ func (p *pass) reusesUnlisted(r *snapshot.Resource) bool {
 }
 
 // setByProgram reports whether the input is computed from another resource, so is no generated name of its own.
-func (p *pass) setByProgram(a *autoname) bool {
+func (p *pass) setByProgram(a *nameField) bool {
 	if a.previewed {
 		return false
 	}

@@ -5,15 +5,15 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/stack-doctor/stack-doctor/internal/catalog"
-	"github.com/stack-doctor/stack-doctor/internal/kube"
-	"github.com/stack-doctor/stack-doctor/internal/naming"
-	"github.com/stack-doctor/stack-doctor/internal/property"
-	"github.com/stack-doctor/stack-doctor/internal/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/document/property"
+	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/provider/autoname"
+	"github.com/stack-doctor/stack-doctor/internal/provider/catalog"
+	"github.com/stack-doctor/stack-doctor/internal/provider/kube"
 )
 
-// An autoname is an input that may be autonamed, with all the evidence about it.
-type autoname struct {
+// A nameField is an input that may be autonamed, with all the evidence about it.
+type nameField struct {
 	resource *snapshot.Resource
 	family   family
 	field    catalog.Field
@@ -31,7 +31,7 @@ type autoname struct {
 	previewed  bool // a preview is about to generate it anew
 }
 
-func (a *autoname) evidence() string {
+func (a *nameField) evidence() string {
 	var used []string
 	for _, kind := range []struct {
 		present bool
@@ -57,7 +57,7 @@ type typeFacts struct {
 
 func named(r *snapshot.Resource) bool { return r.IsManaged() && !r.Delete && r.Parts.Type != "" }
 
-func (e *evidence) findAutonames() []*autoname {
+func (e *evidence) findAutonames() []*nameField {
 	facts := map[string]*typeFacts{}
 	for _, r := range e.Resources {
 		if !named(r) {
@@ -68,7 +68,7 @@ func (e *evidence) findAutonames() []*autoname {
 		}
 		facts[r.Type].learnFrom(r)
 	}
-	var found []*autoname
+	var found []*nameField
 	for _, r := range e.Resources {
 		if named(r) {
 			found = append(found, e.autonamesOf(r, facts[r.Type])...)
@@ -96,18 +96,18 @@ func (facts *typeFacts) learnFrom(r *snapshot.Resource) {
 			continue
 		}
 		if value := r.Inputs.Get(key); value.IsString() && value.Raw == r.Outputs.Get(key).Raw &&
-			naming.Generated(r.Parts.Name, value.Text(), catalog.Hex) {
+			autoname.Generated(r.Parts.Name, value.Text(), catalog.Hex) {
 			facts.siblings = append(facts.siblings, key)
 		}
 	}
 }
 
-func (e *evidence) autonamesOf(r *snapshot.Resource, facts *typeFacts) []*autoname {
+func (e *evidence) autonamesOf(r *snapshot.Resource, facts *typeFacts) []*nameField {
 	family, regenerated := familyOf(r), e.options.Regenerated[string(r.URN)]
 	if family == kubernetes {
 		return kubernetesAutoname(r, slices.Contains(regenerated, "metadata.name"))
 	}
-	var found []*autoname
+	var found []*nameField
 	recorded := r.Outputs.Get("__inputs").Reveal()
 	var diverged []string
 	if !facts.known {
@@ -115,11 +115,11 @@ func (e *evidence) autonamesOf(r *snapshot.Resource, facts *typeFacts) []*autona
 	}
 	consider := func(field catalog.Field, catalogued bool) {
 		previewed := slices.Contains(regenerated, field.Input)
-		known := slices.ContainsFunc(found, func(a *autoname) bool { return a.field.Input == field.Input })
+		known := slices.ContainsFunc(found, func(a *nameField) bool { return a.field.Input == field.Input })
 		if known || intact(r, field.Input) || disabled(r, field) && !previewed {
 			return
 		}
-		a := &autoname{
+		a := &nameField{
 			resource: r, family: family, field: field, input: r.Inputs.Get(field.Input), catalogued: catalogued,
 			sibling: slices.Contains(facts.siblings, field.Input), previewed: previewed,
 			defaulted: !catalogued && slices.Contains(diverged, field.Input),
@@ -134,7 +134,7 @@ func (e *evidence) autonamesOf(r *snapshot.Resource, facts *typeFacts) []*autona
 		consider(catalog.Field{Input: input}, false)
 	}
 	shaped := func(key string, v property.Value) bool {
-		return naming.IsNameKey(key) && naming.Generated(r.Parts.Name, v.Reveal().Text(), catalog.Hex)
+		return autoname.IsNameKey(key) && autoname.Generated(r.Parts.Name, v.Reveal().Text(), catalog.Hex)
 	}
 	for key, value := range recorded.Members() {
 		if !r.Inputs.Get(key).IsSet() && shaped(key, value) {
@@ -158,8 +158,8 @@ func divergedDefaults(r *snapshot.Resource) []string {
 	for _, listed := range r.Inputs.Get("__defaults").Elements() {
 		key := listed.Text()
 		input, output := r.Inputs.Get(key), r.Outputs.Get(key)
-		if input.Raw != output.Raw && naming.Generated(r.Parts.Name, input.Text(), catalog.Hex) &&
-			naming.Generated(r.Parts.Name, output.Text(), catalog.Hex) {
+		if input.Raw != output.Raw && autoname.Generated(r.Parts.Name, input.Text(), catalog.Hex) &&
+			autoname.Generated(r.Parts.Name, output.Text(), catalog.Hex) {
 			keys = append(keys, key)
 		}
 	}
@@ -180,29 +180,29 @@ func disabled(r *snapshot.Resource, field catalog.Field) bool {
 	return set(field.Input+"Prefix") || slices.ContainsFunc(field.DisabledBy, set)
 }
 
-func (a *autoname) generated(name string) bool {
+func (a *nameField) generated(name string) bool {
 	logical := a.resource.Parts.Name
 	if a.family == kubernetes {
-		return naming.GeneratedByKubernetes(logical, name)
+		return autoname.GeneratedByKubernetes(logical, name)
 	}
-	return naming.Generated(logical, name, a.field.Shape) ||
-		a.family == googleNative && naming.Generated(logical, naming.LastSegment(name), a.field.Shape)
+	return autoname.Generated(logical, name, a.field.Shape) ||
+		a.family == googleNative && autoname.Generated(logical, autoname.LastSegment(name), a.field.Shape)
 }
 
 // holdsGenerated reports whether the input is a name that the provider generated.
-func (a *autoname) holdsGenerated() bool {
+func (a *nameField) holdsGenerated() bool {
 	if a.previewed || a.defaulted {
 		return true
 	}
 	// Anyone can write a UUID or a short suffix, so those do not show who chose the name.
 	stored := a.input.Reveal().Text()
 	distinctive := a.field.Shape == catalog.Letters || a.family == kubernetes ||
-		naming.Generated(a.resource.Parts.Name, naming.LastSegment(stored), catalog.Hex)
+		autoname.Generated(a.resource.Parts.Name, autoname.LastSegment(stored), catalog.Hex)
 	return (a.catalogued || a.sibling || a.field.Input == "name") && a.field.Shape != catalog.Plain && distinctive && a.generated(stored)
 }
 
 // judge decides whether an absent input was lost, and whether the evidence for that is strong.
-func (e *evidence) judge(a *autoname) (strong, lost bool) {
+func (e *evidence) judge(a *nameField) (strong, lost bool) {
 	r := a.resource
 	logical := r.Parts.Name
 	switch {
@@ -225,11 +225,11 @@ func (e *evidence) judge(a *autoname) (strong, lost bool) {
 	case a.catalogued || a.sibling:
 		return false, a.shaped && a.field.Since+a.field.Until == 0 || e.autonamedInThisVersion(a)
 	}
-	return a.field.Input == "name" && naming.Exact(logical, a.name) && !catalog.Covers(r.Package()), a.shaped
+	return a.field.Input == "name" && autoname.Exact(logical, a.name) && !catalog.Covers(r.Package()), a.shaped
 }
 
 // autonamedInThisVersion covers the fields that only some major versions autoname.
-func (e *evidence) autonamedInThisVersion(a *autoname) bool {
+func (e *evidence) autonamedInThisVersion(a *nameField) bool {
 	if a.field.Since == 0 && a.field.Until == 0 {
 		return true
 	}
@@ -242,7 +242,7 @@ func (e *evidence) autonamedInThisVersion(a *autoname) bool {
 }
 
 // repeatsAnotherField reports whether the name is only a copy of an input, or of the output that is the real name.
-func (a *autoname) repeatsAnotherField() bool {
+func (a *nameField) repeatsAnotherField() bool {
 	if a.name == "" {
 		return false
 	}
@@ -256,7 +256,7 @@ func (a *autoname) repeatsAnotherField() bool {
 
 // namesAnother reports whether the name belongs to another resource. A catalogued field is only
 // doubted for a resource that this one links to; any other is for any resource before it.
-func (e *evidence) namesAnother(a *autoname) bool {
+func (e *evidence) namesAnother(a *nameField) bool {
 	if a.name == "" {
 		return false
 	}
@@ -291,7 +291,7 @@ func (e *evidence) findOwners() map[string]*snapshot.Resource {
 	}
 	for _, r := range e.Resources {
 		for _, key := range r.Inputs.Get("__defaults").Texts() {
-			if naming.IsNameKey(key) {
+			if autoname.IsNameKey(key) {
 				owners[r.Inputs.Get(key).Text()] = r
 			}
 		}

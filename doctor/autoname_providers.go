@@ -4,12 +4,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/stack-doctor/stack-doctor/internal/catalog"
-	"github.com/stack-doctor/stack-doctor/internal/jsontext"
-	"github.com/stack-doctor/stack-doctor/internal/kube"
-	"github.com/stack-doctor/stack-doctor/internal/naming"
-	"github.com/stack-doctor/stack-doctor/internal/property"
-	"github.com/stack-doctor/stack-doctor/internal/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/document/jsonscan"
+	"github.com/stack-doctor/stack-doctor/internal/document/property"
+	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/provider/autoname"
+	"github.com/stack-doctor/stack-doctor/internal/provider/catalog"
+	"github.com/stack-doctor/stack-doctor/internal/provider/kube"
 )
 
 // A family is a group of providers that keep a generated name in the same way.
@@ -27,7 +27,7 @@ const (
 // markers are the inputs by which a family remembers that a name is random.
 var markers = map[family]string{azureNative: "__createBeforeDelete", googleNative: "__autonamed"}
 
-var annotationPath = property.Keys("inputs", "metadata", "annotations", naming.Annotation)
+var annotationPath = property.Keys("inputs", "metadata", "annotations", autoname.Annotation)
 
 func familyOf(r *snapshot.Resource) family {
 	switch r.Package() {
@@ -46,17 +46,17 @@ func familyOf(r *snapshot.Resource) family {
 	return bridged
 }
 
-func (a *autoname) inputPath() property.Path {
+func (a *nameField) inputPath() property.Path {
 	if a.family == kubernetes {
 		return property.Keys("inputs", "metadata", "name")
 	}
 	return property.Keys("inputs", a.field.Input)
 }
 
-func text(value string) property.Value { return property.Value{Raw: jsontext.Quote(value)} }
+func text(value string) property.Value { return property.Value{Raw: jsonscan.Quote(value)} }
 
 // readName finds the object's name where the provider's family keeps it. recorded is outputs.__inputs.
-func (a *autoname) readName(recorded property.Value) {
+func (a *nameField) readName(recorded property.Value) {
 	r := a.resource
 	output := r.Outputs.Get(a.field.Input)
 	switch {
@@ -65,16 +65,16 @@ func (a *autoname) readName(recorded property.Value) {
 	case a.family == azureNative:
 		// The input is the last part of the ID. The name in the outputs may include the parent's.
 		if output = r.Outputs.Get("name"); !output.IsSecret() && strings.HasPrefix(r.ID, "/") &&
-			!strings.EqualFold(output.Text(), naming.LastSegment(r.ID)) {
-			output = text(naming.LastSegment(r.ID))
+			!strings.EqualFold(output.Text(), autoname.LastSegment(r.ID)) {
+			output = text(autoname.LastSegment(r.ID))
 		}
 	case a.family == googleNative && !output.IsSet():
 		if output = r.Outputs.Get("name"); output.IsString() {
-			output = text(naming.LastSegment(output.Text()))
+			output = text(autoname.LastSegment(output.Text()))
 		}
 	case a.family == bridged && strings.HasPrefix(output.Text(), "projects/"):
 		// Some Google APIs answer with the whole path of what they were given.
-		if short := naming.LastSegment(output.Text()); !a.generated(output.Text()) && a.generated(short) {
+		if short := autoname.LastSegment(output.Text()); !a.generated(output.Text()) && a.generated(short) {
 			output = text(short)
 		}
 	}
@@ -89,7 +89,7 @@ func (a *autoname) readName(recorded property.Value) {
 	a.setOutput(output)
 }
 
-func (a *autoname) setOutput(output property.Value) {
+func (a *nameField) setOutput(output property.Value) {
 	name := output.Reveal()
 	encrypted := output.IsSecret() && !name.Exists()
 	if !encrypted && (name.Text() == "" || name.IsUnknown() || name.Text() == property.Masked) {
@@ -102,11 +102,11 @@ func (a *autoname) setOutput(output property.Value) {
 	}
 	// An encrypted name usually shows in the ID or the ARN.
 	for _, shown := range []string{a.resource.ID, a.resource.Outputs.Get("arn").Text()} {
-		a.shaped = a.shaped || a.generated(shown) || a.generated(naming.LastSegment(shown))
+		a.shaped = a.shaped || a.generated(shown) || a.generated(autoname.LastSegment(shown))
 	}
 }
 
-func kubernetesAutoname(r *snapshot.Resource, previewed bool) []*autoname {
+func kubernetesAutoname(r *snapshot.Resource, previewed bool) []*nameField {
 	metadata, live := r.Inputs.Get("metadata"), r.Outputs.Get("metadata")
 	recorded := r.Outputs.Get("__inputs").Reveal().Get("metadata")
 	serverNamed := !metadata.Get("generateName").IsEmpty() || !recorded.Get("generateName").IsEmpty() && !recorded.Get("name").IsSet()
@@ -114,9 +114,9 @@ func kubernetesAutoname(r *snapshot.Resource, previewed bool) []*autoname {
 		return nil
 	}
 	marked := func(metadata property.Value) bool {
-		return metadata.Get("annotations", naming.Annotation).Text() == "true"
+		return metadata.Get("annotations", autoname.Annotation).Text() == "true"
 	}
-	a := &autoname{
+	a := &nameField{
 		resource: r, family: kubernetes, field: catalog.Field{Input: "metadata"}, input: metadata.Get("name"),
 		catalogued: true, previewed: previewed, recorded: marked(recorded), annotated: marked(recorded) || marked(live),
 	}
@@ -125,11 +125,11 @@ func kubernetesAutoname(r *snapshot.Resource, previewed bool) []*autoname {
 	} else {
 		a.setOutput(live.Get("name"))
 	}
-	return []*autoname{a}
+	return []*nameField{a}
 }
 
 // restore returns the edits after which the provider reuses the name, or nil if they cannot be made.
-func (a *autoname) restore() []snapshot.Edit {
+func (a *nameField) restore() []snapshot.Edit {
 	r := a.resource
 	if !r.Inputs.Exists() && r.Entry.Get("inputs").IsSet() {
 		return nil // the inputs are malformed
@@ -149,32 +149,32 @@ func (a *autoname) restore() []snapshot.Edit {
 }
 
 // companions names what restore sets beside the name.
-func (a *autoname) companions() string {
+func (a *nameField) companions() string {
 	switch {
 	case a.needsAnnotation():
-		return ", with the annotation " + naming.Annotation
+		return ", with the annotation " + autoname.Annotation
 	case a.needsMarker():
 		return ", with " + markers[a.family]
 	}
 	return ""
 }
 
-func (a *autoname) needsAnnotation() bool {
+func (a *nameField) needsAnnotation() bool {
 	return a.family == kubernetes && (a.annotated || a.shaped || a.previewed)
 }
 
-func (a *autoname) needsMarker() bool {
+func (a *nameField) needsMarker() bool {
 	marker, has := markers[a.family]
 	return has && (a.shaped || a.previewed || a.resource.Outputs.Get("__inputs").Reveal().Get(marker).IsTrue())
 }
 
-func (a *autoname) listed() bool {
+func (a *nameField) listed() bool {
 	return slices.Contains(a.resource.Inputs.Get("__defaults").Texts(), a.field.Input)
 }
 
 // list returns the edit that lists the field in __defaults. It never makes the list:
 // that would stop every other old default from being reused.
-func (a *autoname) list() []snapshot.Edit {
+func (a *nameField) list() []snapshot.Edit {
 	defaults := a.resource.Inputs.Get("__defaults")
 	if a.family != bridged || !defaults.IsArray() || a.listed() {
 		return nil
@@ -184,5 +184,5 @@ func (a *autoname) list() []snapshot.Edit {
 	if before < 0 {
 		before = len(keys)
 	}
-	return []snapshot.Edit{snapshot.Insert(a.resource, property.Keys("inputs", "__defaults").Index(before), jsontext.Quote(a.field.Input))}
+	return []snapshot.Edit{snapshot.Insert(a.resource, property.Keys("inputs", "__defaults").Index(before), jsonscan.Quote(a.field.Input))}
 }

@@ -3,7 +3,7 @@ package doctor
 import (
 	"strings"
 
-	"github.com/stack-doctor/stack-doctor/internal/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 )
 
 // azurePath returns a resource's ID in one letter case if that is a path in Azure's tree of objects, or "".

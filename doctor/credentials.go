@@ -5,9 +5,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/stack-doctor/stack-doctor/internal/mask"
-	"github.com/stack-doctor/stack-doctor/internal/property"
-	"github.com/stack-doctor/stack-doctor/internal/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/document/property"
+	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/text/mask"
 )
 
 const (

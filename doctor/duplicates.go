@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/stack-doctor/stack-doctor/internal/identity"
-	"github.com/stack-doctor/stack-doctor/internal/property"
-	"github.com/stack-doctor/stack-doctor/internal/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/document/property"
+	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/provider/identity"
 )
 
 var urnDuplicate = Check{

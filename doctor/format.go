@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/stack-doctor/stack-doctor/internal/jsontext"
-	"github.com/stack-doctor/stack-doctor/internal/property"
-	"github.com/stack-doctor/stack-doctor/internal/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/document/jsonscan"
+	"github.com/stack-doctor/stack-doctor/internal/document/property"
+	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 )
 
 var formatUnderstated = Check{
@@ -43,7 +43,7 @@ func reportUnderstatedFormat(p *pass) {
 
 func reportFlattenedValues(p *pass) {
 	for _, r := range p.Resources {
-		found := r.Find(jsontext.Flat, nil)
+		found := r.Find(jsonscan.Flat, nil)
 		severities := make([]Severity, len(found))
 		for i, place := range found {
 			severities[i] = flatteningSeverity(place)

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/stack-doctor/stack-doctor/internal/identity"
-	"github.com/stack-doctor/stack-doctor/internal/property"
-	"github.com/stack-doctor/stack-doctor/internal/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/document/property"
+	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/provider/identity"
 	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 )
 

@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/stack-doctor/stack-doctor/internal/kube"
-	"github.com/stack-doctor/stack-doctor/internal/property"
-	"github.com/stack-doctor/stack-doctor/internal/snapshot"
-	"github.com/stack-doctor/stack-doctor/internal/words"
+	"github.com/stack-doctor/stack-doctor/internal/document/property"
+	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/provider/kube"
+	"github.com/stack-doctor/stack-doctor/internal/text/words"
 )
 
 var kubernetesRemovedAPI = Check{

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/stack-doctor/stack-doctor/internal/snapshot"
-	"github.com/stack-doctor/stack-doctor/internal/words"
+	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/text/words"
 )
 
 var resourceOrder = Check{

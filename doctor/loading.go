@@ -10,9 +10,9 @@ import (
 	"github.com/blang/semver"
 	"github.com/pulumi/pulumi/sdk/v3/go/common/apitype"
 
-	"github.com/stack-doctor/stack-doctor/internal/jsontext"
-	"github.com/stack-doctor/stack-doctor/internal/property"
-	"github.com/stack-doctor/stack-doctor/internal/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/document/jsonscan"
+	"github.com/stack-doctor/stack-doctor/internal/document/property"
+	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 )
 
 const refusedEffect = "Pulumi refuses the state: preview, up, refresh and import all stop."
@@ -112,10 +112,10 @@ func reportMalformed(p *pass) {
 		if r.Entry.IsObject() {
 			p.reportBadIdentity(r)
 		}
-		for _, found := range r.Find(jsontext.Special, faulty) {
+		for _, found := range r.Find(jsonscan.Special, faulty) {
 			p.reportProblem(atValue(r, found), found.Value.SpecialFault())
 		}
-		for _, found := range r.Find(jsontext.HugeNumber, nil) {
+		for _, found := range r.Find(jsonscan.HugeNumber, nil) {
 			p.reportProblem(atValue(r, found), "is a number too large for Pulumi")
 		}
 	}
@@ -154,7 +154,7 @@ func decodeSection[T any](s *snapshot.Snapshot, name string) (section T, problem
 	}
 	// The decoder's own message may quote the value.
 	var wrongType *json.UnmarshalTypeError
-	switch err := json.Unmarshal(jsontext.Bytes(raw), &section); {
+	switch err := json.Unmarshal(jsonscan.Bytes(raw), &section); {
 	case err == nil:
 		return section, ""
 	case errors.As(err, &wrongType) && wrongType.Field != "":
@@ -214,6 +214,6 @@ func reportMagic(p *pass) {
 	path := property.Keys("manifest", "magic")
 	p.report(place{path: path, offset: max(section.Offset, section.Get("magic").Offset)}, Finding{
 		Message: "manifest.magic is not the hash of manifest.version",
-		Fix:     newFix(safe, "recompute the magic", snapshot.SetInDeployment(path, jsontext.Quote(want))),
+		Fix:     newFix(safe, "recompute the magic", snapshot.SetInDeployment(path, jsonscan.Quote(want))),
 	})
 }

@@ -3,8 +3,8 @@ package doctor
 import (
 	"fmt"
 
-	"github.com/stack-doctor/stack-doctor/internal/jsontext"
-	"github.com/stack-doctor/stack-doctor/internal/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/document/jsonscan"
+	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 )
 
 var parentMissing = Check{
@@ -149,9 +149,9 @@ func (t *familyTree) plan(lost *lostParent) {
 	if lost.advice = t.doubt(lost.urn); lost.advice != "" {
 		lost.choices = []Choice{restoreChoice(lost.urn)}
 	}
-	entry := `{"urn":` + jsontext.Quote(string(lost.urn)) + `,"custom":false,"type":` + jsontext.Quote(parts.Type)
+	entry := `{"urn":` + jsonscan.Quote(string(lost.urn)) + `,"custom":false,"type":` + jsonscan.Quote(parts.Type)
 	if lost.parent != "" {
-		entry += `,"parent":` + jsontext.Quote(string(lost.parent))
+		entry += `,"parent":` + jsonscan.Quote(string(lost.parent))
 	}
 	before := lost.before
 	if lost.urn.IsRoot() {

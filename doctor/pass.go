@@ -7,11 +7,11 @@ import (
 	"strconv"
 	"sync"
 
-	"github.com/stack-doctor/stack-doctor/internal/identity"
-	"github.com/stack-doctor/stack-doctor/internal/mask"
-	"github.com/stack-doctor/stack-doctor/internal/property"
-	"github.com/stack-doctor/stack-doctor/internal/snapshot"
-	"github.com/stack-doctor/stack-doctor/internal/words"
+	"github.com/stack-doctor/stack-doctor/internal/document/property"
+	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/provider/identity"
+	"github.com/stack-doctor/stack-doctor/internal/text/mask"
+	"github.com/stack-doctor/stack-doctor/internal/text/words"
 )
 
 // evidence is what the checks of one scan share. What more than one needs is worked out once, on demand.
@@ -20,7 +20,7 @@ type evidence struct {
 	options Options
 	mask    *mask.Masker
 
-	autonames     func() []*autoname
+	autonames     func() []*nameField
 	lostParents   func() map[snapshot.URN]*lostParent
 	doomed        func() map[*snapshot.Resource]*snapshot.Resource
 	contested     func() []*identity.Object

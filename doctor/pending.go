@@ -6,11 +6,11 @@ import (
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/sig"
 
-	"github.com/stack-doctor/stack-doctor/internal/identity"
-	"github.com/stack-doctor/stack-doctor/internal/jsontext"
-	"github.com/stack-doctor/stack-doctor/internal/property"
-	"github.com/stack-doctor/stack-doctor/internal/snapshot"
-	"github.com/stack-doctor/stack-doctor/internal/words"
+	"github.com/stack-doctor/stack-doctor/internal/document/jsonscan"
+	"github.com/stack-doctor/stack-doctor/internal/document/property"
+	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/provider/identity"
+	"github.com/stack-doctor/stack-doctor/internal/text/words"
 )
 
 var pendingDelete = Check{
@@ -123,7 +123,7 @@ func reportInitErrors(p *pass) {
 
 func reportUnknownValues(p *pass) {
 	for _, r := range p.Resources {
-		found := r.Find(jsontext.Unknown, nil)
+		found := r.Find(jsonscan.Unknown, nil)
 		if r.ID == sig.UnknownStringValue {
 			found = append([]snapshot.Place{{Path: property.Keys("id")}}, found...)
 		}

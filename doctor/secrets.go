@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/stack-doctor/stack-doctor/internal/jsontext"
-	"github.com/stack-doctor/stack-doctor/internal/property"
-	"github.com/stack-doctor/stack-doctor/internal/snapshot"
-	"github.com/stack-doctor/stack-doctor/internal/words"
+	"github.com/stack-doctor/stack-doctor/internal/document/jsonscan"
+	"github.com/stack-doctor/stack-doctor/internal/document/property"
+	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/text/words"
 )
 
 var secretNull = Check{
@@ -48,7 +48,7 @@ func (e *evidence) countSecrets() secretCount {
 	for _, r := range e.All {
 		for _, mark := range r.Marks {
 			value := r.Marked(mark)
-			if mark.Kind != jsontext.Special || !value.IsSecret() {
+			if mark.Kind != jsonscan.Special || !value.IsSecret() {
 				continue
 			}
 			count.total++
@@ -70,7 +70,7 @@ func isPlaintext(v property.Value) bool { return v.IsSecret() && v.Get("plaintex
 
 func (p *pass) reportAtFirstPlaintext(message string) {
 	r := p.secrets().firstPlaintext
-	p.report(atValue(r, r.Find(jsontext.Special, isPlaintext)[0]), Finding{Message: message})
+	p.report(atValue(r, r.Find(jsonscan.Special, isPlaintext)[0]), Finding{Message: message})
 }
 
 func reportNullSecrets(p *pass) {
@@ -87,7 +87,7 @@ func reportPlaintextSecrets(p *pass) {
 
 func reportExposedSecrets(p *pass) {
 	for _, r := range p.Resources {
-		if !slices.ContainsFunc(r.Marks, func(mark jsontext.Mark) bool { return mark.Kind == jsontext.Special }) {
+		if !slices.ContainsFunc(r.Marks, func(mark jsonscan.Mark) bool { return mark.Kind == jsonscan.Special }) {
 			continue
 		}
 		sides := []snapshot.Place{{Path: property.Keys("inputs"), Value: r.Inputs.Value}, {Path: property.Keys("outputs"), Value: r.Outputs.Value}}

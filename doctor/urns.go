@@ -3,7 +3,7 @@ package doctor
 import (
 	"fmt"
 
-	"github.com/stack-doctor/stack-doctor/internal/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 )
 
 var urnMismatch = Check{

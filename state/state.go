@@ -2,7 +2,7 @@
 // It does no I/O, and needs no passphrase, login or plugin.
 package state
 
-import "github.com/stack-doctor/stack-doctor/internal/snapshot"
+import "github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 
 // A State is one loaded state. It never changes, and is safe for concurrent use.
 type State snapshot.Handle

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/stack-doctor/stack-doctor/e2e/harness"
-	"github.com/stack-doctor/stack-doctor/internal/kube"
+	"github.com/stack-doctor/stack-doctor/internal/provider/kube"
 	"github.com/stack-doctor/stack-doctor/internal/statetest"
 )
 

@@ -16,7 +16,7 @@ import (
 
 	"github.com/stack-doctor/stack-doctor/internal/report"
 	"github.com/stack-doctor/stack-doctor/internal/store/pulumi"
-	"github.com/stack-doctor/stack-doctor/internal/words"
+	"github.com/stack-doctor/stack-doctor/internal/text/words"
 )
 
 // The exit codes.

@@ -7,11 +7,11 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/stack-doctor/stack-doctor/internal/snapshot"
-	"github.com/stack-doctor/stack-doctor/internal/surgery"
+	"github.com/stack-doctor/stack-doctor/internal/change/edit"
+	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 )
 
-func optionFlags(options []surgery.Option) []cli.Flag {
+func optionFlags(options []edit.Option) []cli.Flag {
 	flags := make([]cli.Flag, len(options))
 	for i, option := range options {
 		if option.Flag != nil {
@@ -23,7 +23,7 @@ func optionFlags(options []surgery.Option) []cli.Flag {
 	return flags
 }
 
-func readOptions(c *cli.Context, options []surgery.Option) {
+func readOptions(c *cli.Context, options []edit.Option) {
 	for _, option := range options {
 		if option.Flag != nil {
 			*option.Flag = c.Bool(option.Name)
@@ -36,7 +36,7 @@ func readOptions(c *cli.Context, options []surgery.Option) {
 const selectorHelp = "Different selectors narrow the selection, and a repeated one widens it."
 
 func (p *program) editCommand() *cli.Command {
-	edit := &cli.Command{
+	command := &cli.Command{
 		Name: "edit", Usage: "change a state without editing JSON", ArgsUsage: "[selectors] [FILE]",
 		Description: help("Each verb is a dry run unless given --write or -o, and has the diff, guard, backup and --verify of fix. "+selectorHelp,
 			"stack-doctor edit retain --type 'kubernetes:helm.sh/v3:Release' --stack dev --write", writeExitCodes),
@@ -44,9 +44,9 @@ func (p *program) editCommand() *cli.Command {
 			return errors.New("edit needs a verb; `stack-doctor edit --help` lists them")
 		},
 	}
-	for _, verb := range surgery.Verbs {
-		operation := &surgery.Operation{Verb: verb}
-		edit.Subcommands = append(edit.Subcommands, &cli.Command{
+	for _, verb := range edit.Verbs {
+		operation := &edit.Operation{Verb: verb}
+		command.Subcommands = append(command.Subcommands, &cli.Command{
 			Name: verb.Name, Usage: verb.Summary, ArgsUsage: "[FILE]",
 			Description: help(strings.TrimSpace(verb.Help+" It is a dry run unless given --write or -o."),
 				"stack-doctor edit "+verb.Name+" "+verb.Example+" state.json --write", writeExitCodes),
@@ -54,10 +54,10 @@ func (p *program) editCommand() *cli.Command {
 			Action: func(c *cli.Context) error { return p.edit(c, operation) },
 		})
 	}
-	return edit
+	return command
 }
 
-func (p *program) edit(c *cli.Context, operation *surgery.Operation) error {
+func (p *program) edit(c *cli.Context, operation *edit.Operation) error {
 	files, err := operands(c, 0, 1)
 	if err != nil {
 		return err
@@ -69,16 +69,16 @@ func (p *program) edit(c *cli.Context, operation *surgery.Operation) error {
 	if err := operation.Validate(); err != nil {
 		return err
 	}
-	return p.apply(c, files, func(s *snapshot.Snapshot) (surgery.Outcome, error) {
+	return p.apply(c, files, func(s *snapshot.Snapshot) (edit.Outcome, error) {
 		if err := operation.Selector.Unmatched(s); err != nil {
-			return surgery.Outcome{}, err
+			return edit.Outcome{}, err
 		}
 		return operation.Apply(s)
 	})
 }
 
 func (p *program) restoreCommand() *cli.Command {
-	restore := &surgery.Restore{}
+	restore := &edit.Restore{}
 	return &cli.Command{
 		Name: "restore", Usage: "bring resources back from an older state", ArgsUsage: "--from OLD [selectors] [FILE]",
 		Description: help("It grafts the selected resources of an older export or checkpoint, with the parents and providers that they need. "+

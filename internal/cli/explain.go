@@ -8,14 +8,14 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/stack-doctor/stack-doctor/doctor"
-	"github.com/stack-doctor/stack-doctor/internal/diff"
+	"github.com/stack-doctor/stack-doctor/internal/change/diff"
+	"github.com/stack-doctor/stack-doctor/internal/change/guard"
+	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/explain"
 	"github.com/stack-doctor/stack-doctor/internal/fleet"
-	"github.com/stack-doctor/stack-doctor/internal/guard"
-	"github.com/stack-doctor/stack-doctor/internal/mask"
-	"github.com/stack-doctor/stack-doctor/internal/preview"
 	"github.com/stack-doctor/stack-doctor/internal/report"
-	"github.com/stack-doctor/stack-doctor/internal/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/store/pulumi"
+	"github.com/stack-doctor/stack-doctor/internal/text/mask"
 	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 )
 
@@ -76,7 +76,7 @@ func (p *program) explain(c *cli.Context) error {
 }
 
 // explainTarget returns what the ways out work on: the state that was given, or else the preview's stack.
-func explainTarget(c *cli.Context, in *input, plan *preview.Preview, causes []*preview.Cause) suggest.Target {
+func explainTarget(c *cli.Context, in *input, plan *explain.Preview, causes []*explain.Cause) suggest.Target {
 	if in == nil {
 		if len(plan.Steps) == 0 {
 			return suggest.Target{}
@@ -84,7 +84,7 @@ func explainTarget(c *cli.Context, in *input, plan *preview.Preview, causes []*p
 		return suggest.Target{Stack: suggest.Stack{Name: plan.Steps[0].URN.Parts().Stack}}
 	}
 	target := in.target(c)
-	hasCommands := func(cause *preview.Cause) bool { return len(cause.Commands) > 0 }
+	hasCommands := func(cause *explain.Cause) bool { return len(cause.Commands) > 0 }
 	if target.File != "" && slices.ContainsFunc(causes, hasCommands) {
 		target.Base = diff.Digest(in.state)
 	}

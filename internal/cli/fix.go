@@ -9,10 +9,10 @@ import (
 
 	"github.com/stack-doctor/stack-doctor/doctor"
 	"github.com/stack-doctor/stack-doctor/internal/change/commit"
+	"github.com/stack-doctor/stack-doctor/internal/change/edit"
+	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/report"
-	"github.com/stack-doctor/stack-doctor/internal/snapshot"
-	"github.com/stack-doctor/stack-doctor/internal/surgery"
-	"github.com/stack-doctor/stack-doctor/internal/words"
+	"github.com/stack-doctor/stack-doctor/internal/text/words"
 	"github.com/stack-doctor/stack-doctor/repair"
 	"github.com/stack-doctor/stack-doctor/state"
 )
@@ -54,7 +54,7 @@ func (p *program) fix(c *cli.Context) error {
 	}
 	skip, _ := checkIDs(c, "skip") // the writer has checked them
 	urns, none := c.StringSlice("urn"), c.Bool("no-repairs")
-	if err := (&surgery.Selector{URNs: urns}).Unmatched(in.state); err != nil {
+	if err := (&edit.Selector{URNs: urns}).Unmatched(in.state); err != nil {
 		return named(in.Name, err)
 	}
 	options := repair.Options{

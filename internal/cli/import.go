@@ -9,13 +9,13 @@ import (
 
 	"github.com/stack-doctor/stack-doctor/doctor"
 	"github.com/stack-doctor/stack-doctor/internal/change/commit"
-	"github.com/stack-doctor/stack-doctor/internal/diff"
-	"github.com/stack-doctor/stack-doctor/internal/guard"
+	"github.com/stack-doctor/stack-doctor/internal/change/diff"
+	"github.com/stack-doctor/stack-doctor/internal/change/guard"
+	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/report"
-	"github.com/stack-doctor/stack-doctor/internal/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/store"
 	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
-	"github.com/stack-doctor/stack-doctor/internal/words"
+	"github.com/stack-doctor/stack-doctor/internal/text/words"
 	"github.com/stack-doctor/stack-doctor/repair"
 	"github.com/stack-doctor/stack-doctor/state"
 )

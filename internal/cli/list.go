@@ -5,12 +5,12 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/stack-doctor/stack-doctor/internal/change/edit"
 	"github.com/stack-doctor/stack-doctor/internal/report"
-	"github.com/stack-doctor/stack-doctor/internal/surgery"
 )
 
 func (p *program) listCommand() *cli.Command {
-	selector := &surgery.Selector{}
+	selector := &edit.Selector{}
 	return &cli.Command{
 		Name: "list", Usage: "show the resources that a selection matches", ArgsUsage: "[selectors] [FILE]",
 		Description: help("Without a selector it shows all. "+selectorHelp,
@@ -20,7 +20,7 @@ func (p *program) listCommand() *cli.Command {
 	}
 }
 
-func (p *program) list(c *cli.Context, selector *surgery.Selector) error {
+func (p *program) list(c *cli.Context, selector *edit.Selector) error {
 	files, err := operands(c, 0, 1)
 	if err != nil {
 		return err

@@ -9,10 +9,10 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/stack-doctor/stack-doctor/internal/change/commit"
+	"github.com/stack-doctor/stack-doctor/internal/change/edit"
 	"github.com/stack-doctor/stack-doctor/internal/fleet"
 	"github.com/stack-doctor/stack-doctor/internal/report"
-	"github.com/stack-doctor/stack-doctor/internal/surgery"
-	"github.com/stack-doctor/stack-doctor/internal/words"
+	"github.com/stack-doctor/stack-doctor/internal/text/words"
 )
 
 func (p *program) migrateCommand() *cli.Command {
@@ -44,7 +44,7 @@ func (p *program) migrate(c *cli.Context) error {
 	if err != nil {
 		return named(file.Name, err)
 	}
-	migration, err := surgery.ParseMigration(text)
+	migration, err := edit.ParseMigration(text)
 	if err != nil {
 		return named(file.Name, err)
 	}
@@ -75,7 +75,7 @@ func (p *program) migrate(c *cli.Context) error {
 }
 
 // planMigration plans every stack, so that one refusal stops all of them and each refusal is seen.
-func (w *writer) planMigration(migration *surgery.Migration, sources []fleet.Source) ([]*change, error) {
+func (w *writer) planMigration(migration *edit.Migration, sources []fleet.Source) ([]*change, error) {
 	var changes []*change
 	var refusals []error
 	for _, source := range sources {

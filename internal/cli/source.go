@@ -14,13 +14,13 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/stack-doctor/stack-doctor/doctor"
-	"github.com/stack-doctor/stack-doctor/internal/config"
+	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/explain"
 	"github.com/stack-doctor/stack-doctor/internal/fleet"
-	"github.com/stack-doctor/stack-doctor/internal/preview"
+	"github.com/stack-doctor/stack-doctor/internal/fleet/config"
 	"github.com/stack-doctor/stack-doctor/internal/report"
-	"github.com/stack-doctor/stack-doctor/internal/safefile"
-	"github.com/stack-doctor/stack-doctor/internal/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/store/pulumi"
+	"github.com/stack-doctor/stack-doctor/internal/store/safefile"
 	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 )
 
@@ -175,7 +175,7 @@ func (in *input) isPlainExport() bool {
 // evidence is what a scan knows beyond the state.
 type evidence struct {
 	config  *config.Config
-	preview *preview.Preview // may be nil
+	preview *explain.Preview // may be nil
 }
 
 func (p *program) loadEvidence(c *cli.Context) (e evidence, err error) {

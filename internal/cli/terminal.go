@@ -13,7 +13,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/stack-doctor/stack-doctor/internal/report"
-	"github.com/stack-doctor/stack-doctor/internal/words"
+	"github.com/stack-doctor/stack-doctor/internal/text/words"
 )
 
 func isTerminal[Stream any](stream Stream) bool {

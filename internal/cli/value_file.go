@@ -8,21 +8,21 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/stack-doctor/stack-doctor/internal/jsontext"
-	"github.com/stack-doctor/stack-doctor/internal/safefile"
-	"github.com/stack-doctor/stack-doctor/internal/surgery"
+	"github.com/stack-doctor/stack-doctor/internal/change/edit"
+	"github.com/stack-doctor/stack-doctor/internal/document/jsonscan"
+	"github.com/stack-doctor/stack-doctor/internal/store/safefile"
 )
 
 // valueFileFlags returns --value-file for a verb that has --value. It is no option of the operation,
 // so that a migration cannot read files.
-func valueFileFlags(operation *surgery.Operation) []cli.Flag {
+func valueFileFlags(operation *edit.Operation) []cli.Flag {
 	if valueOf(operation) == nil {
 		return nil
 	}
 	return []cli.Flag{textFlag("value-file", "the new value, as the text in `FILE`; for a secret or several lines")}
 }
 
-func valueOf(operation *surgery.Operation) *[]string {
+func valueOf(operation *edit.Operation) *[]string {
 	for _, option := range operation.Options() {
 		if option.Name == "value" {
 			return option.Texts
@@ -32,7 +32,7 @@ func valueOf(operation *surgery.Operation) *[]string {
 }
 
 // readValueFile gives the operation the text of --value-file as its --value.
-func readValueFile(c *cli.Context, operation *surgery.Operation) error {
+func readValueFile(c *cli.Context, operation *edit.Operation) error {
 	path := c.String("value-file")
 	if path == "" {
 		return nil
@@ -54,7 +54,7 @@ func readValue(path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	text, err := jsontext.Decode(data)
+	text, err := jsonscan.Decode(data)
 	if err != nil {
 		return "", err
 	}

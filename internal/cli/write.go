@@ -12,13 +12,13 @@ import (
 
 	"github.com/stack-doctor/stack-doctor/doctor"
 	"github.com/stack-doctor/stack-doctor/internal/change/commit"
-	"github.com/stack-doctor/stack-doctor/internal/diff"
-	"github.com/stack-doctor/stack-doctor/internal/guard"
-	"github.com/stack-doctor/stack-doctor/internal/mask"
+	"github.com/stack-doctor/stack-doctor/internal/change/diff"
+	"github.com/stack-doctor/stack-doctor/internal/change/edit"
+	"github.com/stack-doctor/stack-doctor/internal/change/guard"
+	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/report"
-	"github.com/stack-doctor/stack-doctor/internal/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/store"
-	"github.com/stack-doctor/stack-doctor/internal/surgery"
+	"github.com/stack-doctor/stack-doctor/internal/text/mask"
 )
 
 // A writer takes a command through package commit: it reads the flags, and puts what happens into words.
@@ -111,7 +111,7 @@ func (w *writer) policy(in *input, after *snapshot.Snapshot, evidence doctor.Opt
 }
 
 // planOutcome plans the result of an operation.
-func (w *writer) planOutcome(in *input, outcome surgery.Outcome) (*change, error) {
+func (w *writer) planOutcome(in *input, outcome edit.Outcome) (*change, error) {
 	ch, err := w.plan(in, commit.Edit{After: outcome.State}, w.known.options(in.state))
 	if err != nil {
 		return nil, err
@@ -220,7 +220,7 @@ func (w *writer) finish(err error) error {
 }
 
 // apply runs one operation on the state that the command line names, all the way along the write path.
-func (p *program) apply(c *cli.Context, files []string, operation func(*snapshot.Snapshot) (surgery.Outcome, error)) error {
+func (p *program) apply(c *cli.Context, files []string, operation func(*snapshot.Snapshot) (edit.Outcome, error)) error {
 	w, err := p.newWriter(c)
 	if err != nil {
 		return err

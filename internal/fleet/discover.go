@@ -14,9 +14,9 @@ import (
 	"time"
 
 	"github.com/stack-doctor/stack-doctor/doctor"
-	"github.com/stack-doctor/stack-doctor/internal/config"
-	"github.com/stack-doctor/stack-doctor/internal/safefile"
+	"github.com/stack-doctor/stack-doctor/internal/fleet/config"
 	"github.com/stack-doctor/stack-doctor/internal/store"
+	"github.com/stack-doctor/stack-doctor/internal/store/safefile"
 	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 )
 

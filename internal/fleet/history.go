@@ -14,14 +14,14 @@ import (
 	"time"
 
 	"github.com/stack-doctor/stack-doctor/doctor"
-	"github.com/stack-doctor/stack-doctor/internal/diff"
-	"github.com/stack-doctor/stack-doctor/internal/guard"
-	"github.com/stack-doctor/stack-doctor/internal/identity"
-	"github.com/stack-doctor/stack-doctor/internal/jsontext"
-	"github.com/stack-doctor/stack-doctor/internal/safefile"
-	"github.com/stack-doctor/stack-doctor/internal/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/change/diff"
+	"github.com/stack-doctor/stack-doctor/internal/change/guard"
+	"github.com/stack-doctor/stack-doctor/internal/document/jsonscan"
+	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/provider/identity"
 	"github.com/stack-doctor/stack-doctor/internal/store"
-	"github.com/stack-doctor/stack-doctor/internal/words"
+	"github.com/stack-doctor/stack-doctor/internal/store/safefile"
+	"github.com/stack-doctor/stack-doctor/internal/text/words"
 )
 
 // An Update is one entry of a stack's history, with what it did to the state's health.
@@ -135,7 +135,7 @@ func (u *Update) readSummary(path string) {
 		Kind, Result string
 		Environment  map[string]string
 	}
-	if text, err := jsontext.Decode(data); err == nil && json.Unmarshal(jsontext.Bytes(text), &summary) == nil {
+	if text, err := jsonscan.Decode(data); err == nil && json.Unmarshal(jsonscan.Bytes(text), &summary) == nil {
 		u.Kind, u.Result, u.Version = summary.Kind, summary.Result, summary.Environment["pulumi.version"]
 	}
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/stack-doctor/stack-doctor/doctor"
-	"github.com/stack-doctor/stack-doctor/internal/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 )
 
 // An object is a cloud object that a stack owns.

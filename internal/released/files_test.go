@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/stack-doctor/stack-doctor/internal/property"
+	"github.com/stack-doctor/stack-doctor/internal/document/property"
 )
 
 func TestEveryKeyOfAConfigurationTakesEffect(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/stack-doctor/stack-doctor/internal/property"
+	"github.com/stack-doctor/stack-doctor/internal/document/property"
 )
 
 // documents are commands that between them print every field of each format, the optional ones too.

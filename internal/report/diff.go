@@ -4,11 +4,11 @@ import (
 	"io"
 	"strconv"
 
-	"github.com/stack-doctor/stack-doctor/internal/diff"
-	"github.com/stack-doctor/stack-doctor/internal/mask"
-	"github.com/stack-doctor/stack-doctor/internal/property"
-	"github.com/stack-doctor/stack-doctor/internal/snapshot"
-	"github.com/stack-doctor/stack-doctor/internal/words"
+	"github.com/stack-doctor/stack-doctor/internal/change/diff"
+	"github.com/stack-doctor/stack-doctor/internal/document/property"
+	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/text/mask"
+	"github.com/stack-doctor/stack-doctor/internal/text/words"
 )
 
 type differ struct {

@@ -5,29 +5,29 @@ import (
 	"io"
 	"strings"
 
-	"github.com/stack-doctor/stack-doctor/internal/preview"
-	"github.com/stack-doctor/stack-doctor/internal/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/explain"
 	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
-	"github.com/stack-doctor/stack-doctor/internal/words"
+	"github.com/stack-doctor/stack-doctor/internal/text/words"
 )
 
 // An Explanation is the causes of one preview.
 type Explanation struct {
 	Source string
-	Causes []*preview.Cause
+	Causes []*explain.Cause
 	// Target is the state that repairs are for.
 	Target   suggest.Target
 	HasState bool
 }
 
-var verdictTexts = map[preview.Verdict]string{
-	preview.Real: "real", preview.Damage: "state damage", preview.Uncertain: "only uncertain in preview", preview.NoVerdict: "not traced",
+var verdictTexts = map[explain.Verdict]string{
+	explain.Real: "real", explain.Damage: "state damage", explain.Uncertain: "only uncertain in preview", explain.NoVerdict: "not traced",
 }
 
-var verdictStyles = map[preview.Verdict]Style{preview.Real: "1;31", preview.Damage: "1;33", preview.Uncertain: "1;36", preview.NoVerdict: Bold}
+var verdictStyles = map[explain.Verdict]Style{explain.Real: "1;31", explain.Damage: "1;33", explain.Uncertain: "1;36", explain.NoVerdict: Bold}
 
 func (e Explanation) tally() string {
-	actions := map[preview.Action]map[snapshot.URN]bool{preview.Replace: {}, preview.Delete: {}}
+	actions := map[explain.Action]map[snapshot.URN]bool{explain.Replace: {}, explain.Delete: {}}
 	for _, cause := range e.Causes {
 		if set := actions[cause.Action]; set != nil {
 			set[cause.URN] = true
@@ -39,7 +39,7 @@ func (e Explanation) tally() string {
 	if len(e.Causes) == 0 {
 		return "nothing is replaced or deleted"
 	}
-	return fmt.Sprintf("%d to replace and %d to delete, from %s", len(actions[preview.Replace]), len(actions[preview.Delete]), words.Count(len(e.Causes), "cause"))
+	return fmt.Sprintf("%d to replace and %d to delete, from %s", len(actions[explain.Replace]), len(actions[explain.Delete]), words.Count(len(e.Causes), "cause"))
 }
 
 // commands returns the lines of each cause's way out. They work in the order of the causes.
@@ -52,7 +52,7 @@ func (e Explanation) commands() [][]string {
 }
 
 // distinctWays returns, for each of some causes, the first with the same way out, and the lines of those first ones.
-func (e Explanation) distinctWays(causes []*preview.Cause) (first []int, lines [][]string) {
+func (e Explanation) distinctWays(causes []*explain.Cause) (first []int, lines [][]string) {
 	first = make([]int, len(causes))
 	ways, seen := make([][]suggest.Command, len(causes)), map[string]int{}
 	for i, cause := range causes {
@@ -75,8 +75,8 @@ func holdsData(holds bool) string {
 	return ""
 }
 
-func dataMark(cause *preview.Cause) string {
-	return holdsData((cause.Action == preview.Replace || cause.Action == preview.Delete) && preview.HoldsData(cause.URN))
+func dataMark(cause *explain.Cause) string {
+	return holdsData((cause.Action == explain.Replace || cause.Action == explain.Delete) && explain.HoldsData(cause.URN))
 }
 
 // Explain writes a tree for each cause.
@@ -89,7 +89,7 @@ func (p *Printer) Explain(e Explanation) {
 		p.Blank()
 		p.Linef(verdictStyles[cause.Verdict], "%d. %s: %s", i+1, cause.Kind, verdictTexts[cause.Verdict])
 		action := string(cause.Action) + " "
-		if cause.Action == preview.Same {
+		if cause.Action == explain.Same {
 			action = ""
 		}
 		p.Line(Plain, "  "+action+string(cause.URN)+dataMark(cause))
@@ -129,7 +129,7 @@ const deepestIndent = 12
 
 func branch(depth int) string { return strings.Repeat("   ", min(depth, deepestIndent)-1) + "└─ " }
 
-func (p *Printer) tree(affected []preview.Affected) {
+func (p *Printer) tree(affected []explain.Affected) {
 	const most = 40
 	shown, hidden := 0, 0
 	for _, a := range affected {
@@ -150,7 +150,7 @@ type jsonCause struct {
 	Kind       string          `json:"kind"`
 	URN        snapshot.URN    `json:"urn"`
 	Affected   []snapshot.URN  `json:"affected"`
-	Verdict    preview.Verdict `json:"verdict"`
+	Verdict    explain.Verdict `json:"verdict"`
 	HoldsData  bool            `json:"holdsData"`
 	Message    string          `json:"message"`
 	Properties []jsonProperty  `json:"properties"`

@@ -10,7 +10,7 @@ import (
 
 	"github.com/stack-doctor/stack-doctor/internal/fleet"
 	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
-	"github.com/stack-doctor/stack-doctor/internal/words"
+	"github.com/stack-doctor/stack-doctor/internal/text/words"
 )
 
 // restoreCommands returns the dry runs that would undo what is left of an update's harm.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/stack-doctor/stack-doctor/internal/mask"
-	"github.com/stack-doctor/stack-doctor/internal/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/text/mask"
 )
 
 // A List is a selection from a state.

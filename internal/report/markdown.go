@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"github.com/stack-doctor/stack-doctor/doctor"
-	"github.com/stack-doctor/stack-doctor/internal/config"
+	"github.com/stack-doctor/stack-doctor/internal/explain"
 	"github.com/stack-doctor/stack-doctor/internal/fleet"
-	"github.com/stack-doctor/stack-doctor/internal/preview"
-	"github.com/stack-doctor/stack-doctor/internal/words"
+	"github.com/stack-doctor/stack-doctor/internal/fleet/config"
+	"github.com/stack-doctor/stack-doctor/internal/text/words"
 )
 
 const (
@@ -139,7 +139,7 @@ func ExplainMarkdown(out io.Writer, e Explanation) error {
 			lines = append(lines, fmt.Sprintf("- %s: %s to %s", code(change.Path), code(change.Old), code(change.New)))
 		}
 		affected := slices.Clone(cause.Affected)
-		slices.SortStableFunc(affected, func(a, b preview.Affected) int { return len(holdsData(b.HoldsData)) - len(holdsData(a.HoldsData)) })
+		slices.SortStableFunc(affected, func(a, b explain.Affected) int { return len(holdsData(b.HoldsData)) - len(holdsData(a.HoldsData)) })
 		for _, a := range affected[:min(len(affected), mostItems)] {
 			lines = append(lines, fmt.Sprintf("- follows: %s %s%s", a.Action, code(string(a.URN)), holdsData(a.HoldsData)))
 		}

@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"github.com/stack-doctor/stack-doctor/doctor"
+	"github.com/stack-doctor/stack-doctor/internal/change/guard"
 	"github.com/stack-doctor/stack-doctor/internal/fleet"
-	"github.com/stack-doctor/stack-doctor/internal/guard"
 	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
-	"github.com/stack-doctor/stack-doctor/internal/words"
+	"github.com/stack-doctor/stack-doctor/internal/text/words"
 )
 
 // A Scan is the outcome of scanning some states.

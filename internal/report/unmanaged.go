@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"io"
 
-	"github.com/stack-doctor/stack-doctor/internal/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/unmanaged"
 )
 

@@ -9,7 +9,7 @@ import (
 	"io/fs"
 	"os"
 
-	"github.com/stack-doctor/stack-doctor/internal/safefile"
+	"github.com/stack-doctor/stack-doctor/internal/store/safefile"
 )
 
 // A File is a regular file, which need not exist yet.

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/stack-doctor/stack-doctor/internal/safefile"
 	"github.com/stack-doctor/stack-doctor/internal/store/pulumi"
+	"github.com/stack-doctor/stack-doctor/internal/store/safefile"
 )
 
 // A Stack is a live stack, reached through the user's pulumi.

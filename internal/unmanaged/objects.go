@@ -10,8 +10,8 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/stack-doctor/stack-doctor/internal/jsontext"
-	"github.com/stack-doctor/stack-doctor/internal/kube"
+	"github.com/stack-doctor/stack-doctor/internal/document/jsonscan"
+	"github.com/stack-doctor/stack-doctor/internal/provider/kube"
 )
 
 // An Object is what matters of a Kubernetes object, or of a List of them.
@@ -36,12 +36,12 @@ func (o Object) Argument() string {
 
 // ParseObjects reads the output of `kubectl get -o json` or `-o yaml`: objects, Lists, or nothing.
 func ParseObjects(data []byte) ([]Object, error) {
-	text, err := jsontext.Decode(data)
+	text, err := jsonscan.Decode(data)
 	if err != nil {
 		return nil, err
 	}
 	var documents []Object
-	if start := jsontext.NextObject(text, 0); start >= 0 && !strings.Contains(text[:start], "apiVersion") {
+	if start := jsonscan.NextObject(text, 0); start >= 0 && !strings.Contains(text[:start], "apiVersion") {
 		documents, err = decodeJSON(text, start)
 	} else {
 		documents, err = decodeYAML(text)
@@ -55,16 +55,16 @@ func ParseObjects(data []byte) ([]Object, error) {
 func decodeJSON(text string, start int) ([]Object, error) {
 	var documents []Object
 	for start >= 0 {
-		scanner := jsontext.NewScanner(text, start)
+		scanner := jsonscan.NewScanner(text, start)
 		_, end := scanner.Value()
 		if scanner.Err() != nil {
 			return nil, scanner.Err()
 		}
 		var document Object
-		if err := json.Unmarshal(jsontext.Bytes(text[start:end]), &document); err != nil {
+		if err := json.Unmarshal(jsonscan.Bytes(text[start:end]), &document); err != nil {
 			return nil, fmt.Errorf("not the output of kubectl get: %w", err)
 		}
-		documents, start = append(documents, document), jsontext.NextObject(text, end)
+		documents, start = append(documents, document), jsonscan.NextObject(text, end)
 	}
 	return documents, nil
 }

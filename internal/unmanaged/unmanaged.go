@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/stack-doctor/stack-doctor/internal/kube"
-	"github.com/stack-doctor/stack-doctor/internal/property"
-	"github.com/stack-doctor/stack-doctor/internal/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/document/property"
+	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/provider/kube"
 )
 
 // A Status says who owns an object.

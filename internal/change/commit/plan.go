@@ -12,9 +12,9 @@ import (
 	"slices"
 
 	"github.com/stack-doctor/stack-doctor/doctor"
-	"github.com/stack-doctor/stack-doctor/internal/guard"
-	"github.com/stack-doctor/stack-doctor/internal/jsontext"
-	"github.com/stack-doctor/stack-doctor/internal/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/change/guard"
+	"github.com/stack-doctor/stack-doctor/internal/document/jsonscan"
+	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/store"
 )
 
@@ -152,7 +152,7 @@ func (c *Change) planFile(ctx context.Context, edit Edit) (err error) {
 }
 
 func isCheckpoint(data []byte) bool {
-	if !jsontext.Compressed(data) && !bytes.Contains(data, []byte(`"latest":`)) && !bytes.Contains(data, []byte(`"checkpoint"`)) {
+	if !jsonscan.Compressed(data) && !bytes.Contains(data, []byte(`"latest":`)) && !bytes.Contains(data, []byte(`"checkpoint"`)) {
 		return false // without the cost of parsing it
 	}
 	s, err := snapshot.Parse(data)
@@ -164,7 +164,7 @@ func plaintexts(s *snapshot.Snapshot) map[string]bool {
 	found := map[string]bool{}
 	for _, r := range s.All {
 		for _, mark := range r.Marks {
-			if text := r.Marked(mark).Get("plaintext"); mark.Kind == jsontext.Special && text.Exists() {
+			if text := r.Marked(mark).Get("plaintext"); mark.Kind == jsonscan.Special && text.Exists() {
 				found[text.Raw] = true
 			}
 		}

@@ -10,8 +10,8 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/stack-doctor/stack-doctor/internal/jsontext"
-	"github.com/stack-doctor/stack-doctor/internal/property"
+	"github.com/stack-doctor/stack-doctor/internal/document/jsonscan"
+	"github.com/stack-doctor/stack-doctor/internal/document/property"
 )
 
 // A Project is what matters here of a Pulumi.yaml.
@@ -112,6 +112,6 @@ func (c CLI) writeEmptyProject(dir, stack string) error {
 }
 
 func hasServiceSecrets(export []byte) bool {
-	document := property.Value{Raw: jsontext.String(bytes.TrimSpace(export))}
+	document := property.Value{Raw: jsonscan.String(bytes.TrimSpace(export))}
 	return document.Get("deployment", "secrets_providers", "type").Text() == "service"
 }

@@ -14,8 +14,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/stack-doctor/stack-doctor/internal/jsontext"
-	"github.com/stack-doctor/stack-doctor/internal/mask"
+	"github.com/stack-doctor/stack-doctor/internal/document/jsonscan"
+	"github.com/stack-doctor/stack-doctor/internal/text/mask"
 	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 )
 
@@ -111,7 +111,7 @@ func (c CLI) run(ctx context.Context, call call) ([]byte, error) {
 	case errors.Is(err, exec.ErrNotFound):
 		return nil, errors.New("the pulumi CLI is not on the PATH. Install it, or work on a file from `pulumi stack export`")
 	case stdout.full:
-		return nil, fmt.Errorf("%s: %w", commandLine, jsontext.ErrTooLarge)
+		return nil, fmt.Errorf("%s: %w", commandLine, jsonscan.ErrTooLarge)
 	case err != nil && !errors.Is(err, exec.ErrWaitDelay):
 		// Standard output is the state, so it is never part of an error.
 		failure := c.Failure(fmt.Sprintf("%s failed (%v)", commandLine, err), stderr.data.String(), call.stack)
@@ -148,9 +148,9 @@ type limitedBuffer struct {
 }
 
 func (b *limitedBuffer) Write(data []byte) (int, error) {
-	if b.data.Len()+len(data) > jsontext.MaxSize {
+	if b.data.Len()+len(data) > jsonscan.MaxSize {
 		b.full = true
-		return 0, jsontext.ErrTooLarge
+		return 0, jsonscan.ErrTooLarge
 	}
 	return b.data.Write(data)
 }

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/stack-doctor/stack-doctor/internal/statetest"
-	"github.com/stack-doctor/stack-doctor/internal/words"
+	"github.com/stack-doctor/stack-doctor/internal/text/words"
 )
 
 func TestAShellReadsBackEveryArgument(t *testing.T) {

@@ -1,0 +1,213 @@
+package diff
+
+import (
+	"encoding/binary"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/sig"
+
+	"github.com/stack-doctor/stack-doctor/internal/document/jsonscan"
+	"github.com/stack-doctor/stack-doctor/internal/document/property"
+	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+)
+
+// DigestLength is the number of hex digits in a digest.
+const DigestLength = 16
+
+// Digest returns a short text that stands for what a state means. It is the same before and after an import,
+// and differs after any update that changes a resource.
+//
+// So it leaves out what an import rewrites: layout, order, the manifest, pending operations, fields that Pulumi
+// does not know, and the contents of secrets, which are encrypted anew. A resource that holds a secret counts with
+// the time of its last update instead. Users keep digests in printed commands, so the method must not change.
+// It guards against accidents, not against someone who can write the state anyway.
+func Digest(s *snapshot.Snapshot) string {
+	var sum uint64
+	for _, r := range s.Resources {
+		sum += hashEntry(r)
+	}
+	return finishDigest(s, sum)
+}
+
+// Digests returns the Digest of a state and that of an edit of it, and reads the entries that they share only once.
+func Digests(before, after *snapshot.Snapshot) (string, string) {
+	hashes := make([]uint64, len(before.Resources))
+	var sumBefore, sumAfter uint64
+	for i, r := range before.Resources {
+		hashes[i] = hashEntry(r)
+		sumBefore += hashes[i]
+	}
+	for _, r := range after.Resources {
+		if i := r.Origin; i >= 0 && i < len(hashes) && before.Resources[i].Entry.Raw == r.Entry.Raw {
+			sumAfter += hashes[i]
+		} else {
+			sumAfter += hashEntry(r)
+		}
+	}
+	return finishDigest(before, sumBefore), finishDigest(after, sumAfter)
+}
+
+// finishDigest adds the rest of a state to the sum of its entries' hashes.
+func finishDigest(s *snapshot.Snapshot, sum uint64) string {
+	if len(s.Resources) > 0 {
+		for _, name := range comparedSections {
+			if section := s.Section(name); !section.IsEmpty() {
+				sum += pair(xxhash.Sum64String(name), newHasher(section).value())
+			}
+		}
+	}
+	return fmt.Sprintf("%0*x", DigestLength, pair(sum, uint64(len(s.Resources))))
+}
+
+// pair hashes two hashes in order. Adding such hashes up is how a set is hashed without sorting it.
+func pair(a, b uint64) uint64 {
+	var both [16]byte
+	binary.LittleEndian.PutUint64(both[:8], a)
+	binary.LittleEndian.PutUint64(both[8:], b)
+	return xxhash.Sum64(both[:])
+}
+
+func hashEntry(r *snapshot.Resource) uint64 {
+	h := newHasher(r.Entry)
+	if !r.Entry.IsObject() {
+		return h.value()
+	}
+	var sum uint64
+	var modified time.Time
+	h.Object(func(key string) {
+		if !counts(key) {
+			if value := h.skip(); key == "modified" {
+				modified = timeOf(value)
+			}
+			return
+		}
+		if hash := h.field(key); hash != nothing {
+			sum += pair(xxhash.Sum64String(key), hash)
+		}
+	})
+	if h.sawSecret {
+		return pair(sum, uint64(modified.UnixNano()))
+	}
+	return pair(sum, 0)
+}
+
+// counts reports whether a field of a resource is part of its meaning. The engine strips aliases once it has used them.
+func counts(field string) bool {
+	return snapshot.IsField(field) && !snapshot.Bookkeeping(field) && field != "aliases"
+}
+
+func timeOf(v property.Value) time.Time {
+	when, _ := time.Parse(time.RFC3339, v.Text()) // an entry without one is older than any other
+	return when
+}
+
+// The hashes of the values that have no text to hash.
+const (
+	nothing uint64 = iota // null, or a field that Pulumi would leave out
+	anySecret
+	objectSeed
+	arraySeed
+)
+
+// A hasher reads one value in a single pass, where property's Canonical would take one for each level.
+type hasher struct {
+	*jsonscan.Scanner
+	text      string
+	sawSecret bool
+}
+
+func newHasher(v property.Value) *hasher {
+	return &hasher{Scanner: jsonscan.NewScanner(v.Raw, 0), text: v.Raw}
+}
+
+func (h *hasher) skip() property.Value {
+	start, end := h.Value()
+	return property.Span(h.text, start, end)
+}
+
+func (h *hasher) field(name string) uint64 {
+	start := h.Offset()
+	var hash uint64
+	switch {
+	case slices.Contains(unordered, name):
+		return h.set()
+	case name == "propertyDependencies" && h.Peek() == '{':
+		h.Object(func(input string) {
+			if urns := h.set(); urns != nothing {
+				hash += pair(xxhash.Sum64String(input), urns)
+			}
+		})
+		return hash
+	}
+	hash = h.value()
+	if property.Span(h.text, start, h.Offset()).IsEmpty() || hash == pair(objectSeed, 0) {
+		return nothing
+	}
+	return hash
+}
+
+func (h *hasher) set() uint64 {
+	if h.Peek() != '[' {
+		return h.value()
+	}
+	var hashes []uint64
+	h.Array(func(int) { hashes = append(hashes, h.value()) })
+	slices.Sort(hashes)
+	sum := nothing
+	for _, hash := range slices.Compact(hashes) {
+		sum += hash
+	}
+	return sum
+}
+
+var (
+	signatureKey    = xxhash.Sum64String(sig.Key)
+	secretSignature = xxhash.Sum64String(sig.Secret)
+)
+
+func (h *hasher) value() uint64 {
+	switch h.Peek() {
+	case '{':
+		return h.object()
+	case '[':
+		hash := arraySeed
+		h.Array(func(int) { hash = pair(hash, h.value()) })
+		return hash
+	}
+	switch v := h.skip(); {
+	case v.IsString():
+		return xxhash.Sum64String(v.Text())
+	case v.IsNumber():
+		number, _ := strconv.ParseFloat(v.Raw, 64) // Pulumi holds every number as a float64
+		return pair(math.Float64bits(number), 0)
+	case v.IsSet():
+		return pair(xxhash.Sum64String(v.Raw), 0)
+	}
+	return nothing
+}
+
+func (h *hasher) object() uint64 {
+	var sum uint64
+	secret := false
+	h.Object(func(name string) {
+		read := h.value
+		if name == "__defaults" {
+			read = h.set
+		}
+		key, value := xxhash.Sum64String(name), read()
+		secret = secret || key == signatureKey && value == secretSignature
+		if value != nothing { // older CLIs drop a null
+			sum += pair(key, value)
+		}
+	})
+	if secret {
+		h.sawSecret = true
+		return anySecret
+	}
+	return pair(objectSeed, sum)
+}

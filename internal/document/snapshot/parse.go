@@ -1,0 +1,244 @@
+package snapshot
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/stack-doctor/stack-doctor/internal/document/jsonscan"
+	"github.com/stack-doctor/stack-doctor/internal/document/property"
+)
+
+// ExportCommand is how a user gets the input that stack-doctor reads.
+const ExportCommand = "pulumi stack export --file state.json"
+
+// ErrNotState marks well-formed JSON that is something other than a Pulumi state.
+var ErrNotState = errors.New("not a Pulumi state")
+
+// Parse decodes and indexes an export or a checkpoint. It keeps data, which must not change afterwards.
+func Parse(data []byte) (*Snapshot, error) {
+	text, err := jsonscan.Decode(data)
+	if err != nil {
+		return nil, err
+	}
+	s, err := parseText(text, LatestVersion, false)
+	if err != nil || s.mayBeFlattened() {
+		if err := checkFlattened(text); err != nil {
+			return nil, err
+		}
+	}
+	if errors.Is(err, jsonscan.ErrNotObject) {
+		err = fmt.Errorf("%w: %w", ErrNotState, err)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%w. To get a state, run: %s", err, ExportCommand)
+	}
+	s.compressed = jsonscan.Compressed(data)
+	return s, nil
+}
+
+// parseText reads the resources as the given format, and again if the state turns out to be of another:
+// the version may come last in the text. modern vouches for a state without one that it is not of format 1.
+func parseText(text string, version int, modern bool) (*Snapshot, error) {
+	scanner, err := jsonscan.Open(text)
+	if err != nil {
+		return nil, err
+	}
+	p := &parser{reader: newReader(scanner, text, version), snapshot: &Snapshot{text: text}}
+	if len(text) >= leastShare { // a smaller text stays in the processor's cache anyway
+		p.startInterning()
+	}
+	s, start := p.snapshot, scanner.Offset()
+	envelope := p.object([]string{"version", "features", "deployment", "checkpoint", "stack", "latest"}, p.envelopeMember)
+	if s.document = p.since(start); scanner.Err() == nil {
+		if err := recognise(s.document, envelope); err != nil {
+			return nil, err
+		}
+	}
+	if err := scanner.Close(start); err != nil {
+		return nil, err
+	}
+	if err := p.interpret(envelope); err != nil {
+		return nil, err
+	}
+	// Format 1 is older than providers, and than projects in a stack's name.
+	modern = modern || s.Project != "" || slices.ContainsFunc(s.Resources, (*Resource).IsProvider)
+	s.settleVersion(envelope["version"], modern)
+	if min(s.Version, completeVersion) != min(version, completeVersion) {
+		return parseText(text, s.Version, modern)
+	}
+	s.All = slices.Concat(s.Resources, s.Pending)
+	for i, r := range s.All {
+		r.Index, r.Origin = i, i
+	}
+	s.index()
+	return s, nil
+}
+
+type parser struct {
+	*reader
+	snapshot   *Snapshot
+	checkpoint map[string]property.Value
+}
+
+// object reads a struct as encoding/json does, and returns the known members that it has.
+// read may take over the reading of a member, and reports whether it did.
+func (p *parser) object(known []string, read func(name string) bool) map[string]property.Value {
+	members := map[string]property.Value{}
+	p.Object(func(key string) {
+		start := p.Offset()
+		i := slices.IndexFunc(known, func(name string) bool { return strings.EqualFold(name, key) })
+		if i < 0 || !read(known[i]) {
+			p.Value()
+			p.TakeMarks()
+		}
+		if i >= 0 {
+			p.snapshot.Faults = append(p.snapshot.Faults, ambiguity(key, known[i], members[known[i]], p.since(start))...)
+			members[known[i]] = p.since(start)
+		}
+	})
+	return members
+}
+
+func (p *parser) envelopeMember(name string) bool {
+	if p.Peek() != '{' {
+		return false
+	}
+	switch name {
+	case "deployment", "latest":
+		known := []string{"manifest", "secrets_providers", "resources", "pending_operations", "metadata", "snippets", "extensions"}
+		p.snapshot.Resources, p.snapshot.Pending = nil, nil
+		p.snapshot.sections = p.object(known, p.deploymentMember)
+	case "checkpoint":
+		p.checkpoint = p.object([]string{"stack", "latest"}, p.envelopeMember)
+	default:
+		return false
+	}
+	return true
+}
+
+func (p *parser) deploymentMember(name string) bool {
+	s := p.snapshot
+	switch {
+	case name == "manifest" && p.Peek() == '{':
+		p.object([]string{"time", "magic", "version", "plugins"}, func(string) bool { return false })
+	case p.Peek() != '[':
+		return false
+	case name == "resources":
+		s.Resources = p.resources(leastShare)
+	case name == "pending_operations" && p.version > 1:
+		s.Pending = nil
+		p.Array(func(int) { s.Pending = append(s.Pending, p.operation()) })
+	default:
+		return false
+	}
+	return true
+}
+
+func (p *parser) operation() *Resource {
+	var r *Resource
+	var members map[string]property.Value
+	start := p.Offset()
+	if p.Peek() == '{' {
+		members = p.object([]string{"resource", "type"}, func(name string) bool {
+			if name == "resource" {
+				r = p.resource()
+			}
+			return name == "resource"
+		})
+	} else {
+		p.Value()
+		p.TakeMarks()
+	}
+	if r == nil {
+		r = &Resource{Entry: property.Value{Offset: start}}
+		r.malformed(nil, r.Entry, "is missing from its pending operation")
+	}
+	r.Operation = "unknown"
+	if kind := members["type"]; p.Err() == nil && kind.Text() != "" {
+		r.Operation = kind.Text()
+	} else if problem := textShape.problem(kind); problem != "" {
+		r.malformed(nil, kind, "is in a pending operation whose type "+problem)
+	}
+	return r
+}
+
+// recognise names the files that people hand over by mistake.
+func recognise(document property.Value, envelope map[string]property.Value) error {
+	has := func(name string) bool { return envelope[name].Exists() }
+	if has("deployment") || envelope["checkpoint"].IsObject() || !has("version") && envelope["stack"].IsString() && envelope["latest"].IsObject() {
+		return nil
+	}
+	what := `the JSON has no "deployment" or "checkpoint"`
+	for key := range document.Members() {
+		switch key {
+		case "terraform_version", "lineage":
+			what = "this is a Terraform state"
+		case "steps", "changeSummary", "sequence":
+			what = "this is the output of pulumi preview, which stack-doctor explain reads"
+		case "resourcePlans":
+			what = "this is an update plan"
+		case "startTime":
+			what = "this is the summary of an update; its state is the .checkpoint.json file beside it"
+		}
+	}
+	return fmt.Errorf("%w: %s", ErrNotState, what)
+}
+
+func (p *parser) interpret(envelope map[string]property.Value) error {
+	s := p.snapshot
+	s.Deployment, s.features = envelope["deployment"], envelope["features"]
+	version := envelope["version"].Raw
+	switch {
+	case s.Deployment.Exists() && (p.checkpoint != nil || envelope["latest"].Exists()):
+		return errors.New("the JSON is both an export and a checkpoint")
+	case !s.Deployment.Exists():
+		if p.checkpoint == nil { // the oldest checkpoints have no envelope, nor has what `sst state export` prints
+			p.checkpoint, version = envelope, "1"
+		}
+		s.Checkpoint, s.Deployment = true, p.checkpoint["latest"]
+		name := strings.Split(p.checkpoint["stack"].Text(), "/")
+		if s.Stack = name[len(name)-1]; len(name) == 3 {
+			s.Project = name[1]
+		}
+	}
+	var err error
+	if s.Version, err = strconv.Atoi(version); err != nil || s.Version < 1 {
+		return fmt.Errorf(`%w: its "version" is missing or not a format number`, ErrNotState)
+	}
+	if problem := textListShape.problem(s.features); problem != "" {
+		return fmt.Errorf(`line %d: "features" %s`, lineOf(s.text, s.features), problem)
+	}
+	s.Features = s.features.Texts()
+	if problem := propertiesShape.problem(s.Deployment); problem != "" {
+		return fmt.Errorf("line %d: the deployment %s", lineOf(s.text, s.Deployment), problem)
+	}
+	if !s.Deployment.IsSet() {
+		s.Deployment, s.Resources, s.Pending, s.sections = property.Value{}, nil, nil, nil
+	}
+	return s.checkResourcesKey()
+}
+
+// checkResourcesKey refuses a state whose resources Pulumi would not see, since importing it empties the stack.
+func (s *Snapshot) checkResourcesKey() error {
+	resources := s.sections["resources"]
+	if resources.IsSet() && !resources.IsArray() {
+		return fmt.Errorf(`line %d: "resources" is %s, not an array`, lineOf(s.text, resources), resources.Kind())
+	}
+	if len(s.Resources) > 0 {
+		return nil
+	}
+	for _, container := range []property.Value{s.Deployment, s.document} {
+		for key, member := range container.Members() {
+			if member.At(property.Path{}.Index(0).Key("urn")).Exists() {
+				return fmt.Errorf(`line %d: the resources are under %q, where Pulumi does not look, so importing this file would empty the stack. `+
+					`They belong in the deployment's one "resources"`, lineOf(s.text, member), key)
+			}
+		}
+	}
+	return nil
+}
+
+func lineOf(text string, v property.Value) int { return 1 + strings.Count(text[:v.Offset], "\n") }

@@ -1,0 +1,259 @@
+package snapshot
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/stack-doctor/stack-doctor/internal/document/jsonscan"
+	"github.com/stack-doctor/stack-doctor/internal/document/property"
+)
+
+// A reader indexes a state during the one pass that validates it.
+type reader struct {
+	*jsonscan.Scanner
+	text    string
+	version int
+
+	// interned holds one copy of each URN, type and key. Checks then compare strings that are close together
+	// in memory, and mostly identical, and not ones strewn over a hundred megabytes.
+	interned map[string]string
+	lastKeys map[[2]string][]jsonscan.Member // by type and field
+
+	// Scratch space, reused for each resource.
+	members []jsonscan.Member
+	links   []Link
+	seen    []property.Value // by field
+}
+
+func (rd *reader) value() property.Value {
+	start, end := rd.Value()
+	return property.Span(rd.text, start, end)
+}
+
+func (rd *reader) intern(text string) string {
+	if rd.interned == nil {
+		return text
+	}
+	kept, known := rd.interned[text]
+	if !known {
+		kept = strings.Clone(text)
+		rd.interned[kept] = kept
+	}
+	return kept
+}
+
+// internKeys goes by the last resource of the type, which mostly has the same keys.
+func (rd *reader) internKeys(typ, field string) {
+	if rd.interned == nil {
+		return
+	}
+	last := rd.lastKeys[[2]string{typ, field}]
+	same := len(last) == len(rd.members)
+	for i := range rd.members {
+		if key := &rd.members[i].Key; i < len(last) && last[i].Key == *key {
+			*key = last[i].Key
+		} else {
+			*key, same = rd.intern(*key), false
+		}
+	}
+	if !same {
+		rd.lastKeys[[2]string{typ, field}] = slices.Clone(rd.members)
+	}
+}
+
+func (rd *reader) startInterning() {
+	rd.interned, rd.lastKeys = map[string]string{}, map[[2]string][]jsonscan.Member{}
+}
+
+func (rd *reader) since(start int) property.Value { return property.Span(rd.text, start, rd.Offset()) }
+
+func (r *Resource) malformed(path property.Path, at property.Value, problem string) {
+	r.Faults = append(r.Faults, Fault{Path: path, Offset: at.Offset, Problem: problem})
+}
+
+// ambiguity returns the fault of a struct's key that Pulumi and other JSON tools read differently, if any.
+func ambiguity(key, name string, earlier, value property.Value) []Fault {
+	var problem string
+	switch {
+	case key != name:
+		problem = "is read by Pulumi as " + name + ", while other JSON tools go by letter case"
+	case earlier.Exists() && earlier.Raw != value.Raw:
+		problem = duplicateKeyProblem
+	default:
+		return nil
+	}
+	return []Fault{{Ambiguous: true, Path: property.Keys(key), Offset: value.Offset, Problem: problem}}
+}
+
+const duplicateKeyProblem = "occurs twice with different values: Pulumi reads the last, other JSON tools the first"
+
+func (rd *reader) resource() *Resource {
+	r := &Resource{}
+	if rd.Peek() != '{' {
+		r.Entry = rd.value()
+		rd.TakeMarks()
+		r.malformed(nil, r.Entry, "is "+r.Entry.Kind()+", where Pulumi needs an object")
+		return r
+	}
+	start, next := rd.Offset(), 0
+	rd.links = rd.links[:0]
+	clear(rd.seen)
+	rd.Object(func(key string) {
+		i := fieldIndex(key, next)
+		if i < 0 || fields[i].since > rd.version {
+			rd.Value()
+			rd.TakeMarks()
+			return
+		}
+		f := &fields[i]
+		if rd.seen[i].Exists() {
+			rd.links = slices.DeleteFunc(rd.links, func(link Link) bool { return link.Kind == f.link })
+		}
+		value := rd.field(r, f)
+		r.Faults = append(r.Faults, ambiguity(key, f.name, rd.seen[i], value)...)
+		rd.seen[i], next = value, i+1
+	})
+	if rd.Err() != nil {
+		return r
+	}
+	r.Entry, r.Links = rd.since(start), slices.Clone(rd.links)
+	for _, place := range r.Find(jsonscan.DuplicateKey, nil) {
+		r.Faults = append(r.Faults, Fault{true, place.Path, place.Value.Offset, duplicateKeyProblem})
+	}
+	return r
+}
+
+func (rd *reader) field(r *Resource, f *field) property.Value {
+	start, first := rd.Offset(), rd.Peek()
+	switch {
+	case f.shape == propertiesShape && first == '{':
+		rd.members = rd.Members(rd.members[:0])
+		rd.internKeys(r.Type, f.name)
+		if properties := property.NewMap(rd.since(start), slices.Clone(rd.members)); f.name == "inputs" {
+			r.Inputs = properties
+		} else {
+			r.Outputs = properties
+		}
+	case f.shape == textListMapShape && first == '{':
+		rd.textListMap(r, f)
+	case (f.shape == textListShape || f.shape == pathListShape) && first == '[':
+		rd.textList(r, f, "")
+	default:
+		rd.Value()
+	}
+	value, marks := rd.since(start), rd.TakeMarks()
+	if rd.Err() != nil {
+		return value
+	}
+	if problem := f.shape.problem(value); problem != "" {
+		r.malformed(property.Keys(f.name), value, problem)
+		return value
+	}
+	if f.shape == propertiesShape || f.shape == propertyShape {
+		r.Marks = append(r.Marks, marks...)
+	}
+	rd.store(r, f.name, value)
+	if f.shape == textShape && f.link != noLink && !value.IsEmpty() {
+		link := Link{Kind: f.link, URN: r.Parent, Offset: int32(start)}
+		if f.link == ProviderLink {
+			var ok bool
+			if link.URN, _, ok = SplitReference(r.Provider); !ok {
+				r.malformed(link.Path(), value, "is not a provider's URN followed by :: and its ID")
+				return value
+			}
+		} else if f.link != ParentLink {
+			link.URN = URN(value.Text())
+		}
+		rd.links = append(rd.links, link)
+	}
+	return value
+}
+
+func (rd *reader) textListMap(r *Resource, f *field) {
+	rd.members = rd.members[:0]
+	rd.Object(func(key string) {
+		start := rd.Offset()
+		if rd.Peek() == '[' {
+			rd.textList(r, f, key)
+		} else if value := rd.value(); value.IsSet() {
+			r.malformed(property.Keys(f.name, key), value, textListShape.problem(value))
+		}
+		rd.members = append(rd.members, jsonscan.Member{Key: key, Start: int32(start), End: int32(rd.Offset())})
+	})
+	rd.TakeMarks()
+	rd.SortMembers(rd.members)
+	for _, mark := range rd.TakeMarks() {
+		r.Faults = append(r.Faults, Fault{true, property.Keys(f.name), int(mark.Start), "has a key that " + duplicateKeyProblem})
+	}
+}
+
+func (rd *reader) textList(r *Resource, f *field, key string) {
+	rd.Array(func(i int) {
+		element := rd.value()
+		if rd.Err() != nil {
+			return
+		}
+		problem := textShape.problem(element)
+		if problem == "" && f.shape == pathListShape {
+			if _, err := property.ParsePath(element.Text()); err != nil {
+				problem = "is not a property path"
+			}
+		}
+		switch {
+		case problem != "" && f.shape == textListMapShape:
+			r.malformed(property.Keys(f.name, key).Index(i), element, problem)
+		case problem != "":
+			r.malformed(property.Keys(f.name).Index(i), element, problem)
+		case f.link != noLink && !element.IsEmpty():
+			rd.links = append(rd.links, Link{Kind: f.link, URN: URN(rd.intern(element.Text())), Key: key, Position: int32(i), Offset: int32(element.Offset)})
+		}
+	})
+}
+
+func (rd *reader) store(r *Resource, name string, value property.Value) {
+	switch name {
+	case "urn":
+		r.URN = URN(rd.intern(value.Text()))
+		r.Parts = r.URN.Parts()
+	case "type":
+		r.Type = rd.intern(value.Text())
+		r.pkg = PackageOf(r.Type)
+	case "id":
+		r.ID = value.Text()
+	case "parent":
+		r.Parent = URN(rd.intern(value.Text()))
+	case "provider":
+		r.Provider = rd.intern(value.Text())
+	case "custom":
+		r.Custom = value.IsTrue()
+	case "delete":
+		r.Delete = value.IsTrue()
+	case "external":
+		r.External = value.IsTrue()
+	case "protect":
+		r.Protect = value.IsTrue()
+	case "taint":
+		r.Taint = value.IsTrue()
+	case "pendingReplacement":
+		r.PendingReplacement = value.IsTrue()
+	case "retainOnDelete":
+		r.RetainOnDelete = value.IsTrue()
+	case "replacementTrigger":
+		r.Trigger = value
+	case "initErrors":
+		r.InitErrors = value
+	case "additionalSecretOutputs":
+		r.SecretOutputs = value
+	}
+}
+
+// ParseResource indexes one entry of a preview. raw must be valid JSON.
+func ParseResource(raw string) *Resource {
+	r := newReader(jsonscan.NewScanner(raw, 0), raw, LatestVersion).resource()
+	r.Previewed = true
+	return r
+}
+
+func newReader(scanner *jsonscan.Scanner, text string, version int) *reader {
+	return &reader{Scanner: scanner, text: text, version: version, seen: make([]property.Value, len(fields))}
+}

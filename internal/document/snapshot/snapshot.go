@@ -1,0 +1,192 @@
+// Package snapshot indexes a Pulumi state once and edits it by splicing. The bytes stay the truth:
+// everything here is a span of them. It does no I/O.
+package snapshot
+
+import (
+	"iter"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/stack-doctor/stack-doctor/internal/document/property"
+)
+
+// LatestVersion is the newest deployment format that this package knows.
+const LatestVersion = 4
+
+// A Snapshot is one state. It never changes, so it is safe for concurrent use; Apply makes another.
+type Snapshot struct {
+	// Version and Features are those that the state's fields need, where the text gives a lower version or none.
+	Version  int
+	Features []string
+	Stack    string
+	Project  string
+
+	// Understated is set if the text gives a lower version. Every edit and export corrects it.
+	Understated *Understatement
+	// Checkpoint is set for a DIY backend's own file, which `pulumi stack import` rejects.
+	Checkpoint bool
+	// Deployment is absent for a stack that has never been deployed.
+	Deployment property.Value
+
+	// All is Resources followed by Pending. A resource's Index is its place here.
+	All       []*Resource
+	Resources []*Resource
+	Pending   []*Resource // the resources of pending operations
+
+	// Faults are those outside any resource.
+	Faults []Fault
+
+	compressed bool
+	text       string
+	document   property.Value
+	features   property.Value
+	sections   map[string]property.Value // the deployment's members
+
+	byURN     map[URN]*Resource    // the first entry of each URN
+	providers map[string]*Resource // the first entry for each provider reference
+	lineage   lineage
+
+	newlines   func() []int
+	order      func() *Order
+	dependents func() [][]Dependent
+}
+
+// A Handle lets the public packages pass a snapshot around without exporting any of it.
+type Handle struct{ snapshot *Snapshot }
+
+// Of returns the snapshot behind a public type that is defined as a Handle.
+func Of[T ~struct{ snapshot *Snapshot }](handle *T) *Snapshot { return Handle(*handle).snapshot }
+
+// Handle returns an opaque reference to s.
+func (s *Snapshot) Handle() *Handle { return &Handle{s} }
+
+// Section returns a member of the deployment, such as "manifest".
+func (s *Snapshot) Section(name string) property.Value { return s.sections[name] }
+
+// First returns the first entry with the URN, or nil.
+func (s *Snapshot) First(urn URN) *Resource { return s.byURN[urn] }
+
+// Entries yields every entry with the URN, in order.
+func (s *Snapshot) Entries(urn URN) iter.Seq[*Resource] {
+	return func(yield func(*Resource) bool) {
+		for r := s.byURN[urn]; r != nil && yield(r); {
+			r = r.nextCopy
+		}
+	}
+}
+
+// Live returns the first entry with the URN that is not a delete copy, or nil.
+func (s *Snapshot) Live(urn URN) *Resource {
+	if first := s.byURN[urn]; first != nil {
+		return first.live
+	}
+	return nil
+}
+
+// Provider returns the entry that a provider reference names, or nil.
+func (s *Snapshot) Provider(reference string) *Resource { return s.providers[reference] }
+
+// Root returns the stack's root resource, or nil.
+func (s *Snapshot) Root() *Resource {
+	if i := slices.IndexFunc(s.Resources, func(r *Resource) bool { return r.URN.IsRoot() }); i >= 0 {
+		return s.Resources[i]
+	}
+	return nil
+}
+
+// A Dependent is a resource with the link that makes it one.
+type Dependent struct {
+	Resource *Resource
+	Link     *Link
+}
+
+// Dependents returns the verified links that name r's URN, or for a provider link r itself.
+// All entries of one URN share theirs, which are kept with the first.
+func (s *Snapshot) Dependents(r *Resource) []Dependent { return s.dependents()[r.Index] }
+
+func (s *Snapshot) index() {
+	s.byURN = make(map[URN]*Resource, len(s.Resources))
+	s.providers = map[string]*Resource{}
+	// Going backwards leaves the first entry of each URN in the map, with the others chained to it.
+	for _, r := range slices.Backward(s.Resources) {
+		if r.URN == "" {
+			continue
+		}
+		if r.nextCopy = s.byURN[r.URN]; !r.Delete {
+			r.live = r
+		} else if r.nextCopy != nil {
+			r.live = r.nextCopy.live
+		}
+		s.byURN[r.URN] = r
+		if r.IsProvider() {
+			s.providers[r.Reference()] = r
+		}
+	}
+	for _, r := range s.Resources {
+		if r.nextCopy != nil {
+			r.nextCopy.first = r.First()
+		}
+	}
+	for _, r := range s.All {
+		for i := range r.Links {
+			if link := &r.Links[i]; link.Kind == ProviderLink {
+				link.Target = s.providers[r.Provider]
+			} else {
+				link.Target = s.byURN[link.URN]
+			}
+		}
+	}
+	s.nameStack()
+	s.newlines = sync.OnceValue(s.countNewlines)
+	s.order = sync.OnceValue(s.analyseOrder)
+	s.dependents = sync.OnceValue(s.invertLinks)
+}
+
+func (s *Snapshot) nameStack() {
+	named := s.Root()
+	if i := slices.IndexFunc(s.All, func(r *Resource) bool { return r.URN.Valid() }); named == nil && i >= 0 {
+		named = s.All[i]
+	}
+	if named != nil {
+		parts := named.URN.Parts()
+		s.Stack, s.Project = parts.Stack, parts.Project
+	}
+}
+
+func (s *Snapshot) invertLinks() [][]Dependent {
+	each := func(visit func(Dependent)) {
+		for _, r := range s.Resources {
+			for i := range r.Links {
+				if link := &r.Links[i]; link.Kind.Verified() && link.Target != nil {
+					visit(Dependent{r, link})
+				}
+			}
+		}
+	}
+	counts := make([]int, len(s.All))
+	each(func(d Dependent) { counts[d.Link.Target.Index]++ })
+	dependents := make([][]Dependent, len(s.All))
+	for i, count := range counts {
+		dependents[i] = make([]Dependent, 0, count)
+	}
+	each(func(d Dependent) { dependents[d.Link.Target.Index] = append(dependents[d.Link.Target.Index], d) })
+	return dependents
+}
+
+const lineBlock = 4096
+
+// countNewlines returns how many line breaks come before each block of the text.
+func (s *Snapshot) countNewlines() []int {
+	counts := make([]int, len(s.text)/lineBlock+1)
+	for i := 1; i < len(counts); i++ {
+		counts[i] = counts[i-1] + strings.Count(s.text[(i-1)*lineBlock:i*lineBlock], "\n")
+	}
+	return counts
+}
+
+// Line returns the line of an offset, as an editor numbers the decoded file.
+func (s *Snapshot) Line(offset int) int {
+	block := offset / lineBlock
+	return 1 + s.newlines()[block] + strings.Count(s.text[block*lineBlock:offset], "\n")
+}

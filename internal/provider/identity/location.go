@@ -1,0 +1,98 @@
+package identity
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/stack-doctor/stack-doctor/internal/document/property"
+	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+)
+
+// A Location is where a resource's outputs say that its object is. Parts that they do not show are empty.
+type Location struct{ Region, Account, Project, Subscription string }
+
+// Locate reads a resource's location.
+func Locate(r *snapshot.Resource) Location {
+	var where Location
+	switch r.Package() {
+	case "aws", "aws-native":
+		where.Region = r.Outputs.Get("region").Text()
+		for _, arn := range []string{r.ID, r.Outputs.Get("arn").Text()} {
+			if region, account := splitARN(arn); region+account != "" {
+				if where.Account = account; region != "" {
+					where.Region = region
+				}
+			}
+		}
+	case "gcp", "google-native":
+		if where.Project = r.Outputs.Get("project").Text(); where.Project == "" {
+			where.Project = segmentAfter(r.ID, "projects/")
+		}
+		where.Project = strings.TrimPrefix(where.Project, "projects/")
+		where.Region = r.Outputs.Get("region").Text()
+	case "azure", "azure-native":
+		where.Subscription = segmentAfter(strings.ToLower(r.ID), "/subscriptions/")
+	}
+	return where
+}
+
+// Contradiction names the setting of a provider that the location rules out, or returns "".
+func (where Location) Contradiction(provider *snapshot.Resource) string {
+	differs := func(seen, key string) bool {
+		set := provider.Inputs.Get(key).Reveal().Text()
+		return seen != "" && set != "" && !strings.EqualFold(seen, set)
+	}
+	allowed := accounts(provider)
+	switch {
+	case differs(where.Region, "region"):
+		return "region"
+	case differs(where.Project, "project"):
+		return "project"
+	case differs(where.Subscription, "subscriptionId"):
+		return "subscription"
+	case where.Account != "" && len(allowed) > 0 && !slices.Contains(allowed, where.Account):
+		return "account"
+	}
+	return ""
+}
+
+// accounts returns the AWS accounts that a provider's settings allow, if they say.
+func accounts(provider *snapshot.Resource) []string {
+	role := setting(provider, "assumeRole")
+	for _, chained := range setting(provider, "assumeRoles").Elements() {
+		role = chained
+	}
+	if _, account := splitARN(role.Get("roleArn").Text()); account != "" {
+		return []string{account}
+	}
+	return setting(provider, "allowedAccountIds").Texts()
+}
+
+// setting returns a provider's structured setting, which most SDKs pass as JSON in a string.
+func setting(provider *snapshot.Resource, key string) property.Value {
+	value := provider.Inputs.Get(key).Reveal()
+	if value.IsString() {
+		return property.Parse(value.Text())
+	}
+	return value
+}
+
+func splitARN(arn string) (region, account string) {
+	parts := strings.SplitN(arn, ":", 6)
+	if len(parts) < 6 || parts[0] != "arn" {
+		return "", ""
+	}
+	if len(parts[4]) == len("123456789012") { // not "aws", as on a managed policy
+		account = parts[4]
+	}
+	return parts[3], account
+}
+
+func segmentAfter(id, prefix string) string {
+	rest, ok := strings.CutPrefix(id, prefix)
+	if !ok {
+		return ""
+	}
+	segment, _, _ := strings.Cut(rest, "/")
+	return segment
+}

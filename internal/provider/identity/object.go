@@ -1,0 +1,162 @@
+package identity
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+)
+
+// An Object is what an entry shows of the cloud object behind it. The entry's flags play no part.
+type Object struct {
+	Entry *snapshot.Resource
+
+	kind, id string
+	// trace says what the ID is worth.
+	trace trace
+	// relation holds the ends of an attachment or the like.
+	relation string
+	arn, uid string
+	// unique is a name that no object in another account or cluster has, or "".
+	unique string
+	// region is the one in which the provider looks for the object, or "".
+	region string
+	place  place
+	target *target
+}
+
+type trace uint8
+
+const (
+	noTrace    trace = iota // the entry has nothing outside the state
+	looseTrace              // it acts on the world, but other objects may have its ID
+	firmTrace               // its ID names its object
+)
+
+// A Reader reads the objects of one state, and each provider only once. It is not safe for concurrent use.
+type Reader struct {
+	state   *snapshot.Snapshot
+	targets map[string]*target
+	kinds   map[string]string
+}
+
+// NewReader returns a reader for the entries of s.
+func NewReader(s *snapshot.Snapshot) *Reader {
+	return &Reader{s, map[string]*target{}, map[string]string{}}
+}
+
+// Object reads an entry of the reader's state.
+func (reader *Reader) Object(r *snapshot.Resource) *Object {
+	if reader.targets[r.Provider] == nil {
+		reader.targets[r.Provider] = targetOf(r.Provider, reader.state.Provider(r.Provider))
+	}
+	return newObject(r, reader.kind(r), reader.targets[r.Provider])
+}
+
+func (reader *Reader) kind(r *snapshot.Resource) string {
+	kind, known := reader.kinds[r.Type]
+	if !known {
+		kind = kindOf(r.Type)
+		reader.kinds[r.Type] = kind
+	}
+	return kind
+}
+
+func newObject(r *snapshot.Resource, kind string, t *target) *Object {
+	o := &Object{Entry: r, kind: kind, id: plainID(r), target: t}
+	where := Locate(r)
+	if Traceable(r) {
+		o.readNames(where)
+	}
+	hasRegion := !slices.Contains(regionlessTypes, kind)
+	if hasRegion {
+		o.region = cmp.Or(ownFact(r, where, "region"), t.facts["region"])
+	}
+	o.place = placeOf(func(key string) string {
+		own := ownFact(r, where, key)
+		// Providers of every region and project reach an object that has a unique name.
+		isDefault := key == "region" || key == "project"
+		if isDefault && o.unique != "" || key == "region" && !hasRegion {
+			return own
+		}
+		return cmp.Or(own, t.facts[key])
+	})
+	return o
+}
+
+func (o *Object) readNames(where Location) {
+	r := o.Entry
+	o.trace = looseTrace
+	if idNamesObject(r) {
+		o.trace = firmTrace
+	}
+	ends := relationOf(r)
+	o.relation, o.arn = strings.Join(ends, "\x00"), ownARN(r)
+	if r.Package() == "kubernetes" && o.trace == firmTrace {
+		o.uid = output(r, "metadata", "uid")
+	}
+	arn, _ := arnOf(r)
+	switch {
+	case o.uid != "":
+		o.unique = o.uid
+	case slices.ContainsFunc(ends, isUniqueARN):
+		o.unique = o.relation
+	case isFullPath(o.id):
+		o.unique = o.id
+	case isUniqueARN(arn):
+		o.unique = arn
+	default:
+		o.unique = ownFact(r, where, "selfLink")
+	}
+}
+
+// Unchanged reports whether an edit has left alone all that an entry shows of its object, or as a provider of others.
+func Unchanged(before, after *snapshot.Resource) bool {
+	type shown struct {
+		urn                           snapshot.URN
+		typ, id, provider, outputs    string
+		delete, managed, gone, hasARN bool
+	}
+	show := func(r *snapshot.Resource) shown {
+		_, key := arnOf(r)
+		return shown{
+			r.URN, r.Type, r.ID, r.Provider, r.Outputs.Raw,
+			r.Delete, r.IsManaged(), r.PendingReplacement, r.Inputs.Get(key).IsSet(),
+		}
+	}
+	if show(before) != show(after) {
+		return false
+	}
+	sameInputs := before.Inputs.Raw == after.Inputs.Raw
+	return sameInputs || !after.IsProvider() && slices.Equal(relationOf(before), relationOf(after))
+}
+
+// isNamedByARN reports whether the entry has an ARN of its own that bears out its ID.
+func (o *Object) isNamedByARN() bool {
+	return o.arn != "" && o.trace == firmTrace && strings.Contains(o.arn, o.id)
+}
+
+// Global returns a text that only this cloud object has, in any stack, or "" if the state does not show one.
+// provider may be nil.
+func Global(r, provider *snapshot.Resource) string {
+	if !Owns(r) {
+		return ""
+	}
+	// Most objects have a unique name, so their place need not be read.
+	o := &Object{Entry: r, kind: kindOf(r.Type), id: plainID(r)}
+	o.readNames(Locate(r))
+	// The kind is part of it: a bucket and its policy have one ID.
+	name := o.kind + "\x00" + cmp.Or(o.relation, o.id) + "\x00"
+	switch {
+	case o.uid != "":
+		return "kubernetes\x00" + o.uid
+	case o.unique != "":
+		return name + o.unique
+	case provider != nil && isPinned(provider):
+		o = newObject(r, o.kind, targetOf(r.Provider, provider))
+		return name + fmt.Sprint(o.place) + o.target.settings
+	}
+	return ""
+}

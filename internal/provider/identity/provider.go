@@ -1,0 +1,181 @@
+package identity
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/stack-doctor/stack-doctor/internal/document/property"
+	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+)
+
+// Settings returns a text that is equal for two providers whose settings are the same but for their version.
+func Settings(provider *snapshot.Resource) string {
+	settings := provider.Type
+	for key, value := range provider.Inputs.Members() {
+		if !isPluginSetting(key) {
+			settings += "\x00" + key + "=" + value.Canonical()
+		}
+	}
+	return settings
+}
+
+func isPluginSetting(key string) bool {
+	return key == "version" || key == "pluginDownloadURL" || strings.HasPrefix(key, "__")
+}
+
+// A target is what a provider's settings say of the account or cluster that it works on.
+type target struct {
+	reference string
+	// provider is nil if the state has lost it. Then only the reference is known.
+	provider *snapshot.Resource
+	// facts are by the keys of placeKeys.
+	facts map[string]string
+	// settings holds all that may choose the account or cluster, other than the region and the credentials.
+	settings string
+	// credentials also holds the settings that are encrypted.
+	credentials string
+}
+
+func targetOf(reference string, provider *snapshot.Resource) *target {
+	t := &target{reference: reference, provider: provider}
+	if provider == nil {
+		t.settings = reference
+		return t
+	}
+	t.facts = providerFacts(provider)
+	var settings, credentials strings.Builder
+	for key, value := range provider.Inputs.Members() {
+		plain := value.Reveal()
+		switch {
+		case value.IsSecret() && !plain.Exists():
+			credentials.WriteString(key + "=" + value.Canonical() + "\x00")
+		case isUnset(plain) || isPluginSetting(key) || tunesBehaviour(key) || t.isReadAsFact(key):
+		case isCredential(key):
+			credentials.WriteString(key + "=" + plain.Canonical() + "\x00")
+		default:
+			settings.WriteString(key + "=" + plain.Canonical() + "\x00")
+		}
+	}
+	t.settings = settings.String() + t.facts["accountId"] + "\x00" + t.facts["apiServer"]
+	t.credentials = credentials.String()
+	return t
+}
+
+// isReadAsFact reports whether a setting says no more of the account or cluster than the facts do.
+func (t *target) isReadAsFact(key string) bool {
+	switch key {
+	case "region":
+		return t.facts["region"] != ""
+	case "assumeRole", "assumeRoles", "allowedAccountIds", "profile", "accessKey", "secretKey", "token":
+		return t.facts["accountId"] != ""
+	case "kubeconfig", "context", "cluster":
+		return t.facts["apiServer"] != ""
+	}
+	return false
+}
+
+// isUpgradeOf reports whether both are default providers of different versions. Those are made from one
+// configuration, so credentials that differ were only renewed or encrypted again.
+func (t *target) isUpgradeOf(other *target) bool {
+	return t.isDefault() && other.isDefault() && t.provider.URN != other.provider.URN
+}
+
+func (t *target) isDefault() bool { return t.provider != nil && t.provider.IsDefaultProvider() }
+
+func providerFacts(provider *snapshot.Resource) map[string]string {
+	text := func(key string) string {
+		if value := provider.Inputs.Get(key).Reveal(); !value.IsUnknown() {
+			return value.Text()
+		}
+		return ""
+	}
+	facts := map[string]string{
+		"project": text("project"), "accountId": text("accountId"),
+		"subscriptionId": strings.ToLower(text("subscriptionId")), "tenantId": strings.ToLower(text("tenantId")),
+		"organization": strings.ToLower(cmp.Or(text("organization"), text("owner"))),
+	}
+	switch provider.Package() {
+	case "gcp", "google-native": // their region is only a default for the resources that have one
+	case "kubernetes":
+		facts["clusterIdentifier"] = text("clusterIdentifier")
+		facts["apiServer"] = apiServer(text("kubeconfig"), text("context"), text("cluster"))
+		if facts["apiServer"] == "" {
+			facts["kubeContext"] = text("context")
+		}
+	default:
+		facts["region"] = strings.ToLower(text("region"))
+	}
+	if allowed := accounts(provider); len(allowed) == 1 {
+		facts["accountId"] = allowed[0]
+	}
+	return facts
+}
+
+// apiServer returns the address of the cluster that a kubeconfig selects, or "" if it does not show one.
+func apiServer(kubeconfig, context, cluster string) string {
+	var config struct {
+		CurrentContext string `json:"current-context" yaml:"current-context"`
+		Contexts       []struct {
+			Name    string
+			Context struct{ Cluster string }
+		}
+		Clusters []struct {
+			Name    string
+			Cluster struct{ Server string }
+		}
+	}
+	// Programs mostly pass JSON, which its own decoder reads many times faster.
+	if text := []byte(kubeconfig); json.Unmarshal(text, &config) != nil && yaml.Unmarshal(text, &config) != nil {
+		return ""
+	}
+	for _, c := range config.Contexts {
+		if c.Name == cmp.Or(context, config.CurrentContext) {
+			cluster = cmp.Or(cluster, c.Context.Cluster)
+		}
+	}
+	for _, c := range config.Clusters {
+		if c.Name == cluster || len(config.Clusters) == 1 {
+			return strings.TrimSuffix(strings.ToLower(c.Cluster.Server), "/")
+		}
+	}
+	return ""
+}
+
+// isUnset reports whether a setting has a value that SDKs write when the user gave none.
+func isUnset(value property.Value) bool {
+	return value.IsEmpty() || slices.Contains([]string{"false", "[]", "{}"}, value.Text())
+}
+
+// tunesBehaviour reports whether a setting says how a provider works, and not on what.
+func tunesBehaviour(key string) bool {
+	prefixes := []string{"skip", "suppress", "enable", "disable", "max", "min", "retr", "defaultTags", "defaultLabels"}
+	keys := []string{
+		"ignoreTags", "features", "rps", "deleteUnreachable", "helmReleaseSettings", "kubeClientSettings",
+		"addPulumiAttributionLabel", "userProjectOverride", "requestTimeout", "batching", "autoNaming",
+	}
+	return slices.Contains(keys, key) ||
+		slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(key, prefix) })
+}
+
+func isCredential(key string) bool {
+	key = strings.ToLower(key)
+	endings := []string{"key", "token", "secret", "password", "credentials"}
+	return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(key, ending) })
+}
+
+// isPinned reports whether a provider's settings name its account or cluster. Otherwise that comes from
+// the environment, which differs between stacks and is not in the state.
+func isPinned(provider *snapshot.Resource) bool {
+	has := func(key string) bool { return provider.Inputs.Get(key).Text() != "" }
+	switch provider.Package() {
+	case "kubernetes":
+		return has("clusterIdentifier") || strings.Contains(provider.Inputs.Get("kubeconfig").Text(), "server")
+	case "aws", "aws-native":
+		return has("region") && len(accounts(provider)) == 1
+	}
+	return has("project") || has("subscriptionId")
+}
