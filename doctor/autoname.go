@@ -8,10 +8,11 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/document/property"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/provider/catalog"
+	"github.com/stack-doctor/stack-doctor/internal/text/checkid"
 )
 
 var autonameMissing = Check{
-	ID: "autoname-missing", Severity: Error,
+	ID: checkid.AutonameMissing, Severity: Error,
 	Summary: "a generated name is in the outputs but gone from the inputs",
 	Meaning: "A provider makes up a name once and finds it again only in the resource's inputs. This resource's inputs have lost it. " +
 		"It is an error where the evidence is strong, and a warning where the name does not look generated, as under a naming pattern or an alias.",
@@ -21,7 +22,7 @@ var autonameMissing = Check{
 }
 
 var autonameUnlisted = Check{
-	ID: "autoname-unlisted", Severity: Error,
+	ID: checkid.AutonameUnlisted, Severity: Error,
 	Summary: "a generated name is in the inputs but not listed in __defaults",
 	Meaning: "A bridged provider lists the inputs that it filled in under `__defaults`. A refresh or an import can drop a name from that list. " +
 		"It is a warning where the provider may make up a new name, a note where it is known not to, and an error only if a preview shows that it will.",
@@ -31,7 +32,7 @@ var autonameUnlisted = Check{
 }
 
 var autonameStale = Check{
-	ID: "autoname-stale", Severity: Warning,
+	ID: checkid.AutonameStale, Severity: Warning,
 	Summary: "the inputs hold another generated name than the outputs",
 	Meaning: "An update with `--target` or `ignoreChanges` saved a new generated name without renaming the object. The output is the true one.",
 	Effect:  "The next `pulumi up` reuses the name in the inputs, and so may replace the resource.",
@@ -79,7 +80,7 @@ func (p *pass) reportLostAnnotation(a *nameField) {
 	annotations := r.Inputs.Get("metadata", "annotations")
 	// An object that was imported keeps the annotation of whoever named it, so the live one alone is weak evidence.
 	strong := a.recorded || a.previewed
-	if annotations.IsSecret() || r.At(annotationPath).Exists() || !strong && (!a.shaped || r.Outputs.Get("__inputs").Exists()) {
+	if annotations.IsSecret() || r.At(annotationPath).Exists() || !strong && (!a.shaped || r.Outputs.Get(snapshot.InputsCopy).Exists()) {
 		return
 	}
 	f := Finding{
@@ -96,7 +97,7 @@ func (p *pass) reportLostAnnotation(a *nameField) {
 func reportUnlistedNames(p *pass) {
 	for _, a := range p.autonames() {
 		r := a.resource
-		if a.family != bridged || !a.input.IsSet() || !r.Inputs.Get("__defaults").IsArray() || a.listed() || !a.holdsGenerated() || p.setByProgram(a) {
+		if a.family != bridged || !a.input.IsSet() || !r.Inputs.Get(snapshot.Defaults).IsArray() || a.listed() || !a.holdsGenerated() || p.setByProgram(a) {
 			continue
 		}
 		f := Finding{

@@ -90,7 +90,7 @@ func (e *evidence) lookUp(typ string) *typeFacts {
 }
 
 func (facts *typeFacts) learnFrom(r *snapshot.Resource) {
-	for _, listed := range r.Inputs.Get("__defaults").Elements() {
+	for _, listed := range r.Inputs.Get(snapshot.Defaults).Elements() {
 		key := listed.Text()
 		if slices.Contains(facts.siblings, key) {
 			continue
@@ -108,7 +108,7 @@ func (e *evidence) autonamesOf(r *snapshot.Resource, facts *typeFacts) []*nameFi
 		return kubernetesAutoname(r, slices.Contains(regenerated, "metadata.name"))
 	}
 	var found []*nameField
-	recorded := r.Outputs.Get("__inputs").Reveal()
+	recorded := r.Outputs.Get(snapshot.InputsCopy).Reveal()
 	var diverged []string
 	if !facts.known {
 		diverged = divergedDefaults(r)
@@ -155,7 +155,7 @@ func (e *evidence) autonamesOf(r *snapshot.Resource, facts *typeFacts) []*nameFi
 // has another.
 func divergedDefaults(r *snapshot.Resource) []string {
 	var keys []string
-	for _, listed := range r.Inputs.Get("__defaults").Elements() {
+	for _, listed := range r.Inputs.Get(snapshot.Defaults).Elements() {
 		key := listed.Text()
 		input, output := r.Inputs.Get(key), r.Outputs.Get(key)
 		if input.Raw != output.Raw && autoname.Generated(r.Parts.Name, input.Text(), catalog.Hex) &&
@@ -171,7 +171,7 @@ var selfNaming = []string{"pulumi", "pulumi-nodejs", "pulumi-python", "random", 
 
 // intact reports whether an input equals its output and needs no listing, which leaves nothing to look into.
 func intact(r *snapshot.Resource, input string) bool {
-	value, defaults := r.Inputs.Get(input), r.Inputs.Get("__defaults")
+	value, defaults := r.Inputs.Get(input), r.Inputs.Get(snapshot.Defaults)
 	return value.IsSet() && value.Raw == r.Outputs.Get(input).Raw && (!defaults.Exists() || strings.Contains(defaults.Raw, `"`+input+`"`))
 }
 
@@ -220,7 +220,7 @@ func (e *evidence) judge(a *nameField) (strong, lost bool) {
 		return false, false
 	case a.shaped && (a.recorded || a.sibling):
 		return true, true
-	case r.Outputs.Get("__inputs").Reveal().IsObject() && !a.recorded && !a.catalogued:
+	case r.Outputs.Get(snapshot.InputsCopy).Reveal().IsObject() && !a.recorded && !a.catalogued:
 		return false, false // it never was an input
 	case a.catalogued || a.sibling:
 		return false, a.shaped && a.field.Since+a.field.Until == 0 || e.autonamedInThisVersion(a)
@@ -290,7 +290,7 @@ func (e *evidence) findOwners() map[string]*snapshot.Resource {
 		}
 	}
 	for _, r := range e.Resources {
-		for _, key := range r.Inputs.Get("__defaults").Texts() {
+		for _, key := range r.Inputs.Get(snapshot.Defaults).Texts() {
 			if autoname.IsNameKey(key) {
 				owners[r.Inputs.Get(key).Text()] = r
 			}

@@ -81,7 +81,7 @@ func (a *nameField) readName(recorded property.Value) {
 	if kept := recorded.Get(a.field.Input); kept.IsSet() {
 		a.recorded = true
 		// The copy has the input's own form. It is not taken out of a secret unless the outputs show it anyway.
-		readable := !r.Outputs.Get("__inputs").IsSecret()
+		readable := !r.Outputs.Get(snapshot.InputsCopy).IsSecret()
 		if kept.IsString() && sameName(kept.Text(), output.Text()) || readable && !output.IsSet() {
 			output = kept
 		}
@@ -108,7 +108,7 @@ func (a *nameField) setOutput(output property.Value) {
 
 func kubernetesAutoname(r *snapshot.Resource, previewed bool) []*nameField {
 	metadata, live := r.Inputs.Get("metadata"), r.Outputs.Get("metadata")
-	recorded := r.Outputs.Get("__inputs").Reveal().Get("metadata")
+	recorded := r.Outputs.Get(snapshot.InputsCopy).Reveal().Get("metadata")
 	serverNamed := !metadata.Get("generateName").IsEmpty() || !recorded.Get("generateName").IsEmpty() && !recorded.Get("name").IsSet()
 	if metadata.IsSecret() || metadata.IsSet() && !metadata.IsObject() || serverNamed || strings.HasSuffix(r.Type, "Patch") {
 		return nil
@@ -165,17 +165,17 @@ func (a *nameField) needsAnnotation() bool {
 
 func (a *nameField) needsMarker() bool {
 	marker, has := markers[a.family]
-	return has && (a.shaped || a.previewed || a.resource.Outputs.Get("__inputs").Reveal().Get(marker).IsTrue())
+	return has && (a.shaped || a.previewed || a.resource.Outputs.Get(snapshot.InputsCopy).Reveal().Get(marker).IsTrue())
 }
 
 func (a *nameField) listed() bool {
-	return slices.Contains(a.resource.Inputs.Get("__defaults").Texts(), a.field.Input)
+	return slices.Contains(a.resource.Inputs.Get(snapshot.Defaults).Texts(), a.field.Input)
 }
 
 // list returns the edit that lists the field in __defaults. It never makes the list:
 // that would stop every other old default from being reused.
 func (a *nameField) list() []snapshot.Edit {
-	defaults := a.resource.Inputs.Get("__defaults")
+	defaults := a.resource.Inputs.Get(snapshot.Defaults)
 	if a.family != bridged || !defaults.IsArray() || a.listed() {
 		return nil
 	}
@@ -184,5 +184,5 @@ func (a *nameField) list() []snapshot.Edit {
 	if before < 0 {
 		before = len(keys)
 	}
-	return []snapshot.Edit{snapshot.Insert(a.resource, property.Keys("inputs", "__defaults").Index(before), jsonscan.Quote(a.field.Input))}
+	return []snapshot.Edit{snapshot.Insert(a.resource, property.Keys("inputs", snapshot.Defaults).Index(before), jsonscan.Quote(a.field.Input))}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/stack-doctor/stack-doctor/internal/document/property"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/text/checkid"
 	"github.com/stack-doctor/stack-doctor/internal/text/mask"
 )
 
@@ -22,7 +23,7 @@ const (
 )
 
 var providerCredentials = Check{
-	ID: "provider-credentials", Severity: Warning,
+	ID: checkid.ProviderCredentials, Severity: Warning,
 	Summary: "a provider's settings hold credentials",
 	Meaning: "Credentials that a program passes to a provider are frozen in the state. " +
 		"It is a warning if they are readable or short-lived, and a note if they are encrypted and long-lived.",

@@ -10,10 +10,11 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/document/property"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/provider/identity"
+	"github.com/stack-doctor/stack-doctor/internal/text/checkid"
 )
 
 var urnDuplicate = Check{
-	ID: "urn-duplicate", Severity: Error, Refused: true,
+	ID: checkid.URNDuplicate, Severity: Error, Refused: true,
 	Summary: "two live entries have the same URN",
 	Meaning: "Only entries that are marked for deletion may share a URN with another.",
 	Effect:  refusedEffect,

@@ -8,10 +8,11 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/document/jsonscan"
 	"github.com/stack-doctor/stack-doctor/internal/document/property"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/text/checkid"
 )
 
 var formatUnderstated = Check{
-	ID: "format-understated", Severity: Warning,
+	ID: checkid.FormatUnderstated, Severity: Warning,
 	Summary: "the state's version is lower than its fields",
 	Meaning: "The file says that it is of format 1 or 2, but holds fields that came later. It was scanned by what it " +
 		"holds, and whatever stack-doctor writes from it has the true version.",
@@ -22,7 +23,7 @@ var formatUnderstated = Check{
 }
 
 var valueFlattened = Check{
-	ID: "value-flattened", Severity: Error,
+	ID: checkid.ValueFlattened, Severity: Error,
 	Summary: "PowerShell turned an object or array into text",
 	Meaning: "`ConvertTo-Json` writes text such as `@{a=; b=System.Object[]}` for all that lies below its `-Depth`. " +
 		"A file that is cut off in this way is not read at all. This check finds what remains once one was imported " +

@@ -8,11 +8,12 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/document/property"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/provider/identity"
+	"github.com/stack-doctor/stack-doctor/internal/text/checkid"
 	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 )
 
 var sharedID = Check{
-	ID: "shared-id", Severity: Error,
+	ID: checkid.SharedID, Severity: Error,
 	Summary: "two entries stand for one cloud object",
 	Meaning: "It is an error where an entry that is marked for deletion has the object of a live one. " +
 		"Two live owners are a warning, and so are two stacks that own one object, when they are scanned together. " +
@@ -25,7 +26,7 @@ var sharedID = Check{
 }
 
 var idMissing = Check{
-	ID: "id-missing", Severity: Error,
+	ID: checkid.IDMissing, Severity: Error,
 	Summary: "a custom resource has no ID",
 	Meaning: "The ID is how a provider finds its object. Import accepts a state without one.",
 	Effect:  "Every preview and update stops with an error.",

@@ -8,6 +8,7 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/document/property"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/provider/catalog"
+	"github.com/stack-doctor/stack-doctor/internal/text/checkid"
 	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 )
 
@@ -21,7 +22,7 @@ const (
 )
 
 var pendingOperation = Check{
-	ID: "pending-operation", Severity: Warning,
+	ID: checkid.PendingOperation, Severity: Warning,
 	Summary: "an update was interrupted in the middle of an operation",
 	Meaning: "Pulumi does not know whether the operation finished. " +
 		"A pending create may be a real object that nothing else tracks.",

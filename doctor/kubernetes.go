@@ -7,11 +7,12 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/document/property"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/provider/kube"
+	"github.com/stack-doctor/stack-doctor/internal/text/checkid"
 	"github.com/stack-doctor/stack-doctor/internal/text/words"
 )
 
 var kubernetesRemovedAPI = Check{
-	ID: "kubernetes-removed-api", Severity: Warning,
+	ID: checkid.KubernetesRemovedAPI, Severity: Warning,
 	Summary: "an object is recorded under an apiVersion that current clusters no longer serve",
 	Meaning: "The object lives on under a newer apiVersion, but the state still asks for the old one.",
 	Effect:  "On such a cluster, updating it fails, and a refresh may drop it from the state.",
@@ -20,7 +21,7 @@ var kubernetesRemovedAPI = Check{
 }
 
 var kubernetesDefaultedSelector = Check{
-	ID: "kubernetes-defaulted-selector", Severity: Warning,
+	ID: checkid.KubernetesDefaultedSelector, Severity: Warning,
 	Summary: "a workload's selector was filled in by the server",
 	Meaning: "Old APIs defaulted `spec.selector`, and `apps/v1` makes the program state it. The provider compares with its own copy of the inputs, where it looks new.",
 	Effect:  "Stating the selector in the program replaces the workload, even if it equals the live one.",
@@ -29,7 +30,7 @@ var kubernetesDefaultedSelector = Check{
 }
 
 var kubernetesProviderUnpinned = Check{
-	ID: "kubernetes-provider-unpinned", Severity: Note,
+	ID: checkid.KubernetesProviderUnpinned, Severity: Note,
 	Summary: "a Kubernetes provider takes its kubeconfig from another resource and has no clusterIdentifier",
 	Meaning: "While that resource is being updated, the kubeconfig is unknown to a preview.",
 	Effect:  "The preview then shows the provider and everything in the cluster as replaced.",
@@ -67,8 +68,8 @@ func reportDefaultedSelectors(p *pass) {
 			continue
 		}
 		// Where the provider keeps a copy of the inputs, that is what it compares with.
-		path, editable := property.Keys("outputs", "__inputs", "spec"), true
-		if kept := r.Outputs.Get("__inputs"); !kept.IsObject() || kept.IsSecret() {
+		path, editable := property.Keys("outputs", snapshot.InputsCopy, "spec"), true
+		if kept := r.Outputs.Get(snapshot.InputsCopy); !kept.IsObject() || kept.IsSecret() {
 			path, editable = property.Keys("inputs", "spec"), !kept.IsSecret()
 		}
 		spec, live := r.At(path), r.Outputs.Get("spec", "selector")

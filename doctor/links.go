@@ -7,11 +7,12 @@ import (
 	"sync"
 
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/text/checkid"
 	"github.com/stack-doctor/stack-doctor/internal/text/words"
 )
 
 var resourceOrder = Check{
-	ID: "resource-order", Severity: Error, Refused: true,
+	ID: checkid.ResourceOrder, Severity: Error, Refused: true,
 	Summary: "a resource comes before one that it needs",
 	Meaning: "A resource's parent, provider and dependencies must all stand earlier in the list.",
 	Effect:  refusedEffect,
@@ -20,7 +21,7 @@ var resourceOrder = Check{
 }
 
 var dependencyMissing = Check{
-	ID: "dependency-missing", Severity: Error, Refused: true,
+	ID: checkid.DependencyMissing, Severity: Error, Refused: true,
 	Summary: "a resource depends on one that is not in the state",
 	Meaning: "`dependencies`, `propertyDependencies`, `deletedWith` or `replaceWith` names a URN that no entry has.",
 	Effect:  refusedEffect,
@@ -31,7 +32,7 @@ var dependencyMissing = Check{
 }
 
 var dependencyCycle = Check{
-	ID: "dependency-cycle", Severity: Error, Refused: true,
+	ID: checkid.DependencyCycle, Severity: Error, Refused: true,
 	Summary: "resources depend on each other in a circle",
 	Meaning: "No order of the list puts each of them after the others. One of the links is left over from an earlier program.",
 	Effect:  refusedEffect,

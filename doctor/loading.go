@@ -13,12 +13,13 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/document/jsonscan"
 	"github.com/stack-doctor/stack-doctor/internal/document/property"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/text/checkid"
 )
 
 const refusedEffect = "Pulumi refuses the state: preview, up, refresh and import all stop."
 
 var keyDuplicate = Check{
-	ID: "key-duplicate", Severity: Error,
+	ID: checkid.KeyDuplicate, Severity: Error,
 	Summary: "a key is repeated, or is in the wrong letter case",
 	Meaning: "Pulumi takes the last of two equal keys, and matches its own fields in any letter case. Most other JSON tools do neither, so an edit could land on the copy that Pulumi never reads.",
 	Effect:  "Pulumi reads a value that may not be the one you see. stack-doctor edits nothing that holds such a key.",
@@ -27,7 +28,7 @@ var keyDuplicate = Check{
 }
 
 var resourceMalformed = Check{
-	ID: "resource-malformed", Severity: Error, Refused: true,
+	ID: checkid.ResourceMalformed, Severity: Error, Refused: true,
 	Summary: "a value is not in a form that Pulumi can load",
 	Meaning: "A field has the wrong JSON type; a URN, time or special value is invalid; a required field is absent; or a component has an ID. This is mostly the work of an edit by hand.",
 	Effect:  "Pulumi cannot load the state, and `--force` does not help.",
@@ -36,7 +37,7 @@ var resourceMalformed = Check{
 }
 
 var manifestMagic = Check{
-	ID: "manifest-magic", Severity: Error, Refused: true,
+	ID: checkid.ManifestMagic, Severity: Error, Refused: true,
 	Summary: "the manifest's magic does not match its version",
 	Meaning: "The magic is a hash of the manifest's version and of nothing else, so a mismatch says nothing about the resources.",
 	Effect:  refusedEffect,
@@ -45,7 +46,7 @@ var manifestMagic = Check{
 }
 
 var formatUnknown = Check{
-	ID: "format-unknown", Severity: Warning,
+	ID: checkid.FormatUnknown, Severity: Warning,
 	Summary: "the state uses a format or feature that is newer than this stack-doctor",
 	Meaning: "It was scanned as the newest known format. What is new in it is kept, but is not checked.",
 	Effect:  "A Pulumi CLI that knows the format reads it as usual. An older one refuses it.",

@@ -5,10 +5,11 @@ import (
 
 	"github.com/stack-doctor/stack-doctor/internal/document/jsonscan"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/text/checkid"
 )
 
 var parentMissing = Check{
-	ID: "parent-missing", Severity: Error, Refused: true,
+	ID: checkid.ParentMissing, Severity: Error, Refused: true,
 	Summary: "a resource's parent is not in the state",
 	Meaning: "The parent's entry was removed while its children stayed. A URN holds the types of its ancestors but not their names, " +
 		"so the entry that is put back goes under the only resource of the right type, or else under the root. " +

@@ -10,11 +10,12 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/document/property"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/provider/identity"
+	"github.com/stack-doctor/stack-doctor/internal/text/checkid"
 	"github.com/stack-doctor/stack-doctor/internal/text/words"
 )
 
 var pendingDelete = Check{
-	ID: "pending-delete", Severity: Warning,
+	ID: checkid.PendingDelete, Severity: Warning,
 	Summary: "replaced objects are still waiting to be deleted",
 	Meaning: "A replacement created the new object, but deleting the old one failed or never ran. It is a note where the delete touches nothing in the cloud. " +
 		"A replaced provider that still has live resources is reported here too: the next update does not move them.",
@@ -24,7 +25,7 @@ var pendingDelete = Check{
 }
 
 var pendingReplacement = Check{
-	ID: "pending-replacement", Severity: Warning,
+	ID: checkid.PendingReplacement, Severity: Warning,
 	Summary: "an object was deleted for a replacement that never came",
 	Meaning: "A delete-before-replace stopped halfway. The object is gone from the cloud.",
 	Effect:  "The next update creates it again.",
@@ -33,7 +34,7 @@ var pendingReplacement = Check{
 }
 
 var initErrors = Check{
-	ID: "init-errors", Severity: Warning,
+	ID: checkid.InitErrors, Severity: Warning,
 	Summary: "a resource was created but never became ready",
 	Meaning: "Its provider reported errors after the object existed. They are not shown, as they can quote secrets.",
 	Effect:  "The next update runs an update on it, even if nothing changed.",
@@ -42,7 +43,7 @@ var initErrors = Check{
 }
 
 var unknownValue = Check{
-	ID: "unknown-value", Severity: Warning,
+	ID: checkid.UnknownValue, Severity: Warning,
 	Summary: "the state holds a placeholder for an unknown value",
 	Meaning: "Such placeholders belong in previews. A targeted update or an edit can leave one in a state. It is a note on a component, which no provider reads.",
 	Effect:  "A provider may fail on it, or see a difference and replace the resource.",

@@ -7,11 +7,12 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/document/property"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/provider/identity"
+	"github.com/stack-doctor/stack-doctor/internal/text/checkid"
 	"github.com/stack-doctor/stack-doctor/internal/text/words"
 )
 
 var providerMissing = Check{
-	ID: "provider-missing", Severity: Error, Refused: true,
+	ID: checkid.ProviderMissing, Severity: Error, Refused: true,
 	Summary: "a resource's provider is not in the state",
 	Meaning: "A resource names its provider by URN and ID, and no entry has both. The repair is safe where one entry has the URN under another ID " +
 		"and no ARN, region, project or subscription of the resources contradicts it. It needs review where one other provider of the package could be meant, " +

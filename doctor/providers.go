@@ -5,11 +5,12 @@ import (
 	"slices"
 
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/text/checkid"
 	"github.com/stack-doctor/stack-doctor/internal/text/words"
 )
 
 var providerUnused = Check{
-	ID: "provider-unused", Severity: Note,
+	ID: checkid.ProviderUnused, Severity: Note,
 	Summary: "no resource uses an explicit provider",
 	Meaning: "The program may still need it for function calls, which the state does not record.",
 	Effect:  "Pulumi loads it all the same, so its plugin must be installable.",
@@ -18,7 +19,7 @@ var providerUnused = Check{
 }
 
 var providerVersions = Check{
-	ID: "provider-versions", Severity: Note,
+	ID: checkid.ProviderVersions, Severity: Note,
 	Summary: "the state uses several versions of one provider",
 	Meaning: "Components often bring their own version, and an upgrade leaves the old one until every resource has moved.",
 	Effect:  "Pulumi needs the plugin of each version.",

@@ -8,11 +8,12 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/document/jsonscan"
 	"github.com/stack-doctor/stack-doctor/internal/document/property"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/text/checkid"
 	"github.com/stack-doctor/stack-doctor/internal/text/words"
 )
 
 var secretNull = Check{
-	ID: "secret-null", Severity: Error,
+	ID: checkid.SecretNull, Severity: Error,
 	Summary: "every secret in the state is null",
 	Meaning: "Some CLIs export `null` for each secret, without a word, when the passphrase is wrong. A null among intact secrets is legal and is not reported.",
 	Effect:  "Importing this file destroys the secrets.",
@@ -21,7 +22,7 @@ var secretNull = Check{
 }
 
 var secretPlaintext = Check{
-	ID: "secret-plaintext", Severity: Warning,
+	ID: checkid.SecretPlaintext, Severity: Warning,
 	Summary: "the file holds secrets in plain text",
 	Meaning: "It was exported with `--show-secrets`, which stack-doctor never needs.",
 	Effect:  "Import encrypts them again. Until then anyone who can read the file, or a backup of it, has them.",
@@ -30,7 +31,7 @@ var secretPlaintext = Check{
 }
 
 var secretExposed = Check{
-	ID: "secret-exposed", Severity: Warning,
+	ID: checkid.SecretExposed, Severity: Warning,
 	Summary: "a property is secret in one place and readable in another",
 	Meaning: "A resource's inputs, its outputs and its provider's copy of the inputs hold the same property, and not all of them are encrypted.",
 	Effect:  "Nothing. But anyone who can read the state, or its history, can read the value.",
@@ -92,8 +93,8 @@ func reportExposedSecrets(p *pass) {
 		}
 		sides := []snapshot.Place{{Path: property.Keys("inputs"), Value: r.Inputs.Value}, {Path: property.Keys("outputs"), Value: r.Outputs.Value}}
 		// Some providers encrypt their whole copy of the inputs, which says nothing about any one of them.
-		if kept := r.Outputs.Get("__inputs"); kept.IsObject() && !kept.IsSecret() {
-			sides = append(sides, snapshot.Place{Path: property.Keys("outputs", "__inputs"), Value: kept})
+		if kept := r.Outputs.Get(snapshot.InputsCopy); kept.IsObject() && !kept.IsSecret() {
+			sides = append(sides, snapshot.Place{Path: property.Keys("outputs", snapshot.InputsCopy), Value: kept})
 		}
 		p.compareSecrecy(r, sides)
 	}
@@ -137,12 +138,12 @@ func (p *pass) compareSecrecy(r *snapshot.Resource, sides []snapshot.Place) {
 
 // secretOnlyBySchema reports whether the readable value is one that the provider filled in, not the user.
 func secretOnlyBySchema(r *snapshot.Resource, path property.Path) bool {
-	return path[0].Key == "inputs" && (slices.Contains(r.Inputs.Get("__defaults").Texts(), path[1].Key) || path[1].Key == "tagsAll")
+	return path[0].Key == "inputs" && (slices.Contains(r.Inputs.Get(snapshot.Defaults).Texts(), path[1].Key) || path[1].Key == "tagsAll")
 }
 
 func holdsText(v property.Value) bool {
 	for step, child := range v.Children() {
-		if step.Key != "__defaults" && holdsText(child) {
+		if step.Key != snapshot.Defaults && holdsText(child) {
 			return true
 		}
 	}

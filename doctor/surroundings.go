@@ -1,9 +1,11 @@
 package doctor
 
+import "github.com/stack-doctor/stack-doctor/internal/text/checkid"
+
 // These are about a state's surroundings, so the command reports them and Scan does not.
 
 var stackMismatch = Check{
-	ID: "stack-mismatch", Severity: Error,
+	ID: checkid.StackMismatch, Severity: Error,
 	Summary: "the stack holds the state of another project or stack",
 	Meaning: "The URNs are of another stack than the name or path under which the state is stored. " +
 		"Pulumi's import does not compare projects, so an import in the wrong directory does this. " +
@@ -14,7 +16,7 @@ var stackMismatch = Check{
 }
 
 var lockStale = Check{
-	ID: "lock-stale", Severity: Warning,
+	ID: checkid.LockStale, Severity: Warning,
 	Summary: "the stack has been locked for more than an hour",
 	Meaning: "A DIY backend's lock never expires, so a killed update leaves it behind. It is found when a backend's directory is scanned.",
 	Effect:  "Every update and import of the stack fails until the lock is gone.",
@@ -22,7 +24,7 @@ var lockStale = Check{
 }
 
 var ignoreUnused = Check{
-	ID: "ignore-unused", Severity: Note,
+	ID: checkid.IgnoreUnused, Severity: Note,
 	Summary: "an ignore in the configuration matches no finding",
 	Meaning: "What it was written for is gone, is in a state that was not scanned, or is misspelt.",
 	Effect:  "Nothing. But the ignore would hide such a finding if it came back.",

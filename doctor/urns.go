@@ -4,10 +4,11 @@ import (
 	"fmt"
 
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/text/checkid"
 )
 
 var urnMismatch = Check{
-	ID: "urn-mismatch", Severity: Warning,
+	ID: checkid.URNMismatch, Severity: Warning,
 	Summary: "a URN disagrees with the resource's type, parent, stack or project",
 	Meaning: "The program computes each URN from those four, and finds the resource in the state only under that URN.",
 	Effect:  "If the program computes another URN, the next update creates the resource anew and deletes this one.",

@@ -12,6 +12,7 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/change/edit"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/report"
+	"github.com/stack-doctor/stack-doctor/internal/text/checkid"
 	"github.com/stack-doctor/stack-doctor/internal/text/words"
 	"github.com/stack-doctor/stack-doctor/repair"
 	"github.com/stack-doctor/stack-doctor/state"
@@ -104,7 +105,7 @@ func (p *program) fix(c *cli.Context) error {
 // object. The fix lets Pulumi accept the state, but does not bring the entry back.
 func lostEntries(fixed []doctor.Finding) (lost []doctor.Finding) {
 	for _, f := range fixed {
-		if len(f.Choices) > 0 && (f.Check == "dependency-missing" || f.Check == "parent-missing") {
+		if len(f.Choices) > 0 && (f.Check == checkid.DependencyMissing || f.Check == checkid.ParentMissing) {
 			lost = append(lost, f)
 		}
 	}

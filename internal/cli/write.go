@@ -14,10 +14,10 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/change/commit"
 	"github.com/stack-doctor/stack-doctor/internal/change/diff"
 	"github.com/stack-doctor/stack-doctor/internal/change/edit"
-	"github.com/stack-doctor/stack-doctor/internal/change/guard"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/report"
 	"github.com/stack-doctor/stack-doctor/internal/store"
+	"github.com/stack-doctor/stack-doctor/internal/text/checkid"
 	"github.com/stack-doctor/stack-doctor/internal/text/mask"
 )
 
@@ -55,7 +55,7 @@ func (p *program) newWriter(c *cli.Context) (*writer, error) {
 		write: c.Bool("write"), verify: c.Bool("verify"), output: c.String("output"),
 	}
 	skipped, err := checkIDs(c, "skip")
-	w.nullSecretsWaived = slices.Contains(skipped, guard.NullSecrets)
+	w.nullSecretsWaived = slices.Contains(skipped, checkid.SecretNull)
 	live := len(c.StringSlice("stack")) > 0
 	switch {
 	case err != nil:

@@ -13,6 +13,7 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/report"
 	"github.com/stack-doctor/stack-doctor/internal/store"
 	"github.com/stack-doctor/stack-doctor/internal/store/safefile"
+	"github.com/stack-doctor/stack-doctor/internal/text/checkid"
 	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 )
 
@@ -89,7 +90,7 @@ func (w *writer) describeImport(ch *change, base, original string) {
 	stack, file := w.stackOf(ch.input), cmp.Or(ch.file, outputPlaceholder)
 	guarded := stack.Import(file, base)
 	if w.nullSecretsWaived && guard.HasNullSecrets(ch.Findings) {
-		guarded += " --skip " + guard.NullSecrets
+		guarded += " --skip " + checkid.SecretNull
 	}
 	if guard.Refused(ch.After, ch.Findings) {
 		w.out.Line(report.Yellow, "Pulumi still refuses this state. Once `stack-doctor scan` shows no such error, import it with:")

@@ -11,6 +11,7 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/change/guard"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/report"
+	"github.com/stack-doctor/stack-doctor/internal/text/checkid"
 	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 	"github.com/stack-doctor/stack-doctor/internal/text/words"
 )
@@ -61,7 +62,7 @@ func (w *writer) showPending(in *input, s *snapshot.Snapshot, findings []doctor.
 }
 
 func (w *writer) pendingLines(in *input, findings []doctor.Finding) []string {
-	pending := slices.DeleteFunc(slices.Clone(findings), func(f doctor.Finding) bool { return f.Check != "pending-operation" })
+	pending := slices.DeleteFunc(slices.Clone(findings), func(f doctor.Finding) bool { return f.Check != checkid.PendingOperation })
 	var lines []string
 	for _, f := range pending {
 		lines = append(lines, "    "+words.Plain(f.URN+": "+f.Message))

@@ -9,6 +9,7 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/provider/autoname"
 	"github.com/stack-doctor/stack-doctor/internal/provider/catalog"
+	"github.com/stack-doctor/stack-doctor/internal/text/checkid"
 	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 	"github.com/stack-doctor/stack-doctor/internal/text/words"
 )
@@ -136,7 +137,7 @@ func kindred(a, b string) bool {
 // programInputs returns a text for the inputs that the program chose, which leaves out generated names.
 func (p *Preview) programInputs(r *snapshot.Resource) string {
 	var out strings.Builder
-	defaults := r.Inputs.Get("__defaults").Texts()
+	defaults := r.Inputs.Get(snapshot.Defaults).Texts()
 	for key, value := range r.Inputs.Members() {
 		generated := autoname.IsNameKey(key) && autoname.Generated(r.URN.Name(), value.Text(), catalog.Hex) && !r.Entry.Get("propertyDependencies", key).Exists()
 		switch {
@@ -191,16 +192,16 @@ func (t *tracer) pendingDeleteCause(urn snapshot.URN, copies []*snapshot.Resourc
 		Advice:   "If they must stay, forget them. That abandons them in the cloud.",
 		Commands: []suggest.Command{t.forgetCopies(urn, copies).With("--write")},
 	}
-	if t.findings()[[2]string{"shared-id", string(urn)}].Severity == doctor.Error {
+	if t.findings()[[2]string{checkid.SharedID, string(urn)}].Severity == doctor.Error {
 		cause.Verdict, cause.Advice = Damage, "One of them is the live object. Forget that entry before any update."
-		cause.Commands = []suggest.Command{suggest.Doctor("fix", "--include-review", "--only", "shared-id", "--write")}
+		cause.Commands = []suggest.Command{suggest.Doctor("fix", "--include-review", "--only", checkid.SharedID, "--write")}
 	}
 	return cause
 }
 
 // forgetCopies returns the command that scan has for a single delete copy, and otherwise one for all of a URN.
 func (t *tracer) forgetCopies(urn snapshot.URN, copies []*snapshot.Resource) suggest.Command {
-	if choices := t.findings()[[2]string{"pending-delete", string(urn)}].Choices; len(copies) == 1 && len(choices) == 1 {
+	if choices := t.findings()[[2]string{checkid.PendingDelete, string(urn)}].Choices; len(copies) == 1 && len(choices) == 1 {
 		return suggest.Doctor(choices[0].Args...)
 	}
 	forget := suggest.Doctor("edit", "forget", "--urn", string(urn), "--pending-delete")

@@ -8,6 +8,7 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/change/guard"
 	"github.com/stack-doctor/stack-doctor/internal/document/property"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/text/checkid"
 	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 )
 
@@ -15,12 +16,12 @@ import (
 func (t *tracer) nameRepair(step *Step, paths []property.Path) (suggest.Command, bool) {
 	stale := slices.ContainsFunc(paths, func(path property.Path) bool { return t.staleName(step, path) })
 	lost := slices.ContainsFunc(paths, func(path property.Path) bool { return t.lostName(step, path) })
-	fix, check := suggest.Doctor("fix", "--write"), "autoname-missing"
+	fix, check := suggest.Doctor("fix", "--write"), checkid.AutonameMissing
 	if stale {
-		check = "autoname-stale"
+		check = checkid.AutonameStale
 		args := []string{"fix", "--include-review", "--only", check}
 		if lost { // the true name is only reused once it is listed or annotated too
-			args = append(args, "--only", "autoname-missing", "--only", "autoname-unlisted")
+			args = append(args, "--only", checkid.AutonameMissing, "--only", checkid.AutonameUnlisted)
 		}
 		fix = suggest.Doctor(append(args, "--urn", string(step.Old.URN), "--write")...)
 	}

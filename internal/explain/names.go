@@ -54,7 +54,7 @@ func annotated(inputs property.Map) bool {
 }
 
 func listed(r *snapshot.Resource, key string) bool {
-	return slices.Contains(r.Inputs.Get("__defaults").Texts(), key)
+	return slices.Contains(r.Inputs.Get(snapshot.Defaults).Texts(), key)
 }
 
 // generates reports whether the provider, not the program, filled in the name at path of a planned state.
@@ -71,7 +71,7 @@ func (p *Preview) generates(r *snapshot.Resource, path property.Path) bool {
 	isName := shaped || key == "name" || slices.ContainsFunc(fields, func(f catalog.Field) bool { return f.Input == key }) ||
 		autoname.IsNameKey(key) && strings.Contains(strings.ToLower(value.Text()), strings.ToLower(r.URN.Name()))
 	switch {
-	case r.Inputs.Get("__defaults").IsArray():
+	case r.Inputs.Get(snapshot.Defaults).IsArray():
 		return isName && listed(r, key)
 	case p.Events:
 		return shaped
@@ -96,7 +96,7 @@ func (p *Preview) lostName(step *Step, path property.Path) bool {
 	}
 	// If the program used to set the name, dropping it is a real change.
 	wasSet := step.Old.Entry.Get("propertyDependencies", path[0].Key).Exists()
-	return step.Old.Inputs.Get("__defaults").IsArray() && !listed(step.Old, path[0].Key) && !wasSet &&
+	return step.Old.Inputs.Get(snapshot.Defaults).IsArray() && !listed(step.Old, path[0].Key) && !wasSet &&
 		autoname.Generated(logical, old.Text(), catalog.Letters)
 }
 

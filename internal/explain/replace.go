@@ -8,6 +8,7 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/document/property"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/provider/kube"
+	"github.com/stack-doctor/stack-doctor/internal/text/checkid"
 	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 	"github.com/stack-doctor/stack-doctor/internal/text/words"
 )
@@ -268,7 +269,7 @@ func (t *tracer) hasDefaultedSelector(step *Step, path property.Path) bool {
 	}
 	kind, ok := kube.ParseType(step.New.Type)
 	stated := step.Old.Inputs.At(selectorPath)
-	if kept := step.Old.Outputs.Get("__inputs"); kept.IsObject() && !isMasked(kept) {
+	if kept := step.Old.Outputs.Get(snapshot.InputsCopy); kept.IsObject() && !isMasked(kept) {
 		stated = kept.At(selectorPath)
 	}
 	return ok && kind.HasImmutableSelector() && !stated.IsSet() && step.New.Inputs.At(selectorPath).IsSet() && step.Old.Outputs.At(selectorPath).IsSet()
@@ -282,7 +283,7 @@ func (t *tracer) selectorCause(step *Step) {
 	cause := Cause{
 		Kind: "defaulted-selector", Properties: []PropertyChange{{selectorPath.String(), show(live), show(stated)}},
 		Message:  "it is the selector, not the apiVersion: the server filled in spec.selector, and the program now states it. ",
-		Commands: []suggest.Command{suggest.Doctor("fix", "--include-review", "--only", "kubernetes-defaulted-selector", "--urn", string(step.Old.URN), "--write")},
+		Commands: []suggest.Command{suggest.Doctor("fix", "--include-review", "--only", checkid.KubernetesDefaultedSelector, "--urn", string(step.Old.URN), "--write")},
 	}
 	switch {
 	case stated.HoldsUnknown() || isMasked(stated) || isMasked(live):

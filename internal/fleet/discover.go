@@ -17,6 +17,7 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/fleet/config"
 	"github.com/stack-doctor/stack-doctor/internal/store"
 	"github.com/stack-doctor/stack-doctor/internal/store/safefile"
+	"github.com/stack-doctor/stack-doctor/internal/text/checkid"
 	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 )
 
@@ -140,7 +141,7 @@ func oldLocks(root, stack string, now time.Time) []doctor.Finding {
 			_ = json.Unmarshal(data, &lock)
 		}
 		if now.Sub(lock.Timestamp) > oldLockAge {
-			f := config.NewFinding("lock-stale", fmt.Sprintf("locked since %s by %s@%s, process %d (%s)",
+			f := config.NewFinding(checkid.LockStale, fmt.Sprintf("locked since %s by %s@%s, process %d (%s)",
 				lock.Timestamp.UTC().Format(time.RFC3339), lock.Username, lock.Hostname, lock.PID, path))
 			suggest.SetSteps(&f, suggest.Pulumi("cancel"))
 			findings = append(findings, f)

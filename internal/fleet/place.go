@@ -7,6 +7,7 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/fleet/config"
 	"github.com/stack-doctor/stack-doctor/internal/store"
+	"github.com/stack-doctor/stack-doctor/internal/text/checkid"
 	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 )
 
@@ -51,7 +52,7 @@ func (source Source) Misplaced(s *snapshot.Snapshot) []doctor.Finding {
 	case !source.Place.Other(owner): // only a forced import gets another stack's state into a live one
 		return nil
 	}
-	f := config.NewFinding("stack-mismatch", fmt.Sprintf("it is stored as %s, but its resources are those of %s", named, owner))
+	f := config.NewFinding(checkid.StackMismatch, fmt.Sprintf("it is stored as %s, but its resources are those of %s", named, owner))
 	f.Severity = severity
 	suggest.SetSteps(&f, suggest.Doctor("import", "OLDER.json", "--discard-newer"))
 	return []doctor.Finding{f}

@@ -18,6 +18,7 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/fleet/config"
 	"github.com/stack-doctor/stack-doctor/internal/provider/identity"
 	"github.com/stack-doctor/stack-doctor/internal/store"
+	"github.com/stack-doctor/stack-doctor/internal/text/checkid"
 	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 )
 
@@ -171,7 +172,7 @@ func NoteUnusedIgnores(results []*Result, c *config.Config) {
 	}
 	var notes []doctor.Finding
 	for _, ignore := range c.Unused() {
-		notes = append(notes, config.NewFinding("ignore-unused",
+		notes = append(notes, config.NewFinding(checkid.IgnoreUnused,
 			fmt.Sprintf("%s, line %d: the ignore of %s matches no finding", c.Path, ignore.Line, ignore.Check)))
 	}
 	notes, ignored := c.Apply(notes)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/stack-doctor/stack-doctor/doctor"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/text/checkid"
 )
 
 // An object is a cloud object that a stack owns.
@@ -68,7 +69,7 @@ func reportSharedObjects(results []*Result) {
 				other = pair[1]
 			}
 			result.Findings = append(result.Findings, doctor.Finding{
-				Check: "shared-id", Severity: doctor.Warning, URN: o.urn, Path: "id", Line: o.line,
+				Check: checkid.SharedID, Severity: doctor.Warning, URN: o.urn, Path: "id", Line: o.line,
 				Cause:   "another stack owns the same cloud object",
 				Message: fmt.Sprintf("the same object is also %s, in %s", other.urn, other.result.Name),
 				Effect:  "Each stack undoes the other's changes, and deleting it in either deletes it for both.",

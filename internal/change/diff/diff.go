@@ -157,7 +157,7 @@ func compareEntries(old, r *snapshot.Resource) []property.Difference {
 			}
 		case pair.key == "inputs" || pair.key == "outputs":
 			for _, member := range zip(pair.old, pair.new) {
-				if member.key == "__defaults" {
+				if member.key == snapshot.Defaults {
 					differences = append(differences, compareSets(path.Key(member.key), member.old, member.new)...)
 				} else {
 					differences = append(differences, property.Compare(path.Key(member.key), member.old, member.new)...)

@@ -196,7 +196,7 @@ func (h *hasher) object() uint64 {
 	secret := false
 	h.Object(func(name string) {
 		read := h.value
-		if name == "__defaults" {
+		if name == snapshot.Defaults {
 			read = h.set
 		}
 		key, value := xxhash.Sum64String(name), read()

@@ -92,7 +92,7 @@ func differingSetting(a, b *snapshot.Resource) string {
 
 func sameSetting(key string, a, b property.Value) bool {
 	// Each version fills in its own defaults, of which those that skip a validation reach no object.
-	filledIn := key == "__defaults" || strings.HasPrefix(key, "skip") && (!a.Exists() || !b.Exists())
+	filledIn := key == snapshot.Defaults || strings.HasPrefix(key, "skip") && (!a.Exists() || !b.Exists())
 	return filledIn || !a.IsSet() && !b.IsSet() || property.Equal(a, b)
 }
 

@@ -27,7 +27,7 @@ const shortestCopy = 6
 
 // sidesOf returns the places of an entry that hold the same properties.
 func sidesOf(r *snapshot.Resource) []property.Value {
-	return []property.Value{r.Inputs.Value, r.Outputs.Value, r.Outputs.Get("__inputs")}
+	return []property.Value{r.Inputs.Value, r.Outputs.Value, r.Outputs.Get(snapshot.InputsCopy)}
 }
 
 // learn marks what is readable in an older entry and a secret in the current one, on any of its sides.
@@ -42,8 +42,8 @@ func (k *secretKeeper) learn(older, current *snapshot.Resource) {
 			}
 		}
 	}
-	if current.Outputs.Get("__inputs").IsSecret() {
-		k.marked[older][older.Outputs.Get("__inputs").Offset] = true
+	if current.Outputs.Get(snapshot.InputsCopy).IsSecret() {
+		k.marked[older][older.Outputs.Get(snapshot.InputsCopy).Offset] = true
 	}
 	m.walk(older.Trigger, current.Trigger, current.Trigger, true)
 	for _, key := range current.SecretOutputs.Texts() {
@@ -71,7 +71,7 @@ func (m marking) walk(old, secrets, now property.Value, sameSide bool) {
 	case old.IsObject():
 		olds, nows := old.ByStep(), now.ByStep()
 		for step, child := range secrets.Children() {
-			if step.Key != "__inputs" {
+			if step.Key != snapshot.InputsCopy {
 				m.walk(olds[step], child, nows[step], sameSide)
 			}
 		}
@@ -127,7 +127,7 @@ func (m marking) collectTexts(v property.Value) {
 		return
 	}
 	for step, child := range v.Children() {
-		if step.Key != "__defaults" {
+		if step.Key != snapshot.Defaults {
 			m.collectTexts(child)
 		}
 	}
@@ -168,7 +168,7 @@ func (k *secretKeeper) edits(older, current *snapshot.Resource) []snapshot.Edit 
 func (k *secretKeeper) hideMembers(r *snapshot.Resource, field string, members property.Map) []snapshot.Edit {
 	var edits []snapshot.Edit
 	for key, value := range members.Members() {
-		if key != "__defaults" && key != snapshot.RawStateDelta {
+		if key != snapshot.Defaults && key != snapshot.RawStateDelta {
 			edits = append(edits, k.hide(r, property.Keys(field, key), value, false)...)
 		}
 	}
@@ -190,7 +190,7 @@ func (k *secretKeeper) hide(r *snapshot.Resource, path property.Path, v property
 	}
 	var edits []snapshot.Edit
 	for step, child := range v.Children() {
-		if step.Key != "__defaults" {
+		if step.Key != snapshot.Defaults {
 			edits = append(edits, k.hide(r, path.Join(property.Path{step}), child, marked)...)
 		}
 	}

@@ -7,11 +7,9 @@ import (
 
 	"github.com/stack-doctor/stack-doctor/doctor"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/text/checkid"
 	"github.com/stack-doctor/stack-doctor/state"
 )
-
-// NullSecrets is the check whose finding stops any output unless the user waives it.
-const NullSecrets = "secret-null"
 
 // Scan runs the checks on a snapshot.
 func Scan(s *snapshot.Snapshot, options doctor.Options) []doctor.Finding {
@@ -41,7 +39,7 @@ func Check(before, after *snapshot.Snapshot, findings []doctor.Finding, options 
 			renamed[string(old.URN)] = string(r.URN)
 		}
 	}
-	if slices.ContainsFunc(findings, func(f doctor.Finding) bool { return f.Check == "shared-id" }) {
+	if slices.ContainsFunc(findings, func(f doctor.Finding) bool { return f.Check == checkid.SharedID }) {
 		if err := checkOwners(before, after); err != nil {
 			return err
 		}
@@ -77,7 +75,7 @@ type errorKey struct{ check, urn string }
 
 func keyOf(f doctor.Finding) errorKey {
 	// These are faults of the whole state, reported at whichever resource comes first.
-	if f.Check == "dependency-cycle" || f.Check == NullSecrets {
+	if f.Check == checkid.DependencyCycle || f.Check == checkid.SecretNull {
 		return errorKey{check: f.Check}
 	}
 	return errorKey{f.Check, f.URN}
@@ -95,5 +93,5 @@ func Refused(s *snapshot.Snapshot, findings []doctor.Finding) bool {
 
 // HasNullSecrets reports whether importing a state with these findings would destroy its secrets.
 func HasNullSecrets(findings []doctor.Finding) bool {
-	return slices.ContainsFunc(findings, func(f doctor.Finding) bool { return f.Check == NullSecrets })
+	return slices.ContainsFunc(findings, func(f doctor.Finding) bool { return f.Check == checkid.SecretNull })
 }

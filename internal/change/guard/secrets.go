@@ -5,7 +5,7 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 )
 
-// AllSecretsNull reports whether a scan of s would find NullSecrets. It reads no further than the first good secret.
+// AllSecretsNull reports whether a scan of s would find checkid.SecretNull. It reads no further than the first good secret.
 // Ask it of the input of an edit: one new secret hides the fault from a scan of the result.
 func AllSecretsNull(s *snapshot.Snapshot) bool {
 	found := false

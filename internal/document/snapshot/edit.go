@@ -95,9 +95,6 @@ func DropRawStateDelta(r *Resource) []Edit {
 	return []Edit{Unset(r, property.Keys("outputs", RawStateDelta))}
 }
 
-// RawStateDelta is the output in which the Terraform bridge keeps its delta.
-const RawStateDelta = "__pulumi_raw_state_delta"
-
 // A Patch carries edits inside a type of the public API without exporting them.
 type Patch struct{ list []Edit }
 

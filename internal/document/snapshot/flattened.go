@@ -37,7 +37,7 @@ var (
 // FlatteningOf judges a string by its text and by the key that it, or its array, is under.
 func FlatteningOf(key, text string) Flattening {
 	switch {
-	case key == jsonscan.DefaultsKey && !strings.HasPrefix(text, "["):
+	case key == Defaults && !strings.HasPrefix(text, "["):
 		return SurelyFlattened
 	case key == "stdout" || key == "stderr":
 		return NotFlattened
@@ -64,7 +64,7 @@ func flatteningOfMembers(members []string) Flattening {
 		key, value, isMember := strings.Cut(member, "=")
 		switch {
 		case !isMember: // the rest of a value that has a semicolon
-		case key == sig.Key || key == jsonscan.DefaultsKey:
+		case key == sig.Key || key == Defaults:
 			return SurelyFlattened
 		case sourceValue.MatchString(value):
 			return NotFlattened
@@ -107,7 +107,7 @@ func (d *depthSurvey) visit(outer, key string, depth int) {
 	case '{':
 		d.Object(func(member string) { d.visit(key, member, depth+1) })
 	case '[':
-		if key == jsonscan.DefaultsKey { // it is whole, and its elements are strings by right
+		if key == Defaults { // it is whole, and its elements are strings by right
 			key = ""
 		}
 		d.Array(func(int) { d.visit("", key, depth+1) })

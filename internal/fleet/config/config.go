@@ -13,6 +13,7 @@ import (
 	"github.com/stack-doctor/stack-doctor/doctor"
 	"github.com/stack-doctor/stack-doctor/internal/document/strictyaml"
 	"github.com/stack-doctor/stack-doctor/internal/store/safefile"
+	"github.com/stack-doctor/stack-doctor/internal/text/checkid"
 	"github.com/stack-doctor/stack-doctor/internal/text/glob"
 )
 
@@ -174,7 +175,7 @@ func (c *Config) Apply(findings []doctor.Finding) (kept []doctor.Finding, ignore
 // Unused returns the ignores that have matched nothing so far.
 func (c *Config) Unused() []*Ignore {
 	return slices.DeleteFunc(slices.Clone(c.ignores), func(ignore *Ignore) bool {
-		return ignore.used.Load() || ignore.Check == "ignore-unused"
+		return ignore.used.Load() || ignore.Check == checkid.IgnoreUnused
 	})
 }
 

@@ -39,12 +39,12 @@ func remember(find func(*snapshot.Resource) pathSet) func(*snapshot.Resource) pa
 
 // propertyCopies returns the inputs, the outputs, and the copy of the inputs that some providers keep.
 func propertyCopies(r *snapshot.Resource) []property.Value {
-	return []property.Value{r.Inputs.Value, r.Outputs.Value, r.Outputs.Get("__inputs").Reveal()}
+	return []property.Value{r.Inputs.Value, r.Outputs.Value, r.Outputs.Get(snapshot.InputsCopy).Reveal()}
 }
 
 // propertyPath drops what only says which copy of a property a path leads to.
 func propertyPath(path property.Path) property.Path {
-	if len(path) > 2 && path[1].Key == "__inputs" {
+	if len(path) > 2 && path[1].Key == snapshot.InputsCopy {
 		return path[2:]
 	}
 	return path[1:]

@@ -23,7 +23,7 @@ func collectPlaintexts(entries iter.Seq[*snapshot.Resource]) *textSet {
 				continue
 			}
 			// Some providers wrap their whole copy of the inputs; only the secrets inside it are the user's.
-			wrapper := int(mark.Start) == r.Outputs.Get("__inputs").Offset
+			wrapper := int(mark.Start) == r.Outputs.Get(snapshot.InputsCopy).Offset
 			addPlaintexts(known, r.Marked(mark).Plaintext(), !wrapper)
 		}
 		if isGeneratedSecret(r) {

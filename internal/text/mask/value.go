@@ -138,7 +138,7 @@ func (w *writer) standInFor(r *snapshot.Resource, path property.Path, v property
 		return ""
 	case r.IsProvider() && !plainSettings[path[0].Key]:
 		return Hidden // a provider's credentials go by any name
-	case path[0].Key == jsonscan.DefaultsKey: // the names of inputs, which every repair of a name shows
+	case path[0].Key == snapshot.Defaults: // the names of inputs, which every repair of a name shows
 	case slices.ContainsFunc(path, mayBeLabelled) && w.labelledPaths(r).covers(path):
 		return Hidden
 	}

@@ -1,0 +1,42 @@
+// Package checkid names the checks, for the code that refers to one. Users' scripts and configurations hold these IDs,
+// so none is ever changed or removed.
+package checkid
+
+// The IDs. Package doctor says what each check finds.
+const (
+	AutonameMissing             = "autoname-missing"
+	AutonameStale               = "autoname-stale"
+	AutonameUnlisted            = "autoname-unlisted"
+	DependencyCycle             = "dependency-cycle"
+	DependencyMissing           = "dependency-missing"
+	FormatUnderstated           = "format-understated"
+	FormatUnknown               = "format-unknown"
+	IDMissing                   = "id-missing"
+	IgnoreUnused                = "ignore-unused"
+	InitErrors                  = "init-errors"
+	KeyDuplicate                = "key-duplicate"
+	KubernetesDefaultedSelector = "kubernetes-defaulted-selector"
+	KubernetesProviderUnpinned  = "kubernetes-provider-unpinned"
+	KubernetesRemovedAPI        = "kubernetes-removed-api"
+	LockStale                   = "lock-stale"
+	ManifestMagic               = "manifest-magic"
+	ParentMissing               = "parent-missing"
+	PendingDelete               = "pending-delete"
+	PendingOperation            = "pending-operation"
+	PendingReplacement          = "pending-replacement"
+	ProviderCredentials         = "provider-credentials"
+	ProviderMissing             = "provider-missing"
+	ProviderUnused              = "provider-unused"
+	ProviderVersions            = "provider-versions"
+	ResourceMalformed           = "resource-malformed"
+	ResourceOrder               = "resource-order"
+	SecretExposed               = "secret-exposed"
+	SecretNull                  = "secret-null"
+	SecretPlaintext             = "secret-plaintext"
+	SharedID                    = "shared-id"
+	StackMismatch               = "stack-mismatch"
+	UnknownValue                = "unknown-value"
+	URNDuplicate                = "urn-duplicate"
+	URNMismatch                 = "urn-mismatch"
+	ValueFlattened              = "value-flattened"
+)
