@@ -94,7 +94,7 @@ func isRepair(line string) bool { return strings.HasPrefix(line, "Repair:") }
 // causeSubjects reads the kinds of cause from the tracer's source. Each has a way out, so each needs a scenario.
 func causeSubjects(t *testing.T) (subjects []subject) {
 	t.Helper()
-	for _, path := range glob(t, "internal", "preview", "*.go") {
+	for _, path := range glob(t, "internal", "explain", "*.go") {
 		file, err := parser.ParseFile(token.NewFileSet(), path, nil, 0)
 		if err != nil {
 			t.Fatal(err)

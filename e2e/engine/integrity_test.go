@@ -19,7 +19,7 @@ assets: {type: "aws:s3/bucket:Bucket", options: {parent: "${inner}"}}`
 
 const gone = resource.URN("urn:pulumi:dev::shop::aws:iam/role:Role::gone")
 
-// The last two fields are what docs/checks-and-pulumi.md says of `pulumi state repair`.
+// The last two fields are what docs/repairs.md says of `pulumi state repair`.
 var refusals = []struct {
 	name, check string
 	damage      func(*harness.Deployment)
@@ -33,14 +33,49 @@ var refusals = []struct {
 		r.Dependencies, r.DeletedWith = append(r.Dependencies, gone), gone
 		r.PropertyDependencies["target"] = append(r.PropertyDependencies["target"], gone)
 	}, false, true, nil},
-	{"replaceWith", "dependency-missing", func(d *harness.Deployment) { d.Find("invoke").ReplaceWith = []resource.URN{gone} }, false, false, nil},
-	{"cycle", "dependency-cycle", func(d *harness.Deployment) { d.Find("role").Dependencies = []resource.URN{d.Find("invoke").URN} }, true, false, nil},
-	{"component", "parent-missing", func(d *harness.Deployment) { d.Drop("inner") }, false, true, []string{"create assets", "create inner", "delete assets"}},
-	{"root", "parent-missing", func(d *harness.Deployment) { d.Drop("shop-dev") }, false, true, []string{"create shop-dev"}},
+	{
+		"replaceWith",
+		"dependency-missing",
+		func(d *harness.Deployment) { d.Find("invoke").ReplaceWith = []resource.URN{gone} },
+		false,
+		false,
+		nil,
+	},
+	{
+		"cycle",
+		"dependency-cycle",
+		func(d *harness.Deployment) { d.Find("role").Dependencies = []resource.URN{d.Find("invoke").URN} },
+		true,
+		false,
+		nil,
+	},
+	{
+		"component",
+		"parent-missing",
+		func(d *harness.Deployment) { d.Drop("inner") },
+		false,
+		true,
+		[]string{"create assets", "create inner", "delete assets"},
+	},
+	{
+		"root",
+		"parent-missing",
+		func(d *harness.Deployment) { d.Drop("shop-dev") },
+		false,
+		true,
+		[]string{"create shop-dev"},
+	},
 	{"provider", "provider-missing", func(d *harness.Deployment) {
 		d.Resources[slices.IndexFunc(d.Resources, func(r statetest.Resource) bool { return r.Type == "pulumi:providers:aws" })].ID = "new"
 	}, false, false, nil},
-	{"duplicate", "urn-duplicate", func(d *harness.Deployment) { d.Resources = append(d.Resources, *d.Find("role")) }, false, false, nil},
+	{
+		"duplicate",
+		"urn-duplicate",
+		func(d *harness.Deployment) { d.Resources = append(d.Resources, *d.Find("role")) },
+		false,
+		false,
+		nil,
+	},
 	{"twin", "urn-duplicate", func(d *harness.Deployment) {
 		twin := *d.Find("role")
 		twin.IgnoreChanges = []string{"note"}

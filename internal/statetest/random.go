@@ -12,7 +12,9 @@ import (
 )
 
 // AwkwardNames are logical names that break careless handling of URNs, JSON paths or shells.
-var AwkwardNames = []string{"a::b", "x$y", "dot.ted", `qu"o'te`, "com,ma", " spa ce ", "<ü&>", `back\slash`, "*", "ends:", ":starts", "#@|?"}
+var AwkwardNames = []string{
+	"a::b", "x$y", "dot.ted", `qu"o'te`, "com,ma", " spa ce ", "<ü&>", `back\slash`, "*", "ends:", ":starts", "#@|?",
+}
 
 // Rand returns a generator that always gives the same numbers for a seed.
 func Rand(seed int) *rand.Rand { return rand.New(rand.NewPCG(uint64(seed), 1)) }
@@ -32,7 +34,10 @@ func Random(random *rand.Rand) *State {
 		switch kind := random.IntN(10); {
 		case kind < 2:
 			r = s.Add(Pick(random, parents), Pick(random, []string{Component, "shop:index:Network"}), name)
-			r.Outputs = Map{"child": ReferenceTo(Pick(random, earlier)), "hidden": Plaintext([]Map{ReferenceTo(Pick(random, earlier))})}
+			r.Outputs = Map{
+				"child":  ReferenceTo(Pick(random, earlier)),
+				"hidden": Plaintext([]Map{ReferenceTo(Pick(random, earlier))}),
+			}
 			parents = append(parents, r)
 		case kind < 3:
 			r = s.Provider("aws", name, Map{"region": Pick(random, []string{"eu-west-1", "us-east-1"})})
@@ -105,7 +110,9 @@ var damages = []func(random *rand.Rand, s *State, i int){
 		s.Resources = slices.Insert(s.Resources, random.IntN(len(s.Resources)+1), r)
 	},
 	func(random *rand.Rand, s *State, _ int) {
-		random.Shuffle(len(s.Resources), func(a, b int) { s.Resources[a], s.Resources[b] = s.Resources[b], s.Resources[a] })
+		random.Shuffle(len(s.Resources), func(a, b int) {
+			s.Resources[a], s.Resources[b] = s.Resources[b], s.Resources[a]
+		})
 	},
 	func(random *rand.Rand, s *State, i int) { link(random, s.Resources[i], s.Resources) },
 	func(random *rand.Rand, s *State, i int) {
@@ -118,13 +125,15 @@ var damages = []func(random *rand.Rand, s *State, i int){
 	func(_ *rand.Rand, s *State, i int) { s.Copy(s.Resources[i]).ID += "-twin" },
 	func(_ *rand.Rand, s *State, i int) { s.Resources[i].Delete = !s.Resources[i].Delete },
 	func(random *rand.Rand, s *State, _ int) {
-		if i := slices.IndexFunc(s.Resources, func(r *Resource) bool { return r.Type == "pulumi:providers:aws" }); i >= 0 {
+		isProvider := func(r *Resource) bool { return r.Type == "pulumi:providers:aws" }
+		if i := slices.IndexFunc(s.Resources, isProvider); i >= 0 {
 			s.Resources[i].ID = Pick(random, []resource.ID{"new", "new", "new", ""})
 		}
 	},
 	func(random *rand.Rand, s *State, i int) {
 		if r := s.Resources[i]; r.Provider != "" {
-			r.Provider, r.PendingReplacement = "urn:pulumi:dev::shop::pulumi:providers:aws::gone::1", random.IntN(2) == 0
+			r.Provider = "urn:pulumi:dev::shop::pulumi:providers:aws::gone::1"
+			r.PendingReplacement = random.IntN(2) == 0
 		}
 	},
 	func(_ *rand.Rand, s *State, _ int) { s.Manifest.Magic = "0000" },
@@ -141,24 +150,37 @@ func special(signature, rest string) string {
 
 // spoilers are raw values for a field of a resource, or after a slash of the deployment. Some of them are legal.
 var spoilers = [][2]string{
-	{"urn", `""`}, {"urn", `"not-a-urn"`}, {"urn", "7"}, {"type", `""`}, {"type", "null"}, {"type", `"pulumi:providers:aws"`},
+	{"urn", `""`}, {"urn", `"not-a-urn"`}, {"urn", "7"}, {"type", `""`}, {"type", "null"},
+	{"type", `"pulumi:providers:aws"`},
 	{"custom", `"true"`}, {"custom", "false"}, {"custom", "null"}, {"id", "1"}, {"id", `"x"`}, {"protect", "1"},
-	{"inputs", "[]"}, {"inputs", "null"}, {"outputs", `"x"`}, {"outputs", `{"n":1e999}`}, {"outputs", `{"n":12345678901234567890}`},
-	{"dependencies", `"x"`}, {"dependencies", "[1]"}, {"dependencies", "[null]"}, {"dependencies", `["junk"]`}, {"parent", `"junk"`},
+	{"inputs", "[]"}, {"inputs", "null"}, {"outputs", `"x"`}, {"outputs", `{"n":1e999}`},
+	{"outputs", `{"n":12345678901234567890}`},
+	{"dependencies", `"x"`}, {"dependencies", "[1]"}, {"dependencies", "[null]"}, {"dependencies", `["junk"]`},
+	{"parent", `"junk"`},
 	{"propertyDependencies", `{"a":"x"}`}, {"propertyDependencies", `{"a":null}`}, {"propertyDependencies", "[]"},
 	{"provider", `"junk"`}, {"provider", `"urn:pulumi:dev::shop::aws:s3/bucket:Bucket::b::1"`}, {"provider", `""`},
 	{"created", `"yesterday"`}, {"created", `"2026-01-02T03:04:05Z"`}, {"modified", "null"}, {"modified", "0"},
-	{"hideDiff", `["a["]`}, {"hideDiff", `["a.b"]`}, {"customTimeouts", `{"create":"5m"}`}, {"customTimeouts", `{"create":5,"x":"y"}`},
-	{"stackTrace", `[{"sourcePosition":1}]`}, {"stackTrace", "[null]"}, {"resourceHooks", `{"OnError":[1]}`}, {"futureField", "[1]"},
+	{"hideDiff", `["a["]`}, {"hideDiff", `["a.b"]`}, {"customTimeouts", `{"create":"5m"}`},
+	{"customTimeouts", `{"create":5,"x":"y"}`},
+	{"stackTrace", `[{"sourcePosition":1}]`}, {"stackTrace", "[null]"}, {"resourceHooks", `{"OnError":[1]}`},
+	{"futureField", "[1]"},
 	{"aliases", `["junk"]`}, {"viewOf", `"junk"`}, {"replacementTrigger", special("junk", "")},
-	{"inputs", special("junk", "")}, {"inputs", special(sig.Secret, "")}, {"inputs", special(sig.Secret, `,"plaintext":"{"`)},
-	{"inputs", special(sig.Secret, `,"plaintext":"1"`)}, {"inputs", special(sig.Secret, `,"plaintext":"1","ciphertext":"1"`)},
+	{"inputs", special("junk", "")}, {"inputs", special(sig.Secret, "")},
+	{"inputs", special(sig.Secret, `,"plaintext":"{"`)},
+	{"inputs", special(sig.Secret, `,"plaintext":"1"`)},
+	{"inputs", special(sig.Secret, `,"plaintext":"1","ciphertext":"1"`)},
 	{"inputs", special(sig.AssetSig, `,"text":1`)}, {"inputs", special(sig.AssetSig, `,"text":"a"`)},
-	{"inputs", special(sig.ArchiveSig, `,"assets":{"a":1}`)}, {"inputs", special(sig.ArchiveSig, `,"path":"a","assets":1`)},
-	{"inputs", special(sig.ResourceReference, "")}, {"inputs", special(sig.ResourceReference, `,"urn":"u","id":{"V":"1"}`)},
-	{"inputs", special(sig.ResourceReference, `,"urn":"u","id":1`)}, {"inputs", special(sig.ByteString, `,"value":"!"`)},
-	{"inputs", special(sig.ByteString, `,"value":"/w=="`)}, {"inputs", special(sig.OutputValue, "")}, {"inputs", `{"` + sig.Key + `":"junk"}`},
-	{"/manifest.time", `"never"`}, {"/manifest.plugins", `[{"name":"aws","version":"x.y"}]`}, {"/manifest.plugins", `[{"name":"aws","version":"v1"}]`},
-	{"/manifest.version", "3"}, {"/metadata", "[]"}, {"/snippets", `[{"uuid":""}]`}, {"/snippets", `[{"uuid":"a"},{"uuid":"a"}]`}, {"/snippets", `[{"uuid":"a"}]`},
+	{"inputs", special(sig.ArchiveSig, `,"assets":{"a":1}`)},
+	{"inputs", special(sig.ArchiveSig, `,"path":"a","assets":1`)},
+	{"inputs", special(sig.ResourceReference, "")},
+	{"inputs", special(sig.ResourceReference, `,"urn":"u","id":{"V":"1"}`)},
+	{"inputs", special(sig.ResourceReference, `,"urn":"u","id":1`)},
+	{"inputs", special(sig.ByteString, `,"value":"!"`)},
+	{"inputs", special(sig.ByteString, `,"value":"/w=="`)}, {"inputs", special(sig.OutputValue, "")},
+	{"inputs", `{"` + sig.Key + `":"junk"}`},
+	{"/manifest.time", `"never"`}, {"/manifest.plugins", `[{"name":"aws","version":"x.y"}]`},
+	{"/manifest.plugins", `[{"name":"aws","version":"v1"}]`},
+	{"/manifest.version", "3"}, {"/metadata", "[]"}, {"/snippets", `[{"uuid":""}]`},
+	{"/snippets", `[{"uuid":"a"},{"uuid":"a"}]`}, {"/snippets", `[{"uuid":"a"}]`},
 	{"/pending_operations", `[{"type":"creating"}]`}, {"/pending_operations", "{}"}, {"/secrets_providers", "null"},
 }

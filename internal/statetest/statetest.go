@@ -45,7 +45,8 @@ type State struct {
 
 // New returns a state of the project shop that has only its root.
 func New(stack string) *State {
-	s := &State{Stack: stack, Manifest: apitype.ManifestV1{Version: "v3.277.0"}, Salt: "v1:c2FsdA==", defaults: map[string]*Resource{}}
+	s := &State{Stack: stack, Manifest: apitype.ManifestV1{Version: "v3.277.0"}, Salt: "v1:c2FsdA==",
+		defaults: map[string]*Resource{}}
 	s.Manifest.Magic = s.Manifest.NewMagic()
 	s.Add(nil, string(tokens.RootStackType), "shop-"+stack)
 	return s
@@ -99,7 +100,8 @@ func (s *State) CustomUnder(parent *Resource, typ, name, id string, inputs, outp
 func (s *State) Role(parent *Resource, name string) *Resource {
 	generated := name + "-1a2b3c4"
 	return s.CustomUnder(parent, Role, name, generated,
-		Map{"__defaults": []string{"name", "path"}, "name": generated, "path": "/"}, Map{"name": generated, "path": "/"})
+		Map{"__defaults": []string{"name", "path"}, "name": generated, "path": "/"},
+		Map{"name": generated, "path": "/"})
 }
 
 // LoseName takes the name from the inputs of a role.
@@ -173,7 +175,8 @@ func Layouts(export []byte) map[string][]byte {
 	must(json.Compact(&minified, export))
 	must(json.Indent(&tabs, export, "", "\t"))
 	return map[string][]byte{
-		"export": export, "minified": minified.Bytes(), "tabs": tabs.Bytes(), "crlf": bytes.ReplaceAll(export, []byte("\n"), []byte("\r\n")),
+		"export": export, "minified": minified.Bytes(), "tabs": tabs.Bytes(),
+		"crlf": bytes.ReplaceAll(export, []byte("\n"), []byte("\r\n")),
 	}
 }
 
@@ -185,7 +188,8 @@ func Checkpoint(stack string, export []byte) []byte {
 		Stack  string          `json:"stack"`
 		Latest json.RawMessage `json:"latest"`
 	}{stack, document.Deployment})
-	return Encode(apitype.VersionedCheckpoint{Version: document.Version, Features: document.Features, Checkpoint: checkpoint})
+	return Encode(apitype.VersionedCheckpoint{Version: document.Version, Features: document.Features,
+		Checkpoint: checkpoint})
 }
 
 func must(err error) {

@@ -53,7 +53,8 @@ type rig struct {
 
 func newRig(t *testing.T, s *statetest.State) *rig {
 	original := s.Export()
-	return &rig{T: t, Fake: &storetest.Fake{Data: original, IsLive: true}, original: original, previews: make([][]commit.Step, 2)}
+	return &rig{T: t, Fake: &storetest.Fake{Data: original, IsLive: true}, original: original,
+		previews: make([][]commit.Step, 2)}
 }
 
 type previewer struct{ *rig }
@@ -77,7 +78,8 @@ func (r *rig) plan(edits func(*snapshot.Snapshot) []snapshot.Edit, policy commit
 	if err != nil {
 		r.Fatal(err)
 	}
-	change, err := commit.Plan(r.Context(), commit.Edit{Original: r.original, Before: before, After: after, InPlace: true}, r.Fake, policy)
+	change, err := commit.Plan(r.Context(),
+		commit.Edit{Original: r.original, Before: before, After: after, InPlace: true}, r.Fake, policy)
 	if err != nil {
 		r.Fatal(err)
 	}
@@ -113,9 +115,11 @@ func (r *rig) holds() string {
 func (r *rig) want(receipt commit.Receipt, outcome commit.Outcome, holds string) {
 	r.Helper()
 	if receipt.Outcome != outcome || r.holds() != holds {
-		r.Errorf("the outcome is %d and the stack holds the %s, want %d and the %s; steps: %q", receipt.Outcome, r.holds(), outcome, holds, r.Steps)
+		r.Errorf("the outcome is %d and the stack holds the %s, want %d and the %s; steps: %q", receipt.Outcome,
+			r.holds(), outcome, holds, r.Steps)
 	}
-	if outcome != commit.Untouched && (len(r.Backups) != 1 || !bytes.Equal(r.Backups[0], r.original) || receipt.Backup == "") {
+	if outcome != commit.Untouched &&
+		(len(r.Backups) != 1 || !bytes.Equal(r.Backups[0], r.original) || receipt.Backup == "") {
 		r.Errorf("the stack was written without one backup of the original")
 	}
 }
@@ -132,7 +136,9 @@ func TestTheStepsComeInOrder(t *testing.T) {
 	if r.Steps != nil {
 		t.Errorf("planning took the steps %q", r.Steps)
 	}
-	receipt, err := change.Commit(t.Context(), func(event commit.Event, _ commit.Receipt) { r.Steps = append(r.Steps, fmt.Sprint("event ", event)) })
+	receipt, err := change.Commit(t.Context(), func(event commit.Event, _ commit.Receipt) {
+		r.Steps = append(r.Steps, fmt.Sprint("event ", event))
+	})
 	const want = "preview 1, backup 1, event 1, replace 1, read 1, event 2, preview 2, event 3"
 	if got := strings.Join(r.Steps, ", "); got != want || err != nil {
 		t.Errorf("the steps are %s (%v), want %s", got, err, want)
@@ -265,7 +271,8 @@ func TestWhatMakesAPreviewWorse(t *testing.T) {
 		r := newRig(t, shop())
 		r.previews = [][]commit.Step{c.before, c.after}
 		receipt, err := r.verified(t.Context(), protectWeb)
-		if err != nil || receipt.Verification.Failed() != c.rolledBack || (receipt.Outcome == commit.RolledBack) != c.rolledBack {
+		if err != nil || receipt.Verification.Failed() != c.rolledBack ||
+			(receipt.Outcome == commit.RolledBack) != c.rolledBack {
 			t.Errorf("%s: the error is %v, and the receipt %+v", name, err, receipt)
 		}
 	}
@@ -274,7 +281,8 @@ func TestWhatMakesAPreviewWorse(t *testing.T) {
 func TestVerificationFailsWhenALostObjectWouldBeMadeAgain(t *testing.T) {
 	dropLinks := func(s *snapshot.Snapshot) []snapshot.Edit {
 		web := s.Live(webURN)
-		return []snapshot.Edit{snapshot.Unset(web, property.Keys("dependencies")), snapshot.Unset(web, property.Keys("propertyDependencies"))}
+		return []snapshot.Edit{snapshot.Unset(web, property.Keys("dependencies")),
+			snapshot.Unset(web, property.Keys("propertyDependencies"))}
 	}
 	for created, lost := range map[snapshot.URN]bool{dbURN: true, "other": false} {
 		s := shop()
@@ -285,7 +293,8 @@ func TestVerificationFailsWhenALostObjectWouldBeMadeAgain(t *testing.T) {
 		receipt, err := r.verified(t.Context(), dropLinks)
 		r.want(receipt, commit.Written, "result")
 		if err != nil || receipt.Verification.Failed() != lost {
-			t.Errorf("with a create of %s the error is %v, and the verification %+v", created, err, receipt.Verification)
+			t.Errorf("with a create of %s the error is %v, and the verification %+v", created, err,
+				receipt.Verification)
 		}
 	}
 }
@@ -305,11 +314,13 @@ func TestARefusedChangeTakesNoStep(t *testing.T) {
 	magic.Manifest.Magic = "wrong"
 	null.Resources[2].Inputs["key"] = statetest.Plaintext[*string](nil)
 	setSecret := func(s *snapshot.Snapshot) []snapshot.Edit {
-		return []snapshot.Edit{snapshot.Set(s.Live(webURN), property.Keys("inputs", "key"), property.PlaintextSecret(`"good"`))}
+		return []snapshot.Edit{snapshot.Set(s.Live(webURN), property.Keys("inputs", "key"),
+			property.PlaintextSecret(`"good"`))}
 	}
 	for want, r := range map[error]*rig{
-		commit.ErrPending: newRig(t, pending), commit.ErrRefused: newRig(t, magic), commit.ErrNullSecrets: newRig(t, null),
-		errBroken: newRig(t, shop()), commit.ErrNoProgram: newRig(t, shop()),
+		commit.ErrPending: newRig(t, pending), commit.ErrRefused: newRig(t, magic),
+		commit.ErrNullSecrets: newRig(t, null),
+		errBroken:             newRig(t, shop()), commit.ErrNoProgram: newRig(t, shop()),
 	} {
 		if errors.Is(want, errBroken) {
 			r.Refusal = errBroken
@@ -318,7 +329,8 @@ func TestARefusedChangeTakesNoStep(t *testing.T) {
 		change := r.plan(setSecret, commit.Policy{Previewer: previewer{r}})
 		_, err := change.Commit(t.Context(), nil)
 		if !errors.Is(change.Refusal, want) || !errors.Is(err, want) || r.Steps != nil {
-			t.Errorf("the refusal is %v and the error %v after the steps %q, want %v", change.Refusal, err, r.Steps, want)
+			t.Errorf("the refusal is %v and the error %v after the steps %q, want %v", change.Refusal, err, r.Steps,
+				want)
 		}
 	}
 	waived := commit.Policy{DropPending: true, AllowNullSecrets: true}
@@ -337,7 +349,8 @@ func TestPlanPutsTheResultBeforeTheGuard(t *testing.T) {
 		t.Fatal(err)
 	}
 	edit := commit.Edit{Original: original, Before: before, After: after, InPlace: true}
-	if _, err := commit.Plan(t.Context(), edit, &storetest.Fake{}, commit.Policy{}); err == nil || !strings.Contains(err.Error(), "dependency-missing") {
+	_, err = commit.Plan(t.Context(), edit, &storetest.Fake{}, commit.Policy{})
+	if err == nil || !strings.Contains(err.Error(), "dependency-missing") {
 		t.Errorf("the error is %v", err)
 	}
 }

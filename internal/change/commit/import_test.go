@@ -21,7 +21,8 @@ func withSecret() *statetest.State {
 
 func importOver(t *testing.T, live *statetest.State) commit.Import {
 	held := live.Export()
-	return commit.Import{State: parse(t, withSecret().Export()), Held: held, Current: parse(t, held), Place: store.Place{Project: "shop", Stack: "dev"}}
+	return commit.Import{State: parse(t, withSecret().Export()), Held: held, Current: parse(t, held),
+		Place: store.Place{Project: "shop", Stack: "dev"}}
 }
 
 func planImport(t *testing.T, in commit.Import) *commit.Change {
@@ -66,12 +67,13 @@ func TestWhatIsNoNewerWork(t *testing.T) {
 		change func(*statetest.State)
 		needed bool
 	}{
-		"the same":       {func(*statetest.State) {}, false},
-		"another CLI":    {func(s *statetest.State) { s.Manifest.Time = time.Unix(5, 0) }, false},
-		"encrypted anew": {func(s *statetest.State) { s.Resources[3].Inputs["key"] = statetest.Ciphertext("again") }, true},
-		"a wrong order":  {func(s *statetest.State) { slices.Reverse(s.Resources) }, true},
-		"a wrong magic":  {func(s *statetest.State) { s.Manifest.Magic = "wrong" }, true},
-		"a new stack":    {func(s *statetest.State) { s.Resources = nil }, true},
+		"the same":    {func(*statetest.State) {}, false},
+		"another CLI": {func(s *statetest.State) { s.Manifest.Time = time.Unix(5, 0) }, false},
+		"encrypted anew": {func(s *statetest.State) { s.Resources[3].Inputs["key"] = statetest.Ciphertext("again") },
+			true},
+		"a wrong order": {func(s *statetest.State) { slices.Reverse(s.Resources) }, true},
+		"a wrong magic": {func(s *statetest.State) { s.Manifest.Magic = "wrong" }, true},
+		"a new stack":   {func(s *statetest.State) { s.Resources = nil }, true},
 	} {
 		live := withSecret()
 		c.change(live)
@@ -82,10 +84,13 @@ func TestWhatIsNoNewerWork(t *testing.T) {
 }
 
 func TestAnotherStacksStateIsAlwaysRefused(t *testing.T) {
-	for _, place := range []store.Place{{Project: "net", Stack: "dev"}, {Project: "shop", Stack: "prod"}, {Stack: "prod"}} {
+	for _, place := range []store.Place{
+		{Project: "net", Stack: "dev"}, {Project: "shop", Stack: "prod"}, {Stack: "prod"},
+	} {
 		in := importOver(t, withSecret())
 		in.Place, in.Expected, in.DiscardNewer = place, true, true
-		if _, _, err := commit.PlanImport(in, &storetest.Fake{IsLive: true}, commit.Policy{}); !errors.As(err, new(*commit.OtherStackError)) {
+		_, _, err := commit.PlanImport(in, &storetest.Fake{IsLive: true}, commit.Policy{})
+		if !errors.As(err, new(*commit.OtherStackError)) {
 			t.Errorf("into %s the error is %v", place, err)
 		}
 	}

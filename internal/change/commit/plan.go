@@ -126,7 +126,7 @@ func (c *Change) planLive() error {
 	return nil
 }
 
-func (c *Change) planFile(ctx context.Context, edit Edit) (err error) {
+func (c *Change) planFile(ctx context.Context, edit Edit) error {
 	if edit.InPlace && !edit.Before.Rewritable() {
 		return ErrNotInPlace
 	}
@@ -137,12 +137,8 @@ func (c *Change) planFile(ctx context.Context, edit Edit) (err error) {
 	if edit.InPlace {
 		c.held, exposed = edit.Original, plaintexts(c.Before)
 		c.needed = !bytes.Equal(c.held, c.export)
-	} else if c.held, err = c.store.Read(ctx); err != nil {
-		return fmt.Errorf("reading the output file: %w", err)
-	} else if isCheckpoint(c.held) {
-		return ErrOverCheckpoint
-	} else if len(c.held) == 0 { // as mktemp leaves it, with nothing to back up
-		c.held = nil
+	} else if err := c.readOutput(ctx); err != nil {
+		return err
 	}
 	if file, isFile := c.store.(store.File); isFile && addsTo(exposed, plaintexts(c.After)) {
 		file.Private, c.MakesPrivate = true, len(c.held) > 0
@@ -151,8 +147,23 @@ func (c *Change) planFile(ctx context.Context, edit Edit) (err error) {
 	return nil
 }
 
+// readOutput reads what the result will replace, where that is not the original.
+func (c *Change) readOutput(ctx context.Context) error {
+	held, err := c.store.Read(ctx)
+	switch {
+	case err != nil:
+		return fmt.Errorf("reading the output file: %w", err)
+	case isCheckpoint(held):
+		return ErrOverCheckpoint
+	case len(held) > 0: // an empty file, as mktemp makes, needs no backup
+		c.held = held
+	}
+	return nil
+}
+
 func isCheckpoint(data []byte) bool {
-	if !jsonscan.Compressed(data) && !bytes.Contains(data, []byte(`"latest":`)) && !bytes.Contains(data, []byte(`"checkpoint"`)) {
+	hasItsKeys := bytes.Contains(data, []byte(`"latest":`)) || bytes.Contains(data, []byte(`"checkpoint"`))
+	if !hasItsKeys && !jsonscan.Compressed(data) {
 		return false // without the cost of parsing it
 	}
 	s, err := snapshot.Parse(data)
