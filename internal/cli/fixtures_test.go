@@ -116,7 +116,7 @@ func TestTheSamplesOfBothFileFormatsOpen(t *testing.T) {
 		write(t, path, text)
 		return path
 	}
-	pipe(t, healthy, "scan", "--config", sample("ci.md")).exits(0).says("ignore-unused")
+	pipe(t, healthy, "scan", "--config", sample("configuration.md")).exits(0).says("ignore-unused")
 	pipe(t, healthy, "migrate", sample("surgery.md")).exits(0).says("Step 3")
 	pipe(t, healthy, "migrate", filepath.Join(repository, "examples", "helm-release-to-chart.yaml")).exits(0).says("Step 1")
 }
