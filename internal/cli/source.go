@@ -60,7 +60,7 @@ func stackSource(tool pulumi.CLI, stack string) fleet.Source {
 
 // isRegularFile reports whether a command that is pasted later would read the same from a path.
 func isRegularFile(path string) bool {
-	if path == "/dev/stdin" || strings.HasPrefix(path, "/dev/fd/") || strings.HasPrefix(path, "/proc/") {
+	if path == "" || path == "/dev/stdin" || strings.HasPrefix(path, "/dev/fd/") || strings.HasPrefix(path, "/proc/") {
 		return false
 	}
 	info, err := os.Stat(path)
