@@ -7,6 +7,7 @@ import (
 
 	"github.com/stack-doctor/stack-doctor/internal/document/property"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/provider/credential"
 	"github.com/stack-doctor/stack-doctor/internal/text/checkid"
 	"github.com/stack-doctor/stack-doctor/internal/text/mask"
 )
@@ -33,33 +34,6 @@ var providerCredentials = Check{
 	run: reportCredentials,
 }
 
-var (
-	credentialEndings = []string{
-		"password", "passphrase", "secret", "token", "secretkey", "accesskey", "apikey", "privatekey", "clientkey",
-	}
-	// addressEndings are those of settings that say where the objects are, and may have a credential inside.
-	addressEndings = []string{
-		"kubeconfig", "connectionstring", "dsn", "url", "uri", "endpoint", "host", "address", "server",
-	}
-	// companions are no secret, but are only of use with the credential whose ending is their key.
-	companions = map[string][]string{
-		"password":            {"username", "user", "userName"},
-		"certificatepassword": {"clientId", "clientCertificate", "clientCertificatePath"},
-		"clientsecret":        {"clientId"},
-		"clientkey":           {"clientCert", "clientCertificate"},
-		"secretkey":           {"accessKeyId", "secretId"},
-		"secretaccesskey":     {"accessKeyId"},
-		"apikey":              {"email", "appKey"},
-		"privatekey":          {"publicKey"},
-		"oidcrequesttoken":    {"oidcRequestUrl"},
-	}
-	oidcTokens = []string{"oidcToken", "oidcRequestToken"}
-	shortLived = map[string][]string{
-		"aws": {"token"}, "aws-native": {"token"}, "gcp": {"accessToken"}, "google-native": {"accessToken"},
-		"azure": oidcTokens, "azure-native": oidcTokens, "azuread": oidcTokens,
-	}
-)
-
 // A settingKind says what may be done with a provider's setting once its credential has expired.
 type settingKind uint8
 
@@ -69,15 +43,10 @@ const (
 	locatingCredential             // also says where the objects are, so it can only be replaced
 )
 
-func endsInAny(key string, endings ...string) bool {
-	key = strings.ToLower(key)
-	return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(key, ending) })
-}
-
 func classifySetting(key string, value property.Value) settingKind {
 	text := strings.TrimSpace(value.Text())
 	switch {
-	case endsInAny(key, addressEndings...):
+	case credential.IsAddress(key):
 		// An encrypted one may well have no credential, or just name a command that fetches a token.
 		if value.IsObject() && !value.IsSecret() {
 			text = value.Raw
@@ -90,7 +59,7 @@ func classifySetting(key string, value property.Value) settingKind {
 			return locatingCredential
 		}
 	case !value.IsSecret() && (text == "" || text == "true" || text == "false"):
-	case endsInAny(key, credentialEndings...):
+	case credential.IsSetting(key):
 		if isDocumentOrURL(value.Reveal()) {
 			return locatingCredential
 		}
@@ -127,7 +96,7 @@ func (p *pass) reportCredentialsOf(provider *snapshot.Resource) {
 		switch {
 		case !value.IsSecret():
 			f.Message = where.path.String() + " holds a credential, and is not encrypted"
-		case slices.Contains(shortLived[provider.Package()], key):
+		case credential.IsShortLived(provider.Package(), key):
 			f.Message = where.path.String() + " holds a short-lived token"
 		case isPlaintext(value):
 			f.Message, f.Severity = where.path.String()+" holds a credential that is marked secret", Note
@@ -147,12 +116,8 @@ func unsetCredentials(provider *snapshot.Resource) Choice {
 			continue
 		}
 		inSet[key] = true
-		for ending, others := range companions {
-			if endsInAny(key, ending) {
-				for _, other := range others {
-					inSet[other] = true
-				}
-			}
+		for _, companion := range credential.Companions(key) {
+			inSet[companion] = true
 		}
 	}
 	args := []string{"edit", "unset", "--urn", string(provider.URN)}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/stack-doctor/stack-doctor/internal/document/property"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/provider/credential"
 )
 
 // Settings returns a text that is equal for two providers whose settings are the same but for their version.
@@ -54,7 +55,7 @@ func targetOf(reference string, provider *snapshot.Resource) *target {
 		case value.IsSecret() && !plain.Exists():
 			credentials.WriteString(key + "=" + value.Canonical() + "\x00")
 		case isUnset(plain) || isPluginSetting(key) || tunesBehaviour(key) || t.isReadAsFact(key):
-		case isCredential(key):
+		case credential.MayBeSetting(key):
 			credentials.WriteString(key + "=" + plain.Canonical() + "\x00")
 		default:
 			settings.WriteString(key + "=" + plain.Canonical() + "\x00")
@@ -159,12 +160,6 @@ func tunesBehaviour(key string) bool {
 	}
 	return slices.Contains(keys, key) ||
 		slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(key, prefix) })
-}
-
-func isCredential(key string) bool {
-	key = strings.ToLower(key)
-	endings := []string{"key", "token", "secret", "password", "credentials"}
-	return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(key, ending) })
 }
 
 // isPinned reports whether a provider's settings name its account or cluster. Otherwise that comes from

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/provider/credential"
 )
 
 // Text returns free text, such as a message of Pulumi's, with each known secret and all that looks like a credential
@@ -39,7 +40,7 @@ func collectQuotables(entries iter.Seq[*snapshot.Resource], known *textSet) *tex
 	}
 	for r := range entries {
 		for key, value := range r.Inputs.Members() {
-			if value.IsString() && isCredentialSetting(key) {
+			if value.IsString() && credential.IsAssignedTo(key) {
 				add(value.Text())
 			}
 		}

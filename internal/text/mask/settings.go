@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/stack-doctor/stack-doctor/internal/document/property"
+	"github.com/stack-doctor/stack-doctor/internal/provider/credential"
 )
 
 // findSettings finds the values of settings that are credentials, by their key or by the name that is paired with
@@ -128,8 +129,8 @@ func (s *settingScanner) judge(key string, value span, isQuoted bool) {
 	text, group := s.text[value.start:value.end], s.group()
 	switch {
 	case isEmptySetting(text, isQuoted):
-	case isCredentialSetting(key):
-		s.hide(value, isQuoted, endsInAny(fold(key), phraseWords...))
+	case credential.IsAssignedTo(key):
+		s.hide(value, isQuoted, credential.MayHoldSpaces(key))
 	case isValueKey(key) && group.isLabelled:
 		s.hide(value, isQuoted, true)
 	case isValueKey(key):
