@@ -7,6 +7,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/stack-doctor/stack-doctor/internal/explain/preview"
+
 	"github.com/stack-doctor/stack-doctor/doctor"
 	"github.com/stack-doctor/stack-doctor/internal/change/diff"
 	"github.com/stack-doctor/stack-doctor/internal/change/guard"
@@ -57,7 +59,7 @@ func (p *program) explain(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	if e.Causes, err = plan.Explain(s, doctor.Options{}); err != nil {
+	if e.Causes, err = explain.Explain(plan, s, doctor.Options{}); err != nil {
 		return named(planSource.Name, err)
 	}
 	e.Target = explainTarget(c, in, plan, e.Causes)
@@ -76,7 +78,7 @@ func (p *program) explain(c *cli.Context) error {
 }
 
 // explainTarget returns what the ways out work on: the state that was given, or else the preview's stack.
-func explainTarget(c *cli.Context, in *input, plan *explain.Preview, causes []*explain.Cause) suggest.Target {
+func explainTarget(c *cli.Context, in *input, plan *preview.Preview, causes []*explain.Cause) suggest.Target {
 	if in == nil {
 		if len(plan.Steps) == 0 {
 			return suggest.Target{}

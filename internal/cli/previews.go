@@ -7,7 +7,7 @@ import (
 	"fmt"
 
 	"github.com/stack-doctor/stack-doctor/internal/change/commit"
-	"github.com/stack-doctor/stack-doctor/internal/explain"
+	"github.com/stack-doctor/stack-doctor/internal/explain/preview"
 	"github.com/stack-doctor/stack-doctor/internal/fleet"
 	"github.com/stack-doctor/stack-doctor/internal/store"
 	"github.com/stack-doctor/stack-doctor/internal/store/pulumi"
@@ -21,11 +21,11 @@ func previewSource(tool pulumi.CLI, stack string) fleet.Source {
 }
 
 // loadPreview reads a preview. tool only puts Pulumi's messages into words, if the preview failed.
-func loadPreview(ctx context.Context, source fleet.Source, tool pulumi.CLI) (*explain.Preview, error) {
+func loadPreview(ctx context.Context, source fleet.Source, tool pulumi.CLI) (*preview.Preview, error) {
 	data, readErr := source.Read(ctx)
-	parsed, err := explain.Parse(data)
+	parsed, err := preview.Parse(data)
 	// Pulumi puts the reason for a failure in its output, or else on standard error.
-	if failed := (*explain.FailedError)(nil); errors.As(err, &failed) {
+	if failed := (*preview.FailedError)(nil); errors.As(err, &failed) {
 		what := fmt.Sprintf("%v, so its steps are not the whole plan", err)
 		return nil, named(source.Name, tool.Failure(what, failed.Messages, source.Stack))
 	}
@@ -57,7 +57,7 @@ func (p previewer) Preview(ctx context.Context) ([]commit.Step, error) {
 	}
 	var steps []commit.Step
 	for _, step := range plan.Steps {
-		if step.Destructive() || step.Action == explain.Create {
+		if step.Destructive() || step.Action == preview.Create {
 			object := cmp.Or(step.New, step.Old).IsManaged()
 			steps = append(steps, commit.Step{URN: step.URN, Action: string(step.Action), Object: object})
 		}

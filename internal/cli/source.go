@@ -13,6 +13,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/stack-doctor/stack-doctor/internal/explain/preview"
+
 	"github.com/stack-doctor/stack-doctor/doctor"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/explain"
@@ -175,7 +177,7 @@ func (in *input) isPlainExport() bool {
 // evidence is what a scan knows beyond the state.
 type evidence struct {
 	config  *config.Config
-	preview *explain.Preview // may be nil
+	preview *preview.Preview // may be nil
 }
 
 func (p *program) loadEvidence(c *cli.Context) (e evidence, err error) {
@@ -200,7 +202,7 @@ func (p *program) loadEvidence(c *cli.Context) (e evidence, err error) {
 func (e evidence) options(s *snapshot.Snapshot) doctor.Options {
 	options := doctor.Options{Autonamed: e.config.Autonamed}
 	if e.preview != nil {
-		options.Regenerated = e.preview.Regenerated(s)
+		options.Regenerated = explain.Regenerated(e.preview, s)
 	}
 	return options
 }

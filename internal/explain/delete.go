@@ -7,6 +7,7 @@ import (
 
 	"github.com/stack-doctor/stack-doctor/doctor"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/explain/preview"
 	"github.com/stack-doctor/stack-doctor/internal/provider/autoname"
 	"github.com/stack-doctor/stack-doctor/internal/provider/catalog"
 	"github.com/stack-doctor/stack-doctor/internal/text/checkid"
@@ -14,13 +15,13 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/text/words"
 )
 
-func (t *tracer) traceDelete(step *Step) {
+func (t *tracer) traceDelete(step *preview.Step) {
 	if hidden(step) {
 		return
 	}
 	old := t.stored(step)
-	parent := t.byURN[old.Parent]
-	if parent != nil && parent.Action != Delete {
+	parent := t.Step(old.Parent)
+	if parent != nil && parent.Action != preview.Delete {
 		parent = nil
 	}
 	if successor := t.renames[step]; successor != nil {
@@ -58,8 +59,8 @@ func (t *tracer) traceDelete(step *Step) {
 // adviseRemovals says how to keep the objects of a resource that is removed, and of its descendants.
 func (t *tracer) adviseRemovals() {
 	losesObject := func(urn snapshot.URN) bool {
-		step := t.byURN[urn]
-		return step.Action == Delete && t.renames[step] == nil && step.Old.IsManaged() && !t.stored(step).RetainOnDelete
+		step := t.Step(urn)
+		return step.Action == preview.Delete && t.renames[step] == nil && step.Old.IsManaged() && !t.stored(step).RetainOnDelete
 	}
 	for _, cause := range t.removals {
 		retain := func(selector string) {
@@ -83,28 +84,28 @@ func (t *tracer) adviseRemovals() {
 }
 
 // pairRenames matches deletes with creates that are the same resource, where no other could be meant.
-func (p *Preview) pairRenames() map[*Step]*Step {
-	pairs := map[*Step]*Step{}
-	var candidates []*Step
-	has := map[Action]bool{}
+func pairRenames(p *preview.Preview) map[*preview.Step]*preview.Step {
+	pairs := map[*preview.Step]*preview.Step{}
+	var candidates []*preview.Step
+	has := map[preview.Action]bool{}
 	for _, step := range p.Steps {
-		if (step.Action == Delete || step.Action == Create) && !hidden(step) {
+		if (step.Action == preview.Delete || step.Action == preview.Create) && !hidden(step) {
 			candidates, has[step.Action] = append(candidates, step), true
 		}
 	}
-	if !has[Delete] || !has[Create] {
+	if !has[preview.Delete] || !has[preview.Create] {
 		return pairs
 	}
-	inputs := map[*Step]string{}
+	inputs := map[*preview.Step]string{}
 	for _, step := range candidates {
-		inputs[step] = p.programInputs(step.state())
+		inputs[step] = programInputs(step.Resource())
 	}
 	for _, same := range []func(snapshot.URNParts) string{
 		func(u snapshot.URNParts) string { return u.Type + "\x00" + u.Name },
 		func(u snapshot.URNParts) string { return u.Type },
 		func(u snapshot.URNParts) string { return snapshot.PackageOf(u.Type) + "\x00" + u.Name },
 	} {
-		groups := map[string][]*Step{}
+		groups := map[string][]*preview.Step{}
 		for _, step := range candidates {
 			if pairs[step] == nil {
 				key := same(step.URN.Parts()) + "\x00" + inputs[step]
@@ -112,20 +113,13 @@ func (p *Preview) pairRenames() map[*Step]*Step {
 			}
 		}
 		for _, group := range groups {
-			if len(group) == 2 && group[0].Action != group[1].Action && group[0].state().Custom == group[1].state().Custom &&
-				(kindred(group[0].state().Type, group[1].state().Type) || inputs[group[0]] != "") {
+			if len(group) == 2 && group[0].Action != group[1].Action && group[0].Resource().Custom == group[1].Resource().Custom &&
+				(kindred(group[0].Resource().Type, group[1].Resource().Type) || inputs[group[0]] != "") {
 				pairs[group[0]], pairs[group[1]] = group[1], group[0]
 			}
 		}
 	}
 	return pairs
-}
-
-func (s *Step) state() *snapshot.Resource {
-	if s.New != nil {
-		return s.New
-	}
-	return s.Old
 }
 
 // kindred reports whether two types look like versions of one, as Bucket and BucketV2 do.
@@ -135,7 +129,7 @@ func kindred(a, b string) bool {
 }
 
 // programInputs returns a text for the inputs that the program chose, which leaves out generated names.
-func (p *Preview) programInputs(r *snapshot.Resource) string {
+func programInputs(r *snapshot.Resource) string {
 	var out strings.Builder
 	defaults := r.Inputs.Get(snapshot.Defaults).Texts()
 	for key, value := range r.Inputs.Members() {
@@ -186,7 +180,7 @@ func (t *tracer) pendingDeleteCause(urn snapshot.URN, copies []*snapshot.Resourc
 		ids[i] = t.mask.ID(r)
 	}
 	cause := &Cause{
-		Kind: "pending-delete", URN: urn, Action: Delete, Verdict: Real,
+		Kind: "pending-delete", URN: urn, Action: preview.Delete, Verdict: Real,
 		Message: fmt.Sprintf("the next update deletes %s left from an earlier replacement, "+
 			"which a preview does not show: %s", words.Count(len(ids), "old object"), words.Some(ids, 5)),
 		Advice:   "If they must stay, forget them. That abandons them in the cloud.",

@@ -1,3 +1,4 @@
+// Package explain traces the replacements and deletions of a preview to their causes.
 package explain
 
 import (
@@ -9,6 +10,7 @@ import (
 	"github.com/stack-doctor/stack-doctor/doctor"
 	"github.com/stack-doctor/stack-doctor/internal/change/guard"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/explain/preview"
 	"github.com/stack-doctor/stack-doctor/internal/text/mask"
 	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 )
@@ -28,7 +30,7 @@ const (
 type Cause struct {
 	Kind       string
 	URN        snapshot.URN
-	Action     Action // on the resource itself
+	Action     preview.Action // on the resource itself
 	Verdict    Verdict
 	Message    string
 	Properties []PropertyChange
@@ -40,8 +42,8 @@ type Cause struct {
 	Affected  []Affected
 	HoldsData bool // it or any of those
 
-	origin *Step // whose consequences follow from the cause; nil if it has no step
-	direct []*Step
+	origin *preview.Step // whose consequences follow from the cause; nil if it has no step
+	direct []*preview.Step
 }
 
 // A PropertyChange is a property with its old and new value, rendered and masked.
@@ -50,14 +52,14 @@ type PropertyChange struct{ Path, Old, New string }
 // An Affected is a resource in the tree below a cause.
 type Affected struct {
 	URN       snapshot.URN
-	Action    Action
+	Action    preview.Action
 	Depth     int
 	HoldsData bool
 }
 
 // A tracer works out why each step of one preview happens.
 type tracer struct {
-	*Preview
+	*preview.Preview
 	state    *snapshot.Snapshot // may be nil
 	mask     *mask.Masker
 	findings func() map[[2]string]doctor.Finding // of the state, by check and URN
@@ -65,17 +67,17 @@ type tracer struct {
 	causes    []*Cause
 	removals  []*Cause
 	shared    map[string]*Cause // those that many steps may have in common
-	followers map[*Step][]*Step
-	renames   map[*Step]*Step // from the create to the delete, and back
+	followers map[*preview.Step][]*preview.Step
+	renames   map[*preview.Step]*preview.Step // from the create to the delete, and back
 	budget    int
 }
 
 // Explain traces every replacement and deletion. state, which may be nil, makes the answers sharper.
-func (p *Preview) Explain(state *snapshot.Snapshot, options doctor.Options) ([]*Cause, error) {
+func Explain(p *preview.Preview, state *snapshot.Snapshot, options doctor.Options) ([]*Cause, error) {
 	if p.Events && state == nil {
 		return nil, errors.New("event lines carry no dependencies, so they need the state: pass it with --state")
 	}
-	t := &tracer{Preview: p, state: state, mask: p.masker(state), shared: map[string]*Cause{}, followers: map[*Step][]*Step{}}
+	t := &tracer{Preview: p, state: state, mask: masker(p, state), shared: map[string]*Cause{}, followers: map[*preview.Step][]*preview.Step{}}
 	if err := t.checkStack(); err != nil {
 		return nil, err
 	}
@@ -88,14 +90,14 @@ func (p *Preview) Explain(state *snapshot.Snapshot, options doctor.Options) ([]*
 		}
 		return findings
 	})
-	t.renames = p.pairRenames()
+	t.renames = pairRenames(p)
 	for _, step := range p.Steps {
 		switch step.Action {
-		case Replace:
+		case preview.Replace:
 			t.traceReplace(step)
-		case Delete:
+		case preview.Delete:
 			t.traceDelete(step)
-		case Update:
+		case preview.Update:
 			t.traceUpdate(step)
 		default:
 		}
@@ -108,7 +110,7 @@ func (t *tracer) checkStack() error {
 	if t.state == nil || len(t.state.Resources) == 0 || len(t.Steps) == 0 {
 		return nil
 	}
-	if !slices.ContainsFunc(t.Steps, func(step *Step) bool {
+	if !slices.ContainsFunc(t.Steps, func(step *preview.Step) bool {
 		parts := step.URN.Parts()
 		return parts.Stack == t.state.Stack && parts.Project == t.state.Project || step.Old != nil && t.state.First(step.Old.URN) != nil
 	}) {
@@ -117,14 +119,14 @@ func (t *tracer) checkStack() error {
 	return nil
 }
 
-func (t *tracer) addCause(step *Step, cause Cause) *Cause {
+func (t *tracer) addCause(step *preview.Step, cause Cause) *Cause {
 	cause.URN, cause.Action, cause.origin = step.URN, step.Action, step
 	t.causes = append(t.causes, &cause)
 	return &cause
 }
 
 // share adds a step to a cause that has no destructive step of its own, making the cause the first time.
-func (t *tracer) share(key string, step *Step, describe func() Cause) {
+func (t *tracer) share(key string, step *preview.Step, describe func() Cause) {
 	cause := t.shared[key]
 	if cause == nil {
 		described := describe()
@@ -134,12 +136,12 @@ func (t *tracer) share(key string, step *Step, describe func() Cause) {
 	cause.direct = append(cause.direct, step)
 }
 
-func (t *tracer) follows(step, upstream *Step) {
+func (t *tracer) follows(step, upstream *preview.Step) {
 	t.followers[upstream] = append(t.followers[upstream], step)
 }
 
 // hidden reports whether a step is one that `pulumi preview` itself does not show.
-func hidden(step *Step) bool { return step.Old != nil && step.Old.IsDefaultProvider() }
+func hidden(step *preview.Step) bool { return step.Old != nil && step.Old.IsDefaultProvider() }
 
 // budgetPerStep bounds the work of listing a resource under each cause above it, which on a long chain
 // of causes is quadratic. Past it, a cause's list stops at the next causes, whose own lists go on from there.
@@ -147,7 +149,7 @@ const budgetPerStep, leastBudget = 4, 100_000
 
 func (t *tracer) finish() []*Cause {
 	t.budget = leastBudget + budgetPerStep*len(t.Steps)
-	isCause, explained := map[*Step]bool{}, map[*Step]bool{}
+	isCause, explained := map[*preview.Step]bool{}, map[*preview.Step]bool{}
 	for _, cause := range t.causes {
 		isCause[cause.origin] = true
 	}
@@ -175,19 +177,19 @@ func (t *tracer) finish() []*Cause {
 	return t.causes
 }
 
-func dataFirst(steps []*Step) {
-	data := slices.DeleteFunc(slices.Clone(steps), func(step *Step) bool { return !HoldsData(step.URN) })
-	rest := slices.DeleteFunc(slices.Clone(steps), func(step *Step) bool { return HoldsData(step.URN) })
+func dataFirst(steps []*preview.Step) {
+	data := slices.DeleteFunc(slices.Clone(steps), func(step *preview.Step) bool { return !HoldsData(step.URN) })
+	rest := slices.DeleteFunc(slices.Clone(steps), func(step *preview.Step) bool { return HoldsData(step.URN) })
 	copy(steps, append(data, rest...))
 }
 
-func (t *tracer) listAffected(cause *Cause, isCause, explained map[*Step]bool) {
+func (t *tracer) listAffected(cause *Cause, isCause, explained map[*preview.Step]bool) {
 	type visit struct {
-		step  *Step
+		step  *preview.Step
 		depth int
 	}
 	var stack []visit
-	push := func(steps []*Step, depth int) {
+	push := func(steps []*preview.Step, depth int) {
 		for _, step := range slices.Backward(steps) {
 			stack = append(stack, visit{step, depth})
 		}
@@ -195,9 +197,9 @@ func (t *tracer) listAffected(cause *Cause, isCause, explained map[*Step]bool) {
 	dataFirst(cause.direct)
 	push(cause.direct, 1)
 	push(t.followers[cause.origin], 1)
-	seen := map[*Step]bool{cause.origin: true}
+	seen := map[*preview.Step]bool{cause.origin: true}
 	explained[cause.origin] = true
-	cause.HoldsData = (cause.Action == Replace || cause.Action == Delete) && HoldsData(cause.URN)
+	cause.HoldsData = (cause.Action == preview.Replace || cause.Action == preview.Delete) && HoldsData(cause.URN)
 	for len(stack) > 0 {
 		next := stack[len(stack)-1]
 		if stack = stack[:len(stack)-1]; seen[next.step] {
@@ -217,7 +219,7 @@ func (t *tracer) listAffected(cause *Cause, isCause, explained map[*Step]bool) {
 	}
 }
 
-func (t *tracer) unexplained(step *Step) *Cause {
+func (t *tracer) unexplained(step *preview.Step) *Cause {
 	return t.addCause(step, Cause{
 		Kind: "unexplained", Verdict: NoVerdict,
 		Message:  "the preview gives no reason that can be traced",

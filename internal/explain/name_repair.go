@@ -8,14 +8,15 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/change/guard"
 	"github.com/stack-doctor/stack-doctor/internal/document/property"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/explain/preview"
 	"github.com/stack-doctor/stack-doctor/internal/text/checkid"
 	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 )
 
 // nameRepair returns the fix that mends the names at paths, or false if the state does not hold enough for one.
-func (t *tracer) nameRepair(step *Step, paths []property.Path) (suggest.Command, bool) {
-	stale := slices.ContainsFunc(paths, func(path property.Path) bool { return t.staleName(step, path) })
-	lost := slices.ContainsFunc(paths, func(path property.Path) bool { return t.lostName(step, path) })
+func (t *tracer) nameRepair(step *preview.Step, paths []property.Path) (suggest.Command, bool) {
+	stale := slices.ContainsFunc(paths, func(path property.Path) bool { return staleName(t.Preview, step, path) })
+	lost := slices.ContainsFunc(paths, func(path property.Path) bool { return lostName(t.Preview, step, path) })
 	fix, check := suggest.Doctor("fix", "--write"), checkid.AutonameMissing
 	if stale {
 		check = checkid.AutonameStale

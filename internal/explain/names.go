@@ -6,6 +6,7 @@ import (
 
 	"github.com/stack-doctor/stack-doctor/internal/document/property"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/explain/preview"
 	"github.com/stack-doctor/stack-doctor/internal/provider/autoname"
 	"github.com/stack-doctor/stack-doctor/internal/provider/catalog"
 	"github.com/stack-doctor/stack-doctor/internal/provider/kube"
@@ -17,7 +18,7 @@ var objectName = property.Keys("metadata", "name")
 // the old one, or reuses a name that the object never had.
 // It leaves out steps that were planned for another object than the one that s has now.
 // Only paths are returned: no value of a preview ever enters a state.
-func (p *Preview) Regenerated(s *snapshot.Snapshot) map[string][]string {
+func Regenerated(p *preview.Preview, s *snapshot.Snapshot) map[string][]string {
 	regenerated := map[string][]string{}
 	for _, step := range p.Steps {
 		if step.Old == nil || step.New == nil {
@@ -28,7 +29,7 @@ func (p *Preview) Regenerated(s *snapshot.Snapshot) map[string][]string {
 		}
 		for _, path := range slices.Concat(step.Reasons, step.Diffs) {
 			name, urn := nameKey(step.New, path), string(step.Old.URN)
-			if (p.lostName(step, path) || p.staleName(step, path)) && !slices.Contains(regenerated[urn], name) {
+			if (lostName(p, step, path) || staleName(p, step, path)) && !slices.Contains(regenerated[urn], name) {
 				regenerated[urn] = append(regenerated[urn], name)
 			}
 		}
@@ -58,7 +59,7 @@ func listed(r *snapshot.Resource, key string) bool {
 }
 
 // generates reports whether the provider, not the program, filled in the name at path of a planned state.
-func (p *Preview) generates(r *snapshot.Resource, path property.Path) bool {
+func generates(p *preview.Preview, r *snapshot.Resource, path property.Path) bool {
 	if isObject(r) {
 		return slices.Equal(path, objectName) && annotated(r.Inputs)
 	}
@@ -81,8 +82,8 @@ func (p *Preview) generates(r *snapshot.Resource, path property.Path) bool {
 }
 
 // lostName reports whether a step generates a name at path because the old inputs no longer show the old one.
-func (p *Preview) lostName(step *Step, path property.Path) bool {
-	if !p.generates(step.New, path) {
+func lostName(p *preview.Preview, step *preview.Step, path property.Path) bool {
+	if !generates(p, step.New, path) {
 		return false
 	}
 	old, logical := step.Old.Inputs.At(path), step.Old.URN.Name()
@@ -101,8 +102,8 @@ func (p *Preview) lostName(step *Step, path property.Path) bool {
 }
 
 // staleName reports whether the old inputs hold another generated name at path than the object has.
-func (p *Preview) staleName(step *Step, path property.Path) bool {
+func staleName(p *preview.Preview, step *preview.Step, path property.Path) bool {
 	input, output, logical := step.Old.Inputs.At(path).Text(), step.Old.Outputs.At(path).Text(), step.Old.URN.Name()
-	return p.generates(step.New, path) && !strings.EqualFold(input, output) &&
+	return generates(p, step.New, path) && !strings.EqualFold(input, output) &&
 		autoname.Generated(logical, input, catalog.Letters) && autoname.Generated(logical, output, catalog.Letters)
 }

@@ -7,14 +7,15 @@ import (
 
 	"github.com/stack-doctor/stack-doctor/internal/document/property"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/explain/preview"
 	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 )
 
 // traceProvider finds why a provider's own step is a replacement.
-func (t *tracer) traceProvider(step *Step) {
+func (t *tracer) traceProvider(step *preview.Step) {
 	inputs := t.linked(step, snapshot.PropertyLink)
 	var unknown, changed []property.Path
-	var sources []*Step
+	var sources []*preview.Step
 	found, replaced := t.traceOptions(step), false
 	for key, is := range step.New.Inputs.Members() {
 		path, was := property.Keys(key), step.Old.Inputs.Get(key)
@@ -24,7 +25,7 @@ func (t *tracer) traceProvider(step *Step) {
 		case strings.HasPrefix(key, "__"), !opaque && property.Equal(was, is) && !isReason(step, key):
 		case t.followReplaced(step, inputs[key]):
 			found, replaced = true, true
-		case opaque && slices.ContainsFunc(inputs[key], func(s *Step) bool { return s.Action == Create }):
+		case opaque && slices.ContainsFunc(inputs[key], func(s *preview.Step) bool { return s.Action == preview.Create }):
 			changed = append(changed, path)
 		case opaque:
 			unknown, sources = append(unknown, path), append(sources, inputs[key]...)
@@ -62,11 +63,11 @@ const skipPreviewReason = "It takes --skip-preview, because a targeted preview f
 
 const providerChangedAdvice = "If the resources should stay where they are, give the provider its old settings."
 
-func isReason(step *Step, key string) bool {
+func isReason(step *preview.Step, key string) bool {
 	return slices.ContainsFunc(step.Reasons, func(path property.Path) bool { return path[0].Key == key })
 }
 
-func (t *tracer) unknownConfigCause(provider *Step, settings []property.Path, sources []*Step) {
+func (t *tracer) unknownConfigCause(provider *preview.Step, settings []property.Path, sources []*preview.Step) {
 	changes, names := t.describe(provider, settings)
 	cause := Cause{
 		Kind: "provider-config-unknown", Verdict: Uncertain, Properties: changes,
@@ -101,14 +102,14 @@ func (t *tracer) unknownConfigCause(provider *Step, settings []property.Path, so
 }
 
 // traceProviderOf finds whether a resource is replaced because it gets another provider.
-func (t *tracer) traceProviderOf(step *Step) bool {
+func (t *tracer) traceProviderOf(step *preview.Step) bool {
 	was, is := step.Old.Provider, step.New.Provider
 	if was == is || was == "" || is == "" {
 		return false
 	}
 	oldURN, _, _ := snapshot.SplitReference(was)
 	newURN, _, _ := snapshot.SplitReference(is)
-	if provider := t.byURN[newURN]; provider != nil && t.gone(provider) != nil {
+	if provider := t.Step(newURN); provider != nil && t.gone(provider) != nil {
 		t.follows(step, t.gone(provider))
 		return true
 	}
@@ -118,7 +119,7 @@ func (t *tracer) traceProviderOf(step *Step) bool {
 	}
 	t.share("provider "+was+"\x00"+is, step, func() Cause {
 		cause := Cause{
-			Kind: "provider-changed", URN: newURN, Action: Same, Verdict: Real,
+			Kind: "provider-changed", URN: newURN, Action: preview.Same, Verdict: Real,
 			Message:    "the provider's settings changed, so all that it manages is replaced",
 			Properties: append([]PropertyChange{{"provider", was, is}}, t.changedSettings(was, newURN)...),
 			Advice:     providerChangedAdvice,
@@ -139,7 +140,7 @@ func (t *tracer) changedSettings(oldReference string, newURN snapshot.URN) []Pro
 	old := t.state.Provider(oldReference)
 	var settings property.Map
 	next := t.state.Live(newURN)
-	switch step := t.byURN[newURN]; {
+	switch step := t.Step(newURN); {
 	case step != nil && step.New != nil:
 		next, settings = step.New, step.New.Inputs
 	case next != nil && next != old:
@@ -156,7 +157,7 @@ func (t *tracer) changedSettings(oldReference string, newURN snapshot.URN) []Pro
 	}
 	if !settings.Exists() && strings.HasPrefix(newURN.Name(), "default") {
 		// A default provider has no step, and takes its settings from the stack's configuration.
-		for name, is := range t.config.Members() {
+		for name, is := range t.Config.Members() {
 			if key, ok := strings.CutPrefix(name, old.Package()+":"); ok {
 				add(key, is)
 			}

@@ -6,12 +6,13 @@ import (
 	"slices"
 
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/explain/preview"
 	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 )
 
 // renamedCause leaves the commands to adviseRenames, as they depend on the order of the causes.
 // moved says that the resource stays under a parent that is renamed too.
-func (t *tracer) renamedCause(step, successor *Step, moved bool) {
+func (t *tracer) renamedCause(step, successor *preview.Step, moved bool) {
 	was, is := step.URN.Parts(), successor.URN.Parts()
 	cause := Cause{
 		Kind: "renamed", Verdict: Real, Alias: step.URN, Message: "it is created anew as " + string(successor.URN),
@@ -37,7 +38,7 @@ func (t *tracer) renamedCause(step, successor *Step, moved bool) {
 
 // adviseRenames gives the renames their commands. Each finds its resource under the URN that those before leave it.
 func (t *tracer) adviseRenames() {
-	r := renamer{tracer: t, edited: map[*Step]bool{}}
+	r := renamer{tracer: t, edited: map[*preview.Step]bool{}}
 	for _, cause := range t.renamesInOrder() {
 		if cause.Commands = r.commands(cause.origin); cause.Commands != nil {
 			cause.Advice += " Or change the state instead."
@@ -55,13 +56,13 @@ func (t *tracer) renamesInOrder() []*Cause {
 	for i, cause := range t.causes {
 		if cause.Alias != "" {
 			renames, slots = append(renames, cause), append(slots, i)
-			related = related || t.renames[t.byURN[t.renames[cause.origin].New.Parent]] != nil
+			related = related || t.renames[t.Step(t.renames[cause.origin].New.Parent)] != nil
 		}
 	}
 	if !related {
 		return renames
 	}
-	position := make(map[*Step]int, len(t.Steps))
+	position := make(map[*preview.Step]int, len(t.Steps))
 	for i, step := range t.Steps {
 		position[t.renames[step]] = i
 	}
@@ -75,19 +76,19 @@ func (t *tracer) renamesInOrder() []*Cause {
 // A renamer follows the state through the commands that have been advised so far.
 type renamer struct {
 	*tracer
-	edited map[*Step]bool // by the step that would have deleted the resource
+	edited map[*preview.Step]bool // by the step that would have deleted the resource
 }
 
 // current returns the URN that the resource of a step has by now.
-func (r renamer) current(step *Step) snapshot.URNParts {
+func (r renamer) current(step *preview.Step) snapshot.URNParts {
 	if r.edited[step] {
 		return r.renames[step].URN.Parts()
 	}
 	parts := step.URN.Parts()
-	parent := r.byURN[step.Old.Parent]
+	parent := r.Step(step.Old.Parent)
 	// A parent's ancestry is the shorter one, so this ends even where the links go round.
 	below := parent != nil && parts.Ancestry != "" && parts.Ancestry == parent.URN.ChildAncestry()
-	if below && parent.Action == Delete {
+	if below && parent.Action == preview.Delete {
 		parts.Ancestry = r.current(parent).URN().ChildAncestry()
 	}
 	return parts
@@ -95,12 +96,12 @@ func (r renamer) current(step *Step) snapshot.URNParts {
 
 // exists reports whether the state has, by now, a URN of the program.
 func (r renamer) exists(urn snapshot.URN) bool {
-	step := r.byURN[urn]
-	return step == nil || step.Action != Create || r.renames[step] != nil && r.current(r.renames[step]).URN() == urn
+	step := r.Step(urn)
+	return step == nil || step.Action != preview.Create || r.renames[step] != nil && r.current(r.renames[step]).URN() == urn
 }
 
 // commands returns the edits that give a resource its successor's URN, or nil if that takes a parent that is new.
-func (r renamer) commands(step *Step) (commands []suggest.Command) {
+func (r renamer) commands(step *preview.Step) (commands []suggest.Command) {
 	successor := r.renames[step]
 	now, is := r.current(step), successor.URN.Parts()
 	edit := func(verb, to string) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/stack-doctor/stack-doctor/internal/document/property"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/explain/preview"
 	"github.com/stack-doctor/stack-doctor/internal/provider/kube"
 	"github.com/stack-doctor/stack-doctor/internal/text/checkid"
 	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
@@ -14,7 +15,7 @@ import (
 )
 
 // stored returns the state's entry for a step if there is one, since it has what previews leave out.
-func (t *tracer) stored(step *Step) *snapshot.Resource {
+func (t *tracer) stored(step *preview.Step) *snapshot.Resource {
 	if t.state != nil {
 		if r := t.state.Live(step.Old.URN); r != nil && r.ID == step.Old.ID {
 			return r
@@ -24,14 +25,14 @@ func (t *tracer) stored(step *Step) *snapshot.Resource {
 }
 
 // linked returns the steps of the resources that a step's links of one kind name, by input for property links.
-func (t *tracer) linked(step *Step, kind snapshot.LinkKind) map[string][]*Step {
+func (t *tracer) linked(step *preview.Step, kind snapshot.LinkKind) map[string][]*preview.Step {
 	r := step.New
 	if r == nil || t.Events {
 		r = t.stored(step)
 	}
-	steps := map[string][]*Step{}
+	steps := map[string][]*preview.Step{}
 	for _, link := range r.Links {
-		if other := t.byURN[link.URN]; link.Kind == kind && other != nil && other != step {
+		if other := t.Step(link.URN); link.Kind == kind && other != nil && other != step {
 			steps[link.Key] = append(steps[link.Key], other)
 		}
 	}
@@ -39,18 +40,18 @@ func (t *tracer) linked(step *Step, kind snapshot.LinkKind) map[string][]*Step {
 }
 
 // gone returns the step by which a resource's old object goes away, or nil if it stays.
-func (t *tracer) gone(step *Step) *Step {
+func (t *tracer) gone(step *preview.Step) *preview.Step {
 	switch step.Action {
-	case Replace:
+	case preview.Replace:
 		return step
-	case Create:
+	case preview.Create:
 		return t.renames[step]
 	default:
 		return nil
 	}
 }
 
-func (t *tracer) traceReplace(step *Step) {
+func (t *tracer) traceReplace(step *preview.Step) {
 	if step.New.IsProvider() {
 		t.traceProvider(step)
 		return
@@ -77,7 +78,7 @@ func (t *tracer) traceReplace(step *Step) {
 	}
 }
 
-func (t *tracer) followReplaced(step *Step, upstream []*Step) bool {
+func (t *tracer) followReplaced(step *preview.Step, upstream []*preview.Step) bool {
 	found := false
 	for _, other := range upstream {
 		if gone := t.gone(other); gone != nil {
@@ -89,14 +90,14 @@ func (t *tracer) followReplaced(step *Step, upstream []*Step) bool {
 }
 
 // traceUpdate lets a cause reach through a resource that is only updated, to what is replaced behind it.
-func (t *tracer) traceUpdate(step *Step) {
+func (t *tracer) traceUpdate(step *preview.Step) {
 	inputs := t.linked(step, snapshot.PropertyLink)
 	for _, path := range step.Diffs {
 		t.followReplaced(step, inputs[path[0].Key])
 	}
 }
 
-func (t *tracer) traceOptions(step *Step) bool {
+func (t *tracer) traceOptions(step *preview.Step) bool {
 	old := t.stored(step)
 	if old.Taint || step.Old.Taint {
 		t.addCause(step, Cause{
@@ -125,25 +126,25 @@ func (t *tracer) traceOptions(step *Step) bool {
 
 var selectorPath = property.Keys("spec", "selector")
 
-func (t *tracer) traceProperties(step *Step) bool {
+func (t *tracer) traceProperties(step *preview.Step) bool {
 	inputs := t.linked(step, snapshot.PropertyLink)
 	before, after := inputLookup(step.Old), inputLookup(step.New)
 	var names, changed, unknown []property.Path
-	var sources []*Step
+	var sources []*preview.Step
 	found, selector := false, false
 	for _, path := range step.Reasons {
 		was, is := before(path), after(path)
 		switch upstream := inputs[path[0].Key]; {
 		case path.String() == "provider" && !was.Exists() && !is.Exists():
-		case t.lostName(step, path) || t.staleName(step, path):
+		case lostName(t.Preview, step, path) || staleName(t.Preview, step, path):
 			names = append(names, path)
 		case t.hasDefaultedSelector(step, path):
 			selector = true
 		case t.comesFromUpstream(step, path, was, is, upstream):
 			found = true
-		case is.HoldsUnknown() && slices.ContainsFunc(upstream, func(s *Step) bool { return s.Action == Update }):
+		case is.HoldsUnknown() && slices.ContainsFunc(upstream, func(s *preview.Step) bool { return s.Action == preview.Update }):
 			unknown = append(unknown, path)
-			sources = append(sources, slices.DeleteFunc(slices.Clone(upstream), func(s *Step) bool { return s.Action != Update })...)
+			sources = append(sources, slices.DeleteFunc(slices.Clone(upstream), func(s *preview.Step) bool { return s.Action != preview.Update })...)
 		case !property.Equal(was, is) || isMasked(is) || is.Exists() && !property.Equal(is, step.Old.Outputs.At(path)):
 			changed = append(changed, path)
 		}
@@ -185,7 +186,7 @@ func inputLookup(r *snapshot.Resource) func(property.Path) property.Value {
 func isMasked(v property.Value) bool { return v.Text() == property.Masked || v.IsSecret() }
 
 // comesFromUpstream records that a property changes because a resource that it is computed from is replaced.
-func (t *tracer) comesFromUpstream(step *Step, path property.Path, was, is property.Value, upstream []*Step) bool {
+func (t *tracer) comesFromUpstream(step *preview.Step, path property.Path, was, is property.Value, upstream []*preview.Step) bool {
 	found := false
 	for _, other := range upstream {
 		gone := t.gone(other)
@@ -203,7 +204,7 @@ func (t *tracer) comesFromUpstream(step *Step, path property.Path, was, is prope
 }
 
 // dependedOn reports whether an input came from the same resource before; if not, the program has changed it.
-func (t *tracer) dependedOn(step *Step, key string, upstream *Step) bool {
+func (t *tracer) dependedOn(step *preview.Step, key string, upstream *preview.Step) bool {
 	return slices.ContainsFunc(t.stored(step).Links, func(link snapshot.Link) bool {
 		return link.URN == upstream.Old.URN && (link.Kind == snapshot.DependencyLink || link.Kind == snapshot.PropertyLink && link.Key == key)
 	})
@@ -217,7 +218,7 @@ func mentions(value property.Value, r *snapshot.Resource) bool {
 // mostProperties bounds the properties that one cause shows.
 const mostProperties = 10
 
-func (t *tracer) describe(step *Step, paths []property.Path) (changes []PropertyChange, names string) {
+func (t *tracer) describe(step *preview.Step, paths []property.Path) (changes []PropertyChange, names string) {
 	before, after := inputLookup(step.Old), inputLookup(step.New)
 	texts := make([]string, len(paths))
 	for i, path := range paths {
@@ -226,7 +227,7 @@ func (t *tracer) describe(step *Step, paths []property.Path) (changes []Property
 			continue
 		}
 		was, is := before(path), after(path)
-		if live := step.Old.Outputs.At(path); live.IsSet() && (!was.IsSet() || property.Equal(was, is) || t.staleName(step, path)) {
+		if live := step.Old.Outputs.At(path); live.IsSet() && (!was.IsSet() || property.Equal(was, is) || staleName(t.Preview, step, path)) {
 			was = live
 		}
 		// The top of a large value may be the same on both sides, so show the places that differ.
@@ -244,14 +245,14 @@ func (t *tracer) describe(step *Step, paths []property.Path) (changes []Property
 	return changes, words.Some(texts, 3)
 }
 
-func (t *tracer) lostNameCause(step *Step, paths []property.Path) {
+func (t *tracer) lostNameCause(step *preview.Step, paths []property.Path) {
 	changes, names := t.describe(step, paths)
 	cause := Cause{
 		Kind: "autoname-missing", Verdict: Damage, Properties: changes,
 		Message: "the state has lost the generated " + names + ", so the provider makes up a new one",
 		Advice:  "Put the name back. Nothing needs to change in the program or the cloud.",
 	}
-	if t.staleName(step, paths[0]) {
+	if staleName(t.Preview, step, paths[0]) {
 		cause.Message = "the inputs hold another generated " + names + " than the object has"
 	}
 	if fix, possible := t.nameRepair(step, paths); possible {
@@ -263,7 +264,7 @@ func (t *tracer) lostNameCause(step *Step, paths []property.Path) {
 	t.addCause(step, cause)
 }
 
-func (t *tracer) hasDefaultedSelector(step *Step, path property.Path) bool {
+func (t *tracer) hasDefaultedSelector(step *preview.Step, path property.Path) bool {
 	if !path.HasPrefix(selectorPath) {
 		return false
 	}
@@ -275,7 +276,7 @@ func (t *tracer) hasDefaultedSelector(step *Step, path property.Path) bool {
 	return ok && kind.HasImmutableSelector() && !stated.IsSet() && step.New.Inputs.At(selectorPath).IsSet() && step.Old.Outputs.At(selectorPath).IsSet()
 }
 
-func (t *tracer) selectorCause(step *Step) {
+func (t *tracer) selectorCause(step *preview.Step) {
 	live, stated := step.Old.Outputs.At(selectorPath), step.New.Inputs.At(selectorPath)
 	show := func(v property.Value) string {
 		return t.mask.Value(property.Keys("inputs").Join(selectorPath), v, step.Old, step.New, t.stored(step))
@@ -299,7 +300,7 @@ func (t *tracer) selectorCause(step *Step) {
 	t.addCause(step, cause)
 }
 
-func (t *tracer) changedCause(step *Step, paths []property.Path) {
+func (t *tracer) changedCause(step *preview.Step, paths []property.Path) {
 	changes, names := t.describe(step, paths)
 	t.addCause(step, Cause{
 		Kind: "property-changed", Verdict: Real, Properties: changes,
@@ -308,7 +309,7 @@ func (t *tracer) changedCause(step *Step, paths []property.Path) {
 	})
 }
 
-func (t *tracer) unknownCause(step *Step, paths []property.Path, sources []*Step) {
+func (t *tracer) unknownCause(step *preview.Step, paths []property.Path, sources []*preview.Step) {
 	// If the source is only updated because something else is replaced, that is the root.
 	behind := slices.ContainsFunc(sources, t.followsReplacement)
 	for _, source := range sources {
@@ -326,14 +327,14 @@ func (t *tracer) unknownCause(step *Step, paths []property.Path, sources []*Step
 	})
 }
 
-func (t *tracer) followsReplacement(update *Step) bool {
+func (t *tracer) followsReplacement(update *preview.Step) bool {
 	inputs := t.linked(update, snapshot.PropertyLink)
 	return slices.ContainsFunc(update.Diffs, func(path property.Path) bool {
-		return slices.ContainsFunc(inputs[path[0].Key], func(s *Step) bool { return t.gone(s) != nil })
+		return slices.ContainsFunc(inputs[path[0].Key], func(s *preview.Step) bool { return t.gone(s) != nil })
 	})
 }
 
-func targetCommand(steps []*Step) suggest.Command {
+func targetCommand(steps []*preview.Step) suggest.Command {
 	command := suggest.Pulumi("up")
 	for _, step := range steps {
 		if !slices.Contains(command.Args, string(step.URN)) {

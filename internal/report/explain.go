@@ -7,6 +7,7 @@ import (
 
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/explain"
+	"github.com/stack-doctor/stack-doctor/internal/explain/preview"
 	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 	"github.com/stack-doctor/stack-doctor/internal/text/words"
 )
@@ -27,7 +28,7 @@ var verdictTexts = map[explain.Verdict]string{
 var verdictStyles = map[explain.Verdict]Style{explain.Real: "1;31", explain.Damage: "1;33", explain.Uncertain: "1;36", explain.NoVerdict: Bold}
 
 func (e Explanation) tally() string {
-	actions := map[explain.Action]map[snapshot.URN]bool{explain.Replace: {}, explain.Delete: {}}
+	actions := map[preview.Action]map[snapshot.URN]bool{preview.Replace: {}, preview.Delete: {}}
 	for _, cause := range e.Causes {
 		if set := actions[cause.Action]; set != nil {
 			set[cause.URN] = true
@@ -39,7 +40,7 @@ func (e Explanation) tally() string {
 	if len(e.Causes) == 0 {
 		return "nothing is replaced or deleted"
 	}
-	return fmt.Sprintf("%d to replace and %d to delete, from %s", len(actions[explain.Replace]), len(actions[explain.Delete]), words.Count(len(e.Causes), "cause"))
+	return fmt.Sprintf("%d to replace and %d to delete, from %s", len(actions[preview.Replace]), len(actions[preview.Delete]), words.Count(len(e.Causes), "cause"))
 }
 
 // commands returns the lines of each cause's way out. They work in the order of the causes.
@@ -76,7 +77,7 @@ func holdsData(holds bool) string {
 }
 
 func dataMark(cause *explain.Cause) string {
-	return holdsData((cause.Action == explain.Replace || cause.Action == explain.Delete) && explain.HoldsData(cause.URN))
+	return holdsData((cause.Action == preview.Replace || cause.Action == preview.Delete) && explain.HoldsData(cause.URN))
 }
 
 // Explain writes a tree for each cause.
@@ -89,7 +90,7 @@ func (p *Printer) Explain(e Explanation) {
 		p.Blank()
 		p.Linef(verdictStyles[cause.Verdict], "%d. %s: %s", i+1, cause.Kind, verdictTexts[cause.Verdict])
 		action := string(cause.Action) + " "
-		if cause.Action == explain.Same {
+		if cause.Action == preview.Same {
 			action = ""
 		}
 		p.Line(Plain, "  "+action+string(cause.URN)+dataMark(cause))

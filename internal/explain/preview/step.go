@@ -1,0 +1,107 @@
+package preview
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/stack-doctor/stack-doctor/internal/document/jsonscan"
+	"github.com/stack-doctor/stack-doctor/internal/document/property"
+	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+)
+
+// stepKeys are the keys of a step that the two formats spell differently.
+type stepKeys struct{ old, new, reasons, diffs, kind string }
+
+var (
+	digestKeys = stepKeys{"oldState", "newState", "replaceReasons", "diffReasons", "kind"}
+	eventKeys  = stepKeys{"old", "new", "keys", "diffs", "diffKind"}
+)
+
+// readStep reads one step of either format.
+func (p *parser) readStep(members map[property.Step]property.Value, keys stepKeys) error {
+	get := func(key string) property.Value { return members[property.Step{Key: key}] }
+	op := get("op").Text()
+	step := &Step{Action: Action(op), URN: snapshot.URN(get("urn").Text())}
+	if op == "" || step.URN == "" {
+		return errors.New("has no op or no urn")
+	}
+	switch op {
+	case "create":
+		step.New = readResource(step.URN, get(keys.new))
+		p.add(step)
+	case "update", "replace":
+		step.Old = readResource(step.URN, get(keys.old))
+		step.New = readResource(step.URN, get(keys.new))
+		step.readReasons(get(keys.reasons), get(keys.diffs), get("detailedDiff"), keys.kind)
+		p.add(step)
+	case "delete", "delete-replaced":
+		step.Action = Delete
+		step.Old = readResource(step.URN, get(keys.old))
+		if op == "delete-replaced" || step.Old.Delete {
+			p.Leftovers = append(p.Leftovers, step)
+		} else {
+			p.add(step)
+		}
+	case "same", "create-replacement", "read", "read-replacement", "refresh", "discard", "discard-replaced",
+		"remove-pending-replace", "import", "import-replacement", "diff", "extend-parameterize":
+	default:
+		p.unknownOp = op
+	}
+	return nil
+}
+
+// add keeps one step for each resource: the first that is destructive, or else the last.
+func (p *parser) add(step *Step) {
+	switch earlier := p.byURN[step.URN]; {
+	case earlier == nil:
+		p.byURN[step.URN] = step
+		p.Steps = append(p.Steps, step)
+	case !earlier.Destructive():
+		*earlier = *step
+	}
+}
+
+// readResource reads a step's old or new state. If the preview leaves it out, the URN gives a minimal one.
+func readResource(urn snapshot.URN, state property.Value) *snapshot.Resource {
+	if state.IsObject() {
+		return snapshot.ParseResource(state.Raw)
+	}
+	quotedURN, quotedType := jsonscan.Quote(string(urn)), jsonscan.Quote(urn.Parts().Type)
+	return snapshot.ParseResource(`{"custom":true,"urn":` + quotedURN + `,"type":` + quotedType + "}")
+}
+
+// readReasons prefers the detailed diff, which has whole paths where the lists have top-level keys.
+func (s *Step) readReasons(reasons, diffs, detailed property.Value, kindKey string) {
+	detailedReasons, detailedDiffs := map[string]bool{}, map[string]bool{}
+	for text, change := range detailed.Members() {
+		path := inputPath(text)
+		s.Diffs = append(s.Diffs, path)
+		detailedDiffs[path[0].Key] = true
+		if strings.HasSuffix(change.Get(kindKey).Text(), "-replace") {
+			s.Reasons = append(s.Reasons, path)
+			detailedReasons[path[0].Key] = true
+		}
+	}
+	for _, text := range reasons.Texts() {
+		if path := inputPath(text); !detailedReasons[path[0].Key] {
+			s.Reasons = append(s.Reasons, path)
+		}
+	}
+	for _, text := range diffs.Texts() {
+		if path := inputPath(text); !detailedDiffs[path[0].Key] {
+			s.Diffs = append(s.Diffs, path)
+		}
+	}
+	slices.SortFunc(s.Reasons, func(a, b property.Path) int { return cmp.Compare(a.String(), b.String()) })
+}
+
+// inputPath returns a path that starts with a key. A text that is no such path is taken as one key.
+func inputPath(text string) property.Path {
+	path, err := property.ParsePath(text)
+	if err != nil || len(path) == 0 || path[0].IsIndex {
+		return property.Keys(text)
+	}
+	return path
+}
