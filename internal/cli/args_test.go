@@ -56,3 +56,19 @@ func TestAValueThatLooksLikeAFlagIsAValue(t *testing.T) {
 		same(t, "the note", resources(t, read(t, "prod.json"))[2].Inputs["note"], any(value))
 	}
 }
+
+func TestASingleValuedOptionTakesOneValue(t *testing.T) {
+	t.Chdir(t.TempDir())
+	healthy, _ := shop()
+	write(t, "state.json", healthy)
+	for _, args := range [][]string{
+		{"rename", "--name", "worker", "--to", "a", "--to", "b"},
+		{"restack", "--to-stack=a", "--to-stack=b"},
+		{"set", "--name", "worker", "--path", "inputs.note", "--value", "a", "--value", "a"},
+	} {
+		run(t, slices.Concat([]string{"edit"}, args, []string{"state.json", "--write"})...).exits(2)
+		same(t, "state.json", string(read(t, "state.json")), string(healthy))
+	}
+	run(t, "edit", "set", "--name", "worker", "--path", "inputs.note", "--value", "", "state.json", "--write").exits(0)
+	same(t, "the note", resources(t, read(t, "state.json"))[2].Inputs["note"], any(""))
+}

@@ -14,9 +14,12 @@ import (
 func optionFlags(options []edit.Option) []cli.Flag {
 	flags := make([]cli.Flag, len(options))
 	for i, option := range options {
-		if option.Flag != nil {
+		switch {
+		case option.Flag != nil:
 			flags[i] = boolFlag(option.Name, option.Usage)
-		} else {
+		case option.Single: // not a textFlag, as the verb decides whether an empty text is a value
+			flags[i] = &cli.StringFlag{Name: option.Name, Usage: option.Usage}
+		default:
 			flags[i] = listFlag(option.Name, option.Usage)
 		}
 	}
@@ -25,10 +28,13 @@ func optionFlags(options []edit.Option) []cli.Flag {
 
 func readOptions(c *cli.Context, options []edit.Option) {
 	for _, option := range options {
-		if option.Flag != nil {
+		switch {
+		case option.Flag != nil:
 			*option.Flag = c.Bool(option.Name)
-		} else {
+		case !option.Single:
 			*option.Texts = c.StringSlice(option.Name)
+		case c.IsSet(option.Name):
+			*option.Texts = []string{c.String(option.Name)}
 		}
 	}
 }
@@ -45,7 +51,7 @@ func (p *program) editCommand() *cli.Command {
 		},
 	}
 	for _, verb := range edit.Verbs {
-		operation := &edit.Operation{Verb: verb}
+		operation := verb.NewOperation()
 		command.Subcommands = append(command.Subcommands, &cli.Command{
 			Name: verb.Name, Usage: verb.Summary, ArgsUsage: "[FILE]",
 			Description: help(strings.TrimSpace(verb.Help+" It is a dry run unless given --write or -o."),

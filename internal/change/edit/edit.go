@@ -1,25 +1,35 @@
 // Package edit has the operations behind edit, migrate and restore. Each maps a state to a new one in memory.
+//
+// A Verb describes one kind of edit. Its file also holds the verb's action: a struct whose fields are the verb's
+// options, and which validates and applies itself. An Operation joins an action to a Selector. The command line fills
+// one in from flags and a Migration from keys, both through Options.
+//
+// To add a verb, write its file, after the pattern of rename.go, and add it to Verbs.
 package edit
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/text/mask"
+	"github.com/stack-doctor/stack-doctor/internal/text/words"
 )
 
-// An Option is a flag of `edit` and the key of the same name in a migration. One of its destinations is set.
-type Option struct {
-	Name, Usage string
-	Flag        *bool
-	Texts       *[]string
-	// Single allows at most one text, and Required demands one.
-	Single, Required bool
+// Verbs is the one list behind the edit commands and the steps of a migration.
+var Verbs = []*Verb{
+	&retainVerb,
+	&protectVerb,
+	&forgetVerb,
+	&renameVerb,
+	&reparentVerb,
+	&retypeVerb,
+	&restackVerb,
+	&providerVerb,
+	&providerVersionVerb,
+	&setVerb,
+	&unsetVerb,
 }
-
-func (o Option) given() bool { return o.Flag != nil && *o.Flag || o.Texts != nil && len(*o.Texts) > 0 }
 
 // A Verb is one kind of operation.
 type Verb struct {
@@ -30,37 +40,44 @@ type Verb struct {
 	// WholeState is set for a verb that takes no selectors and no live stack.
 	WholeState bool
 
-	options func(*Operation) []Option
-	apply   func(*run) error
+	newAction func() action
 }
 
-// Verbs is the one list behind the edit commands and the steps of a migration.
-var Verbs = []*Verb{&retain, &protect, &forget, &rename, &reparent, &retype, &restack, &provider, &providerVersion, &set, &unset}
+// An action holds the options of one verb, and does its work.
+type action interface {
+	// options returns the verb's own options, bound to the action's fields.
+	options() []Option
+	// apply edits x.State. An error is a refusal. It must not change the action, which may be applied again.
+	apply(x *run) error
+}
+
+// A validator is an action with more rules for its options than Required and Single can express.
+type validator interface {
+	validate() error
+}
 
 // An Operation is a verb with its arguments.
 type Operation struct {
 	Verb     *Verb
 	Selector Selector
 
-	off, includeProtected, includeDependents, keepDependents bool
-	to, toStack, toProject, paths, text, json                []string
+	action action
+}
+
+// NewOperation returns an operation of the verb, with no option given yet.
+func (v *Verb) NewOperation() *Operation {
+	return &Operation{Verb: v, action: v.newAction()}
 }
 
 // Options returns the operation's arguments, bound to it.
 func (op *Operation) Options() []Option {
 	if op.Verb.WholeState {
-		return op.Verb.options(op)
+		return op.action.options()
 	}
-	return slices.Concat(op.Verb.options(op), op.Selector.Options())
+	return slices.Concat(op.action.options(), op.Selector.Options())
 }
 
-func toOption(usage string) func(*Operation) []Option {
-	return func(op *Operation) []Option {
-		return []Option{{Name: "to", Usage: usage, Texts: &op.to, Single: true, Required: true}}
-	}
-}
-
-// Validate checks what can be checked without a state.
+// Validate checks what can be checked without a state. Call it before Apply.
 func (op *Operation) Validate() error {
 	for _, option := range op.Options() {
 		switch {
@@ -76,39 +93,23 @@ func (op *Operation) Validate() error {
 	if err := op.Selector.Validate(); err != nil {
 		return err
 	}
-	switch op.Verb {
-	case &set, &unset:
-		return op.validateProperties()
-	case &forget:
-		if op.includeDependents && op.keepDependents {
-			return errors.New("give --include-dependents or --keep-dependents, not both")
-		}
-	case &restack:
-		if len(op.toStack)+len(op.toProject) == 0 {
-			return errors.New("restack needs --to-stack, --to-project or both")
-		}
+	if v, ok := op.action.(validator); ok {
+		return v.validate()
 	}
 	return nil
 }
 
-// An Outcome is the state after an operation, with what the user should know about it.
-type Outcome struct {
-	State *snapshot.Snapshot
-	Notes []string
-	// Donor is another state that values were taken from, whose secrets must stay hidden too.
-	Donor *snapshot.Snapshot
-}
-
 // Apply runs the operation. An error is a refusal; the state that was given never changes.
 func (op *Operation) Apply(s *snapshot.Snapshot) (Outcome, error) {
-	x := &run{Operation: op, Outcome: Outcome{State: s}, mask: mask.New(s)}
+	x := &run{Outcome: Outcome{State: s}, mask: mask.New(s)}
 	if !op.Verb.WholeState {
-		var err error
-		if x.selected, err = op.Selector.Select(s); err != nil {
+		selected, err := op.Selector.Select(s)
+		if err != nil {
 			return Outcome{}, err
 		}
+		x.selected = selected
 	}
-	if err := op.Verb.apply(x); err != nil {
+	if err := op.action.apply(x); err != nil {
 		return Outcome{}, err
 	}
 	if x.State == s {
@@ -119,12 +120,21 @@ func (op *Operation) Apply(s *snapshot.Snapshot) (Outcome, error) {
 
 // A run is one operation at work on one state.
 type run struct {
-	*Operation
 	Outcome
+	// selected holds entries of the state that the run began with.
 	selected []*snapshot.Resource
 	mask     *mask.Masker
 }
 
+// An Outcome is the state after an operation, with what the user should know about it.
+type Outcome struct {
+	State *snapshot.Snapshot
+	Notes []string
+	// Donor is another state that values were taken from, whose secrets must stay hidden too.
+	Donor *snapshot.Snapshot
+}
+
+// edit replaces o.State by its edited form. With no edits it stays the same pointer.
 func (o *Outcome) edit(edits ...snapshot.Edit) (err error) {
 	o.State, err = o.State.Apply(edits)
 	return err
@@ -132,4 +142,18 @@ func (o *Outcome) edit(edits ...snapshot.Edit) (err error) {
 
 func (o *Outcome) notef(format string, args ...any) {
 	o.Notes = append(o.Notes, fmt.Sprintf(format, args...))
+}
+
+// filter returns the resources that pass the test, in a new slice.
+func filter(resources []*snapshot.Resource, test func(*snapshot.Resource) bool) []*snapshot.Resource {
+	return slices.DeleteFunc(slices.Clone(resources), func(r *snapshot.Resource) bool { return !test(r) })
+}
+
+// someURNs names the first few resources, for a note or an error.
+func someURNs(resources []*snapshot.Resource) string {
+	urns := make([]string, len(resources))
+	for i, r := range resources {
+		urns[i] = string(r.URN)
+	}
+	return words.Plain(words.Some(urns, 5))
 }

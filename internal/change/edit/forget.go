@@ -2,6 +2,7 @@ package edit
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -11,46 +12,51 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/text/words"
 )
 
-var forget = Verb{
+var forgetVerb = Verb{
 	Name:    "forget",
 	Summary: "remove resources from the state, and leave their objects in the cloud",
 	Help: "It lists each cloud ID that it abandons. " +
 		"To pick one of several entries with a URN, add --id, --pending-delete or --entry. " +
 		"If the program still has a forgotten resource, the next update creates it again.",
-	Example: "--provider old-cluster --include-dependents",
-	options: func(op *Operation) []Option {
-		return []Option{
-			{Name: "include-protected", Usage: "forget protected resources too", Flag: &op.includeProtected},
-			{Name: "include-dependents", Usage: "also forget all that depends on the selection, children included", Flag: &op.includeDependents},
-			{
-				Name: "keep-dependents", Usage: "keep what depends on the selection, and move or drop its links",
-				Flag: &op.keepDependents,
-			},
-		}
-	},
-	apply: applyForget,
+	Example:   "--provider old-cluster --include-dependents",
+	newAction: func() action { return &forget{} },
 }
 
-func applyForget(x *run) error {
-	gone, dependents := x.withDependents()
-	if x.keepDependents {
-		for _, r := range dependents {
-			delete(gone, r)
-		}
-		dependents = nil
+type forget struct {
+	includeProtected  bool
+	includeDependents bool
+	keepDependents    bool
+}
+
+func (a *forget) options() []Option {
+	return []Option{
+		{Name: "include-protected", Usage: "forget protected resources too", Flag: &a.includeProtected},
+		{
+			Name: "include-dependents", Usage: "also forget all that depends on the selection, children included",
+			Flag: &a.includeDependents,
+		},
+		{
+			Name: "keep-dependents", Usage: "keep what depends on the selection, and move or drop its links",
+			Flag: &a.keepDependents,
+		},
 	}
-	if len(dependents) > 0 && !x.includeDependents {
-		return fmt.Errorf("the selection has %s: %s. "+
-			"--include-dependents forgets them too, and --keep-dependents keeps them",
-			words.Count(len(dependents), "dependent"), someURNs(dependents))
+}
+
+func (a *forget) validate() error {
+	if a.includeDependents && a.keepDependents {
+		return errors.New("give --include-dependents or --keep-dependents, not both")
 	}
-	protected := slices.DeleteFunc(slices.Concat(x.selected, dependents), func(r *snapshot.Resource) bool { return !r.Protect })
-	if len(protected) > 0 && !x.includeProtected {
-		return fmt.Errorf("protected: %s. --include-protected forgets them all the same", someURNs(protected))
+	return nil
+}
+
+func (a *forget) apply(x *run) error {
+	forgotten, err := a.choose(x)
+	if err != nil {
+		return err
 	}
+	gone := setOf(forgotten)
 	heirs := heirsOf(x.State, gone)
 	var edits []snapshot.Edit
-	reorder := false
 	for _, r := range x.State.Resources {
 		if !gone[r] {
 			continue
@@ -58,23 +64,56 @@ func applyForget(x *run) error {
 		edits = append(edits, snapshot.Remove(r))
 		if heir := heirs[r]; heir != nil {
 			edits = append(edits, x.passOnSafeguards(r, heir)...)
-		} else if r.IsManaged() && r.ID != "" && !r.PendingReplacement {
+		} else if hasObject(r) {
 			x.notef("Abandoned in the cloud: %s %s", r.Type, x.mask.ID(r))
 		}
-		// What linked to this entry now relies on a later one with its URN.
-		reorder = reorder || slices.ContainsFunc(x.State.Dependents(r), func(d snapshot.Dependent) bool { return !gone[d.Resource] })
 	}
-	if x.keepDependents {
+	if a.keepDependents {
 		relinked, err := x.relinkDependents(gone, heirs)
 		if err != nil {
 			return err
 		}
 		edits = append(edits, relinked...)
 	}
-	if reorder {
+	// A dependent that stays now links to another entry, which may come after it.
+	if anyDependentStays(x.State, gone) {
 		edits = append(edits, snapshot.Sort())
 	}
 	return x.edit(edits...)
+}
+
+// choose returns the entries to forget, or refuses if they include any that the options do not allow.
+func (a *forget) choose(x *run) ([]*snapshot.Resource, error) {
+	var dependents []*snapshot.Resource
+	if !a.keepDependents {
+		dependents = dependentsOf(x.State, x.selected)
+	}
+	if len(dependents) > 0 && !a.includeDependents {
+		return nil, fmt.Errorf("the selection has %s: %s. "+
+			"--include-dependents forgets them too, and --keep-dependents keeps them",
+			words.Count(len(dependents), "dependent"), someURNs(dependents))
+	}
+	forgotten := slices.Concat(x.selected, dependents)
+	protected := filter(forgotten, func(r *snapshot.Resource) bool { return r.Protect })
+	if len(protected) > 0 && !a.includeProtected {
+		return nil, fmt.Errorf("protected: %s. --include-protected forgets them all the same", someURNs(protected))
+	}
+	return forgotten, nil
+}
+
+// hasObject reports whether the entry manages an object that should exist in the cloud.
+func hasObject(r *snapshot.Resource) bool {
+	return r.IsManaged() && r.ID != "" && !r.PendingReplacement
+}
+
+func anyDependentStays(s *snapshot.Snapshot, gone map[*snapshot.Resource]bool) bool {
+	stays := func(d snapshot.Dependent) bool { return !gone[d.Resource] }
+	for r := range gone {
+		if slices.ContainsFunc(s.Dependents(r), stays) {
+			return true
+		}
+	}
+	return false
 }
 
 // heirsOf maps each entry that goes to one that stays and manages the same object, a live one if there is any.
@@ -115,65 +154,4 @@ func (x *run) passOnSafeguards(r, heir *snapshot.Resource) []snapshot.Edit {
 		edits = append(edits, snapshot.Set(heir, property.Keys(flag), "true"))
 	}
 	return edits
-}
-
-// withDependents returns the selection together with all that cannot stay without it, and the latter alone.
-func (x *run) withDependents() (gone map[*snapshot.Resource]bool, dependents []*snapshot.Resource) {
-	s := x.State
-	type tally struct{ entries, live int }
-	// Links name a URN, or a provider's URN and ID, so they hold while another entry has that.
-	left := map[string]*tally{}
-	keys := func(r *snapshot.Resource) []string {
-		if r.IsProvider() {
-			return []string{string(r.URN), r.Reference()}
-		}
-		return []string{string(r.URN)}
-	}
-	count := func(r *snapshot.Resource, by int) {
-		for _, key := range keys(r) {
-			if left[key] == nil {
-				left[key] = &tally{}
-			}
-			if left[key].entries += by; !r.Delete {
-				left[key].live += by
-			}
-		}
-	}
-	for _, r := range s.Resources {
-		count(r, 1)
-	}
-	gone = map[*snapshot.Resource]bool{}
-	for _, r := range x.selected {
-		gone[r] = true
-	}
-	for queue := slices.Clone(x.selected); len(queue) > 0; queue = queue[1:] {
-		r := queue[0]
-		count(r, -1)
-		for i, key := range keys(r) {
-			asProvider := i == 1
-			target := s.First(r.URN)
-			if asProvider {
-				target = s.Provider(key)
-			}
-			// A delete copy is no support for live resources: the next update takes it away.
-			if target == nil || left[key].entries > 0 && (r.Delete || left[key].live > 0) {
-				continue
-			}
-			for _, d := range s.Dependents(target) {
-				if !gone[d.Resource] && (d.Link.Kind == snapshot.ProviderLink) == asProvider {
-					gone[d.Resource] = true
-					queue, dependents = append(queue, d.Resource), append(dependents, d.Resource)
-				}
-			}
-		}
-	}
-	return gone, dependents
-}
-
-func someURNs(resources []*snapshot.Resource) string {
-	urns := make([]string, len(resources))
-	for i, r := range resources {
-		urns[i] = string(r.URN)
-	}
-	return words.Plain(words.Some(urns, 5))
 }

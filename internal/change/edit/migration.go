@@ -66,7 +66,7 @@ func (m *Migration) readStep(n strictyaml.Node) error {
 			if s.operation != nil {
 				return arguments.Errorf("a step has one verb, and this one has %s already", s.operation.Verb.Name)
 			}
-			s.operation = &Operation{Verb: verb}
+			s.operation = verb.NewOperation()
 			options := readers(s.operation.Options())
 			if read, has := options["json"]; has {
 				options["json"] = func(value strictyaml.Node) error {

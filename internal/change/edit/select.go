@@ -66,7 +66,7 @@ func (sel *Selector) Select(s *snapshot.Snapshot) ([]*snapshot.Resource, error) 
 			ancestors = append(ancestors, snapshot.URN(wanted))
 			continue
 		}
-		ancestor, err := resolve(s, wanted, nil)
+		ancestor, err := resolve(s, wanted)
 		if err != nil {
 			return nil, err
 		}
@@ -158,23 +158,50 @@ func descendants(s *snapshot.Snapshot, ancestors []snapshot.URN) map[*snapshot.R
 	return below
 }
 
-// resolve finds the one live entry that a URN, a provider reference or a logical name stands for.
-func resolve(s *snapshot.Snapshot, wanted string, fits func(*snapshot.Resource) bool) (*snapshot.Resource, error) {
+// resolve finds the one entry that a URN, a provider reference or a logical name stands for.
+// If there is none, the error is ErrNoMatch.
+func resolve(s *snapshot.Snapshot, wanted string) (*snapshot.Resource, error) {
+	r, err := resolveTarget(s, wanted, nil)
+	if errors.As(err, &unknownNameError{}) {
+		return nil, fmt.Errorf("%w: %w", ErrNoMatch, err)
+	}
+	return r, err
+}
+
+// resolveTarget is resolve for the value of --to, among the entries that fit; a nil fits allows all. Its error is
+// never ErrNoMatch, for which a migration would skip the step.
+func resolveTarget(
+	s *snapshot.Snapshot, wanted string, fits func(*snapshot.Resource) bool,
+) (*snapshot.Resource, error) {
 	var found []*snapshot.Resource
 	var urns []string
 	for _, r := range s.Resources {
-		named := !r.Delete && (string(r.URN) == wanted || r.Parts.Name == wanted) || r.IsProvider() && r.Reference() == wanted
-		if named && (fits == nil || fits(r)) {
-			found, urns = append(found, r), append(urns, words.Plain(string(r.URN)))
+		if isCalled(r, wanted) && (fits == nil || fits(r)) {
+			found = append(found, r)
+			urns = append(urns, words.Plain(string(r.URN)))
 		}
 	}
 	switch len(found) {
 	case 0:
-		return nil, fmt.Errorf("%w: nothing suitable is called %q%s", ErrNoMatch, wanted, (&Selector{URNs: []string{wanted}}).nearMatches(s))
+		return nil, unknownNameError{name: wanted, suggestions: (&Selector{URNs: []string{wanted}}).nearMatches(s)}
 	case 1:
 		return found[0], nil
 	}
 	return nil, fmt.Errorf("%q could be %s; give the URN", wanted, words.Some(urns, 3))
+}
+
+// isCalled reports whether the text stands for the entry. Only a provider reference can stand for a delete copy.
+func isCalled(r *snapshot.Resource, text string) bool {
+	if r.IsProvider() && r.Reference() == text {
+		return true
+	}
+	return !r.Delete && (string(r.URN) == text || r.Parts.Name == text)
+}
+
+type unknownNameError struct{ name, suggestions string }
+
+func (e unknownNameError) Error() string {
+	return fmt.Sprintf("nothing suitable is called %q%s", e.name, e.suggestions)
 }
 
 // nearMatches suggests the resources that come closest, as lines to append to an error.

@@ -1,0 +1,62 @@
+package edit
+
+import (
+	"fmt"
+
+	"github.com/stack-doctor/stack-doctor/internal/document/property"
+	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+)
+
+var retainVerb = Verb{
+	Name:    "retain",
+	Summary: "set retainOnDelete, so that removing a resource from the program leaves its object",
+	Help: "Only a retainOnDelete that is already in the state counts, " +
+		"which otherwise takes a deployment of its own.",
+	Example: "--type 'kubernetes:helm.sh/v3:Release' --name cert-manager",
+	newAction: func() action {
+		return &safeguard{field: "retainOnDelete", isSet: func(r *snapshot.Resource) bool { return r.RetainOnDelete }}
+	},
+}
+
+var protectVerb = Verb{
+	Name:    "protect",
+	Summary: "set protect, so that Pulumi refuses to delete a resource",
+	Example: "--type 'aws:rds/*'",
+	newAction: func() action {
+		return &safeguard{field: "protect", isSet: func(r *snapshot.Resource) bool { return r.Protect }}
+	},
+}
+
+// A safeguard sets or clears a field that keeps an object from deletion.
+type safeguard struct {
+	field string
+	isSet func(*snapshot.Resource) bool
+
+	off bool
+}
+
+func (a *safeguard) options() []Option {
+	return []Option{{Name: "off", Usage: "clear the flag instead", Flag: &a.off}}
+}
+
+func (a *safeguard) apply(x *run) error {
+	if x.State.Version < snapshot.FieldSince(a.field) {
+		return fmt.Errorf("format %d has no %s; import the state and export it again with a current CLI",
+			x.State.Version, a.field)
+	}
+	var edits []snapshot.Edit
+	for _, r := range x.selected {
+		switch {
+		case a.off && a.isSet(r):
+			edits = append(edits, snapshot.Unset(r, property.Keys(a.field)))
+		case !a.off && !a.isSet(r):
+			edits = append(edits, snapshot.Set(r, property.Keys(a.field), "true"))
+		}
+	}
+	if a.off {
+		x.notef("A `pulumi up` of a program that has the option %s sets it again.", a.field)
+	} else {
+		x.notef("A `pulumi up` of a program that has these resources without the option %s clears it again.", a.field)
+	}
+	return x.edit(edits...)
+}
