@@ -11,6 +11,7 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/change/commit"
 	"github.com/stack-doctor/stack-doctor/internal/change/edit"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/fleet"
 	"github.com/stack-doctor/stack-doctor/internal/report"
 	"github.com/stack-doctor/stack-doctor/internal/text/checkid"
 	"github.com/stack-doctor/stack-doctor/internal/text/words"
@@ -77,7 +78,7 @@ func (p *program) fix(c *cli.Context) error {
 	ch.fixed = result.Fixed
 
 	remaining, ignored := w.known.config.Apply(slices.Concat(in.Misplaced(in.state), ch.Findings))
-	left := report.Count(remaining)
+	left := fleet.Count(remaining)
 	left.Ignored = ignored
 	w.out.Line(report.Bold, in.heading())
 	w.show(ch)
@@ -127,7 +128,7 @@ func moreWithReview(result *repair.Result, options repair.Options) int {
 	return len(reviewed.Fixed)
 }
 
-func (w *writer) summariseFix(fixed []doctor.Finding, left report.Summary) {
+func (w *writer) summariseFix(fixed []doctor.Finding, left fleet.Summary) {
 	counts := map[string]int{}
 	var checks []string
 	for _, f := range fixed {
@@ -142,5 +143,5 @@ func (w *writer) summariseFix(fixed []doctor.Finding, left report.Summary) {
 	if checks != nil {
 		text += " (" + words.Some(checks, len(checks)) + ")"
 	}
-	w.out.Paragraph("", text+". What remains: "+left.String()+".")
+	w.out.Paragraph("", text+". What remains: "+report.Counts(left)+".")
 }

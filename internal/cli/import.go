@@ -12,6 +12,7 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/change/diff"
 	"github.com/stack-doctor/stack-doctor/internal/change/guard"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/fleet"
 	"github.com/stack-doctor/stack-doctor/internal/report"
 	"github.com/stack-doctor/stack-doctor/internal/store"
 	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
@@ -129,7 +130,7 @@ func (w *writer) importInto(stack *store.Stack, file, live *input) error {
 }
 
 func (w *writer) showErrors(file *input, findings []doctor.Finding) {
-	count := report.Count(findings).Errors
+	count := fleet.Count(findings).Errors
 	if count == 0 {
 		return
 	}

@@ -29,7 +29,7 @@ func (p *program) list(c *cli.Context, selector *edit.Selector) error {
 	if err != nil {
 		return err
 	}
-	list := report.List{Source: in.Name, State: in.state, Resources: in.state.Resources}
+	list := report.List{Source: in.Source, State: in.state, Resources: in.state.Resources}
 	if readOptions(c, selector.Options()); !selector.Empty() {
 		if list.Resources, err = selector.Select(in.state); err != nil {
 			return named(in.Name, err)

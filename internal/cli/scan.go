@@ -54,7 +54,7 @@ func (p *program) scan(c *cli.Context) error {
 	if !isFleet && results[0].Err != nil {
 		return named(results[0].Name, results[0].Err)
 	}
-	total := report.Summarise(results...)
+	total := fleet.Summarise(results...)
 	if total.States == 0 {
 		return errors.New("none of the JSON files there is a Pulumi state")
 	}

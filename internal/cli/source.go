@@ -163,7 +163,7 @@ func (p *program) loadOne(c *cli.Context, files []string) (*input, error) {
 }
 
 func (in *input) heading() string {
-	return report.Heading(in.Name, in.state.Stack, in.state.Project, len(in.state.Resources))
+	return report.Heading(in.Source, in.state.Stack, in.state.Project, len(in.state.Resources))
 }
 
 func (in *input) isFile() bool { return isRegularFile(in.Path) }

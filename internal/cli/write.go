@@ -177,7 +177,7 @@ func (w *writer) show(ch *change) {
 		w.out.Linef(report.Green, "+ version: %d", ch.After.Version)
 	}
 	if ch.Edited() {
-		w.out.Diff(diff.Edits(ch.state, ch.After), ch.donor)
+		w.out.Edits(diff.Edits(ch.state, ch.After), ch.donor)
 	}
 	if len(ch.notes) > 0 {
 		w.out.Blank()

@@ -10,6 +10,7 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/change/commit"
 	"github.com/stack-doctor/stack-doctor/internal/change/guard"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/fleet"
 	"github.com/stack-doctor/stack-doctor/internal/report"
 	"github.com/stack-doctor/stack-doctor/internal/text/checkid"
 	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
@@ -73,7 +74,7 @@ func (w *writer) pendingLines(in *input, findings []doctor.Finding) []string {
 		advice += " " + stack.Prose(pending[0].Advice)
 	}
 	lines = append(lines, report.Wrap("", words.Plain(advice), report.Width)...)
-	for _, step := range report.StepLines(pending, suggest.Target{Stack: stack}) {
+	for _, step := range fleet.StepLines(pending, suggest.Target{Stack: stack}) {
 		lines = append(lines, "    "+step)
 	}
 	return lines

@@ -80,6 +80,9 @@ func (p *Printer) Diff(changes *diff.Diff, others ...*snapshot.Snapshot) {
 	}
 }
 
+// Edits writes what a command changes in a state. donor, which may be nil, is the state that entries came from.
+func (p *Printer) Edits(changes *diff.Diff, donor *snapshot.Snapshot) { p.Diff(changes, donor) }
+
 // DiffSummary writes the count of the changes between two states, and what could not be compared.
 func (p *Printer) DiffSummary(d *diff.Diff) {
 	kinds := map[string]int{}

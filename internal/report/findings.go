@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/stack-doctor/stack-doctor/doctor"
+	"github.com/stack-doctor/stack-doctor/internal/fleet"
 	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 )
 
@@ -83,7 +84,7 @@ func (p *Printer) group(g group, target suggest.Target) {
 	if repairs := describeRepairs(g); repairs != "" {
 		p.Paragraph("  Repair:  ", repairs)
 	}
-	if slices.ContainsFunc(g, needsDecision) {
+	if slices.ContainsFunc(g, fleet.NeedsDecision) {
 		p.Paragraph("  To do:   ", target.Stack.Prose(first.Advice))
 	}
 	if sameChoices {
@@ -92,32 +93,14 @@ func (p *Printer) group(g group, target suggest.Target) {
 	p.Steps("  ", g, target)
 }
 
-// needsDecision reports whether a finding leaves the user more to do than to apply a safe fix.
-func needsDecision(f doctor.Finding) bool { return f.Fix == nil || !f.Fix.Safe || len(f.Choices) > 0 }
-
 // Steps writes the commands that settle some findings. None is ever left out: the last may rely on all the others.
 func (p *Printer) Steps(indent string, findings []doctor.Finding, target suggest.Target) {
-	for i, line := range StepLines(findings, target) {
+	for i, line := range fleet.StepLines(findings, target) {
 		if i == 0 {
 			p.Line(Plain, indent+"Run:")
 		}
 		p.Line(Cyan, indent+"         "+line)
 	}
-}
-
-// StepLines returns the commands that settle some findings, in order and each once.
-func StepLines(findings []doctor.Finding, target suggest.Target) []string {
-	var steps []suggest.Command
-	seen := map[string]bool{}
-	for i := range findings {
-		for _, step := range suggest.StepsOf(&findings[i]) {
-			if !seen[step.String()] {
-				seen[step.String()] = true
-				steps = append(steps, step)
-			}
-		}
-	}
-	return target.Lines(steps)
 }
 
 func describeRepairs(g group) string {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"time"
 
@@ -12,28 +11,6 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 	"github.com/stack-doctor/stack-doctor/internal/text/words"
 )
-
-// restoreCommands returns the dry runs that would undo what is left of an update's harm.
-func restoreCommands(h *fleet.History, u *fleet.Update) []string {
-	// A longer line might not fit a shell. The URNs are in the state's order, so each line has what the next needs.
-	const urnsPerLine = 200
-	if u.Before == "" {
-		return nil
-	}
-	var commands []string
-	add := func(urns []string, flags ...string) {
-		for part := range slices.Chunk(urns, urnsPerLine) {
-			restore := suggest.Doctor("restore", "--from", u.Before).With(flags...)
-			for _, urn := range part {
-				restore = restore.With("--urn", urn)
-			}
-			commands = append(commands, suggest.Stack{Name: h.Stack}.Line(restore))
-		}
-	}
-	add(u.Lacking)
-	add(u.Damaged, "--overwrite")
-	return commands
-}
 
 func describeUpdate(u *fleet.Update) string {
 	kind := u.Kind
@@ -77,7 +54,7 @@ func (p *Printer) History(source string, h *fleet.History) {
 		if shown < len(lines) {
 			p.Linef(Plain, "    and %d more; --verbose lists them.", len(lines)-shown)
 		}
-		if commands := restoreCommands(h, u); commands != nil {
+		if commands := h.RestoreCommands(u); commands != nil {
 			p.Line(Plain, "    If that was not meant, and the objects still exist, take the entries from the checkpoint before:")
 			for _, command := range commands {
 				p.Line(Cyan, "      "+command)
@@ -91,9 +68,9 @@ func (p *Printer) History(source string, h *fleet.History) {
 		p.Line(Bold, "The last healthy checkpoint: "+describeUpdate(h.Healthy))
 		p.Line(Plain, "  "+h.Healthy.Path)
 	}
-	if h.Updates[len(h.Updates)-1].Errors > 0 {
+	if repair := h.RepairCommand(); repair != "" {
 		p.Line(Plain, "A repair keeps what later updates did, so try that before a restore:")
-		p.Line(Cyan, "  "+suggest.Stack{Name: h.Stack}.Line(suggest.Doctor("fix")))
+		p.Line(Cyan, "  "+repair)
 	}
 }
 
@@ -121,7 +98,7 @@ func HistoryJSON(out io.Writer, h *fleet.History) error {
 	for _, u := range h.Updates {
 		update := jsonUpdate{
 			Checkpoint: u.Path, Kind: u.Kind, Result: u.Result, Time: u.Time, CLIVersion: u.Version, Resources: u.Resources, Errors: u.Errors,
-			Introduced: jsonFindings(u.Introduced, suggest.Target{Stack: suggest.Stack{Name: h.Stack}}), Dropped: orEmpty(u.Dropped), Commands: orEmpty(restoreCommands(h, u)),
+			Introduced: jsonFindings(u.Introduced, suggest.Target{Stack: suggest.Stack{Name: h.Stack}}), Dropped: orEmpty(u.Dropped), Commands: orEmpty(h.RestoreCommands(u)),
 		}
 		if u.Err != nil {
 			update.Error = u.Err.Error()

@@ -6,12 +6,13 @@ import (
 	"strings"
 
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/fleet"
 	"github.com/stack-doctor/stack-doctor/internal/text/mask"
 )
 
 // A List is a selection from a state.
 type List struct {
-	Source    string
+	Source    fleet.Source
 	State     *snapshot.Snapshot
 	Resources []*snapshot.Resource
 }
@@ -117,5 +118,5 @@ func ListJSON(out io.Writer, list List) error {
 		SchemaVersion int            `json:"schemaVersion"`
 		Source        string         `json:"source"`
 		Resources     []jsonResource `json:"resources"`
-	}{schemaVersion, list.Source, resources})
+	}{schemaVersion, list.Source.Name, resources})
 }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -75,14 +76,10 @@ func commandItem(label, command string) []string {
 // ScanMarkdown writes a scan for a pull request or job summary, worst first.
 func ScanMarkdown(out io.Writer, scan Scan) error {
 	m := &markdown{}
-	total := Summarise(scan.Results...)
-	m.block(fmt.Sprintf("## stack-doctor: %s in %s", total, words.Count(total.States, "state")))
+	total := fleet.Summarise(scan.Results...)
+	m.block(fmt.Sprintf("## stack-doctor: %s in %s", Counts(total), words.Count(total.States, "state")))
 	results := slices.DeleteFunc(slices.Clone(scan.Results), func(r *fleet.Result) bool { return r.Skipped })
-	rank := func(r *fleet.Result) int {
-		sum := Summarise(r)
-		return slices.IndexFunc([]int{sum.Unreadable, sum.Errors, sum.Warnings, 1}, func(n int) bool { return n > 0 })
-	}
-	slices.SortStableFunc(results, func(a, b *fleet.Result) int { return rank(a) - rank(b) })
+	slices.SortStableFunc(results, func(a, b *fleet.Result) int { return cmp.Compare(a.Status(), b.Status()) })
 
 	table, size := []string{"| Stack | Source | Resources | Errors | Warnings | Notes | Status |", "| --- | --- | ---: | ---: | ---: | ---: | --- |"}, 0
 	for i, r := range results {
@@ -90,8 +87,8 @@ func ScanMarkdown(out io.Writer, scan Scan) error {
 			table = append(table, "", fmt.Sprintf("And %d more.", len(results)-i))
 			break
 		}
-		sum := Summarise(r)
-		row := fmt.Sprintf("| %s | %s | %d | %d | %d | %d | %s |", cell(stackLabel(r)), cell(r.Name), r.Resources, sum.Errors, sum.Warnings, sum.Notes, status(r))
+		sum := fleet.Summarise(r)
+		row := fmt.Sprintf("| %s | %s | %d | %d | %d | %d | %s |", cell(stackCell(r)), cell(r.Name), r.Resources, sum.Errors, sum.Warnings, sum.Notes, statusText(r))
 		table, size = append(table, row), size+len(row)
 	}
 	m.block(table...)
@@ -100,11 +97,11 @@ func ScanMarkdown(out io.Writer, scan Scan) error {
 		if r.Err != nil {
 			m.block("### "+code(r.Name), "", "Could not be read: "+code(r.Err.Error()))
 		}
-		_, next := nextCommand(r.Findings, scan.Target(r))
-		if next == "" {
+		next := r.NextStep(scan.Target(r))
+		if !next.Needed() {
 			continue
 		}
-		m.block(append([]string{"### " + code(r.Name), ""}, commandItem("Next: ", next)...)...)
+		m.block(append([]string{"### " + code(r.Name), ""}, commandItem("Next: ", next.Command)...)...)
 		for _, g := range groupByCause(r.Findings) {
 			if g[0].Severity > doctor.Note {
 				m.block(markdownGroup(g)...)

@@ -1,13 +1,11 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/stack-doctor/stack-doctor/doctor"
-	"github.com/stack-doctor/stack-doctor/internal/change/guard"
 	"github.com/stack-doctor/stack-doctor/internal/fleet"
 	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 	"github.com/stack-doctor/stack-doctor/internal/text/words"
@@ -22,97 +20,58 @@ type Scan struct {
 	Target func(*fleet.Result) suggest.Target
 }
 
-// A Summary counts what a scan found.
-type Summary struct {
-	States     int `json:"states"`
-	Resources  int `json:"resources"`
-	Errors     int `json:"errors"`
-	Warnings   int `json:"warnings"`
-	Notes      int `json:"notes"`
-	Ignored    int `json:"ignored"`
-	Unreadable int `json:"unreadable"`
-}
-
-// Count returns the summary of some findings.
-func Count(findings []doctor.Finding) Summary {
-	var sum Summary
-	sum.add(findings)
-	return sum
-}
-
-func (sum *Summary) add(findings []doctor.Finding) {
-	for _, f := range findings {
-		switch f.Severity {
-		case doctor.Error:
-			sum.Errors++
-		case doctor.Warning:
-			sum.Warnings++
-		default:
-			sum.Notes++
-		}
+// Counts puts the numbers of findings into words: "1 error, 2 warnings, 0 notes".
+func Counts(sum fleet.Summary) string {
+	parts := []string{
+		words.Count(sum.Errors, "error"), words.Count(sum.Warnings, "warning"), words.Count(sum.Notes, "note"),
 	}
-}
-
-// Summarise counts over states.
-func Summarise(results ...*fleet.Result) Summary {
-	var sum Summary
-	for _, r := range results {
-		if r.Skipped {
-			continue
-		}
-		if r.Err != nil {
-			sum.Unreadable++
-		}
-		sum.States, sum.Resources, sum.Ignored = sum.States+1, sum.Resources+r.Resources, sum.Ignored+r.Ignored
-		sum.add(r.Findings)
-	}
-	return sum
-}
-
-func (sum Summary) String() string {
-	text := words.Count(sum.Errors, "error") + ", " + words.Count(sum.Warnings, "warning") + ", " + words.Count(sum.Notes, "note")
 	if sum.Ignored > 0 {
-		text += fmt.Sprintf(", %d ignored", sum.Ignored)
+		parts = append(parts, fmt.Sprintf("%d ignored", sum.Ignored))
 	}
 	if sum.Unreadable > 0 {
-		text += fmt.Sprintf(", %d unreadable", sum.Unreadable)
+		parts = append(parts, fmt.Sprintf("%d unreadable", sum.Unreadable))
 	}
-	return text
+	return strings.Join(parts, ", ")
 }
 
-// Heading names a state and where it came from.
-func Heading(source, stack, project string, resources int) string {
+// Heading names a state and where it came from: "state.json: stack shop/dev, 5 resources".
+// stack and project are those of the state's URNs, and may be empty.
+func Heading(source fleet.Source, stack, project string, resources int) string {
+	count := words.Count(resources, "resource")
+	name := stackName(project, stack)
 	switch {
 	case stack == "":
-		return fmt.Sprintf("%s: %s", source, words.Count(resources, "resource"))
-	case project == "":
-		return fmt.Sprintf("%s: stack %s, %s", source, stack, words.Count(resources, "resource"))
+		return fmt.Sprintf("%s: %s", source.Name, count)
+	case source.Stack == stack || source.Stack == name:
+		return fmt.Sprintf("stack %s, %s", name, count)
+	case strings.HasSuffix(source.Stack, "/"+name): // the user gave the organization too
+		return fmt.Sprintf("stack %s, %s", source.Stack, count)
 	}
-	return fmt.Sprintf("%s: stack %s of project %s, %s", source, stack, project, words.Count(resources, "resource"))
+	return fmt.Sprintf("%s: stack %s, %s", source.Name, name, count)
+}
+
+// stackName returns "project/stack", or the stack alone if the project is not known.
+func stackName(project, stack string) string {
+	if project == "" {
+		return stack
+	}
+	return project + "/" + stack
 }
 
 // Scan writes the text report.
 func (p *Printer) Scan(scan Scan) {
 	for _, r := range scan.Results {
-		sum := Summarise(r)
-		switch {
-		case r.Skipped:
-			continue
-		case r.Err != nil:
+		switch status := r.Status(); {
+		case status == fleet.NotAState:
+		case status == fleet.Unreadable:
 			for line := range strings.Lines(r.Name + ": " + r.Err.Error()) {
 				p.Line(Red, strings.TrimSuffix(line, "\n"))
 			}
 			p.Blank()
-			continue
-		case scan.Fleet && sum.Errors+sum.Warnings == 0 && (!p.Verbose || sum.Notes == 0):
-			continue
-		}
-		p.Line(Bold, Heading(r.Name, r.StackName, r.Project, r.Resources))
-		p.Findings(r.Findings, scan.Target(r))
-		p.Blank()
-		p.Line(Bold, sum.String()+".")
-		p.nextStep(r, scan.Target(r))
-		if scan.Fleet {
+		case !scan.Fleet:
+			p.state(r, scan.Target(r))
+		case status != fleet.Healthy || p.Verbose && len(r.Findings) > 0: // otherwise its row in the table says all
+			p.state(r, scan.Target(r))
 			p.Blank()
 		}
 	}
@@ -121,75 +80,72 @@ func (p *Printer) Scan(scan Scan) {
 	}
 }
 
-// nextCommand returns what to run next and why, or "" if there is nothing to do.
-func nextCommand(findings []doctor.Finding, target suggest.Target) (why, command string) {
-	fixable := func(safe bool) bool {
-		return slices.ContainsFunc(findings, func(f doctor.Finding) bool {
-			return f.Fix != nil && f.Fix.Safe == safe && (safe || f.Severity > doctor.Note)
-		})
-	}
-	fix := target.Line(suggest.Doctor("fix", "--write"))
-	switch {
-	case guard.HasNullSecrets(findings):
-		return "do not import this file, but export again", target.Stack.Export(suggest.DefaultFile)
-	case fixable(true) && target.Output != "":
-		return "write a repaired export", fix
-	case fixable(true):
-		return "repair it (a backup is kept; without --write it only shows the changes)", fix
-	case fixable(false):
-		return "look at the repairs that need review", target.Line(suggest.Doctor("fix", "--include-review"))
-	case len(findings) > 0 && findings[0].Severity > doctor.Note:
-		return "this takes a decision, not a repair. To read more", suggest.Doctor("checks", findings[0].Check).String()
-	}
-	return "", ""
+func (p *Printer) state(r *fleet.Result, target suggest.Target) {
+	p.Line(Bold, Heading(r.Source, r.StackName, r.Project, r.Resources))
+	p.Findings(r.Findings, target)
+	p.Blank()
+	p.Line(Bold, Counts(fleet.Summarise(r))+".")
+	p.nextStep(r.NextStep(target))
 }
 
-func (p *Printer) nextStep(r *fleet.Result, target suggest.Target) {
-	why, command := nextCommand(r.Findings, target)
-	switch {
-	case command != "":
-		p.Line(Plain, "Next, "+why+":")
-		p.Line(Cyan, "  "+command)
-	case r.Resources == 0:
-		p.Line(Green, "The stack has no resources, so there is nothing to repair.")
-	default:
-		p.Line(Green, "The state is healthy. If a preview still replaces something, ask why:")
-		p.Line(Cyan, "  "+target.Stack.Line(suggest.Doctor("explain")))
+const readMore = "Next, if you want to read more about this check:"
+
+// stepTexts are the lines that lead to the command of the next step.
+var stepTexts = map[fleet.Purpose][]string{
+	fleet.ExportAgain:    {"Next, do not import this file, but export again:"},
+	fleet.RepairToOutput: {"Next, write a repaired export:"},
+	fleet.Repair:         {"Next, repair it (a backup is kept; without --write it only shows the changes):"},
+	fleet.ReviewRepairs:  {"Next, look at the repairs that need review:"},
+	fleet.ChooseOption:   {"This cannot be fixed automatically. Choose one of the options above.", readMore},
+	fleet.FollowAdvice:   {"This cannot be fixed automatically. Follow the advice above.", readMore},
+	fleet.NothingToDo:    {"The stack has no resources, so there is nothing to repair."},
+	fleet.ExplainPreview: {"The state is healthy. If a preview still replaces something, ask why:"},
+}
+
+func (p *Printer) nextStep(step fleet.Step) {
+	style := Green
+	if step.Needed() {
+		style = Plain
+	}
+	for _, line := range stepTexts[step.Purpose] {
+		p.Line(style, line)
+	}
+	if step.Command != "" {
+		p.Line(Cyan, "  "+step.Command)
 	}
 }
 
-func status(r *fleet.Result) string {
-	switch sum := Summarise(r); {
-	case r.Skipped:
-		return "skipped: not a state"
-	case r.Err != nil:
-		return "unreadable"
-	case sum.Errors > 0:
-		return "damaged"
-	case sum.Warnings > 0:
-		return "at risk"
-	case r.Resources == 0:
+var statusTexts = map[fleet.Status]string{
+	fleet.Unreadable: "unreadable",
+	fleet.Damaged:    "damaged",
+	fleet.AtRisk:     "at risk",
+	fleet.Healthy:    "healthy",
+	fleet.NotAState:  "skipped: not a state",
+}
+
+func statusText(r *fleet.Result) string {
+	status := r.Status()
+	if status == fleet.Healthy && r.Resources == 0 {
 		return "healthy (no resources)"
 	}
-	return "healthy"
+	return statusTexts[status]
 }
 
-func stackLabel(r *fleet.Result) string {
-	if label := strings.TrimPrefix(r.Project+"/"+r.StackName, "/"); label != "" {
-		return label
-	}
-	return "-"
-}
+// stackCell names a result's stack in a table.
+func stackCell(r *fleet.Result) string { return cmp.Or(stackName(r.Project, r.StackName), "-") }
 
 func (p *Printer) fleetTable(scan Scan) {
-	total := Summarise(scan.Results...)
-	p.Linef(Bold, "%s, %s: %s.", words.Count(total.States, "state"), words.Count(total.Resources, "resource"), total)
+	total := fleet.Summarise(scan.Results...)
+	states, resources := words.Count(total.States, "state"), words.Count(total.Resources, "resource")
+	p.Linef(Bold, "%s, %s: %s.", states, resources, Counts(total))
 	p.Blank()
 	rows := [][]string{{"STACK", "RESOURCES", "ERRORS", "WARNINGS", "NOTES", "STATUS", "SOURCE"}}
 	for _, r := range scan.Results {
-		sum := Summarise(r)
+		sum := fleet.Summarise(r)
 		rows = append(rows, []string{
-			stackLabel(r), strconv.Itoa(r.Resources), strconv.Itoa(sum.Errors), strconv.Itoa(sum.Warnings), strconv.Itoa(sum.Notes), status(r), r.Name,
+			stackCell(r), strconv.Itoa(r.Resources),
+			strconv.Itoa(sum.Errors), strconv.Itoa(sum.Warnings), strconv.Itoa(sum.Notes),
+			statusText(r), r.Name,
 		})
 	}
 	p.table(rows)

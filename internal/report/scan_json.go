@@ -7,6 +7,7 @@ import (
 	"io"
 
 	"github.com/stack-doctor/stack-doctor/doctor"
+	"github.com/stack-doctor/stack-doctor/internal/fleet"
 	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 	"github.com/stack-doctor/stack-doctor/internal/text/words"
 )
@@ -85,6 +86,6 @@ func ScanJSON(to io.Writer, scan Scan) error {
 		_, _ = out.WriteString("]}")
 		between = ",\n  "
 	}
-	write("\n],\"summary\":", Summarise(scan.Results...), "", "}\n")
+	write("\n],\"summary\":", fleet.Summarise(scan.Results...), "", "}\n")
 	return out.Flush()
 }

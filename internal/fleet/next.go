@@ -1,0 +1,80 @@
+package fleet
+
+import (
+	"slices"
+
+	"github.com/stack-doctor/stack-doctor/doctor"
+	"github.com/stack-doctor/stack-doctor/internal/change/guard"
+	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
+)
+
+// A Purpose is what the step after a scan is for.
+type Purpose int
+
+// The purposes, in the order in which NextStep considers them.
+const (
+	ExportAgain    Purpose = iota // the file has lost its secrets, and must not be imported
+	RepairToOutput                // there are safe fixes, and the file cannot be rewritten in place
+	Repair                        // there are safe fixes
+	ReviewRepairs                 // there are fixes of errors or warnings that need review
+	ChooseOption                  // the worst finding has no fix, but options
+	FollowAdvice                  // the worst finding has no fix and no options
+	NothingToDo                   // the state is empty
+	ExplainPreview                // the state is healthy, so any trouble is in the program
+)
+
+// A Step is what to do after a scan.
+type Step struct {
+	Purpose Purpose
+	Command string // empty for NothingToDo
+}
+
+// Needed reports whether the step is about a finding.
+func (s Step) Needed() bool { return s.Purpose != NothingToDo && s.Purpose != ExplainPreview }
+
+// NextStep returns what to do about a state that could be read. It relies on the worst finding being the first.
+func (r *Result) NextStep(target suggest.Target) Step {
+	hasSafeFix := slices.ContainsFunc(r.Findings, func(f doctor.Finding) bool { return f.Fix != nil && f.Fix.Safe })
+	needsReview := func(f doctor.Finding) bool { return f.Fix != nil && !f.Fix.Safe && f.Severity > doctor.Note }
+	switch {
+	case guard.HasNullSecrets(r.Findings):
+		return Step{ExportAgain, target.Stack.Export(suggest.DefaultFile)}
+	case hasSafeFix && target.Output != "":
+		return Step{RepairToOutput, target.Line(suggest.Doctor("fix", "--write"))}
+	case hasSafeFix:
+		return Step{Repair, target.Line(suggest.Doctor("fix", "--write"))}
+	case slices.ContainsFunc(r.Findings, needsReview):
+		return Step{ReviewRepairs, target.Line(suggest.Doctor("fix", "--include-review"))}
+	case len(r.Findings) > 0 && r.Findings[0].Severity > doctor.Note:
+		return decisionStep(r.Findings[0])
+	case r.Resources == 0:
+		return Step{Purpose: NothingToDo}
+	}
+	return Step{ExplainPreview, target.Stack.Line(suggest.Doctor("explain"))}
+}
+
+func decisionStep(worst doctor.Finding) Step {
+	readMore := suggest.Doctor("checks", worst.Check).String()
+	if len(worst.Choices) > 0 {
+		return Step{ChooseOption, readMore}
+	}
+	return Step{FollowAdvice, readMore}
+}
+
+// NeedsDecision reports whether a finding leaves the user more to do than to apply a safe fix.
+func NeedsDecision(f doctor.Finding) bool { return f.Fix == nil || !f.Fix.Safe || len(f.Choices) > 0 }
+
+// StepLines returns the commands that settle some findings, in order and each once.
+func StepLines(findings []doctor.Finding, target suggest.Target) []string {
+	var steps []suggest.Command
+	seen := map[string]bool{}
+	for i := range findings {
+		for _, step := range suggest.StepsOf(&findings[i]) {
+			if line := step.String(); !seen[line] {
+				seen[line] = true
+				steps = append(steps, step)
+			}
+		}
+	}
+	return target.Lines(steps)
+}

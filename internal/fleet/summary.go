@@ -1,0 +1,80 @@
+package fleet
+
+import "github.com/stack-doctor/stack-doctor/doctor"
+
+// A Summary counts what a scan found. It is part of the scan's JSON.
+type Summary struct {
+	States     int `json:"states"`
+	Resources  int `json:"resources"`
+	Errors     int `json:"errors"`
+	Warnings   int `json:"warnings"`
+	Notes      int `json:"notes"`
+	Ignored    int `json:"ignored"`
+	Unreadable int `json:"unreadable"`
+}
+
+// Count returns the summary of some findings.
+func Count(findings []doctor.Finding) Summary {
+	var sum Summary
+	sum.add(findings)
+	return sum
+}
+
+// Summarise counts over states. A file that was skipped is not a state.
+func Summarise(results ...*Result) Summary {
+	var sum Summary
+	for _, r := range results {
+		if r.Skipped {
+			continue
+		}
+		if r.Err != nil {
+			sum.Unreadable++
+		}
+		sum.States++
+		sum.Resources += r.Resources
+		sum.Ignored += r.Ignored
+		sum.add(r.Findings)
+	}
+	return sum
+}
+
+func (sum *Summary) add(findings []doctor.Finding) {
+	for i := range findings {
+		switch findings[i].Severity {
+		case doctor.Error:
+			sum.Errors++
+		case doctor.Warning:
+			sum.Warnings++
+		default:
+			sum.Notes++
+		}
+	}
+}
+
+// A Status is the overall outcome for one source. A lower one is more urgent.
+type Status int
+
+// The statuses.
+const (
+	Unreadable Status = iota
+	Damaged           // it has errors
+	AtRisk            // it has warnings, and no error
+	Healthy           // it has at most notes
+	NotAState         // it is some other JSON file
+)
+
+// Status returns the overall outcome.
+func (r *Result) Status() Status {
+	sum := Count(r.Findings)
+	switch {
+	case r.Skipped:
+		return NotAState
+	case r.Err != nil:
+		return Unreadable
+	case sum.Errors > 0:
+		return Damaged
+	case sum.Warnings > 0:
+		return AtRisk
+	}
+	return Healthy
+}
