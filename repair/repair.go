@@ -1,4 +1,8 @@
 // Package repair applies the fixes that package doctor proposes. It works in memory and does no I/O.
+//
+// One fix can uncover or enable another, so it scans and fixes in rounds until nothing is left. The result must then
+// pass the same guard as any other edit. If it does not, the checks are tried one at a time, and only the fixes of
+// those that fail are withheld.
 package repair
 
 import (
@@ -7,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/stack-doctor/stack-doctor/doctor"
+	"github.com/stack-doctor/stack-doctor/internal/change/fixes"
 	"github.com/stack-doctor/stack-doctor/internal/change/guard"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/state"
@@ -41,58 +46,57 @@ func Fix(st *state.State, options Options) (*Result, error) {
 	if guard.HasNullSecrets(start.Remaining) && !options.AllowNullSecrets {
 		return nil, errors.New("every secret in the state is null, so importing it would destroy them")
 	}
-	result, err := start.settle(options)
+	choice := fixes.Choice{IncludeReview: options.IncludeReview, Select: options.Select}
+	result, err := start.settle(choice.Picks, options.Evidence)
 	if err != nil {
 		// Fixes that are each right can be wrong together. That must not hold up the others.
-		result = start.settleEachCheck(options)
+		result = start.settleEachCheck(choice, options.Evidence)
 	}
 	return &result, nil
 }
 
-// settle applies the wanted fixes until there are none, and puts the outcome before the guard.
-func (r Result) settle(options Options) (Result, error) {
+// settle applies the picked fixes until there are none, and has the guard check the outcome.
+func (r Result) settle(picks func(doctor.Finding) bool, evidence doctor.Options) (Result, error) {
 	before := snapshot.Of(r.State)
-	r.Fixed = slices.Clip(r.Fixed)
+	r.Fixed = slices.Clip(r.Fixed) // the caller keeps its own list if this attempt fails
 	for range maxRounds {
 		var edits []snapshot.Edit
 		for _, f := range r.Remaining {
-			if options.wants(f) && len(snapshot.EditsOf(f.Fix)) > 0 {
-				edits, r.Fixed = append(edits, snapshot.EditsOf(f.Fix)...), append(r.Fixed, f)
+			if picks(f) && len(snapshot.EditsOf(f.Fix)) > 0 {
+				edits = append(edits, snapshot.EditsOf(f.Fix)...)
+				r.Fixed = append(r.Fixed, f)
 			}
 		}
 		if len(edits) == 0 {
-			return r, guard.Check(before, snapshot.Of(r.State), r.Remaining, options.Evidence)
+			return r, guard.Check(before, snapshot.Of(r.State), r.Remaining, evidence)
 		}
 		edited, err := snapshot.Of(r.State).Apply(edits)
 		if err != nil {
 			return r, err
 		}
 		r.State = (*state.State)(edited.Handle())
-		r.Remaining = doctor.Scan(r.State, options.Evidence)
+		r.Remaining = doctor.Scan(r.State, evidence)
 	}
 	return r, fmt.Errorf("it has not settled after %d rounds", maxRounds)
 }
 
 // settleEachCheck takes the checks in turn, and withholds the fixes of those that fail.
-func (r Result) settleEachCheck(options Options) Result {
+func (r Result) settleEachCheck(choice fixes.Choice, evidence doctor.Options) Result {
 	withheld := map[string]error{}
 	for _, check := range doctor.Checks() {
-		narrowed := options
-		narrowed.Select = func(f doctor.Finding) bool { return f.Check == check.ID && options.wants(f) }
-		if next, err := r.settle(narrowed); err == nil {
-			r = next
-		} else {
+		next, err := r.settle(func(f doctor.Finding) bool { return f.Check == check.ID && choice.Picks(f) }, evidence)
+		if err != nil {
 			withheld[check.ID] = err
+			continue
 		}
+		r = next
 	}
 	for i, f := range r.Remaining {
-		if err := withheld[f.Check]; err != nil && options.wants(f) {
-			r.Remaining[i].Fix, r.Remaining[i].Advice = nil, "The repair was withheld ("+err.Error()+"). Narrow it with --urn, or use `stack-doctor edit`."
+		if err := withheld[f.Check]; err != nil && choice.Picks(f) {
+			r.Remaining[i].Fix = nil
+			r.Remaining[i].Advice = "The repair was withheld (" + err.Error() + "). " +
+				"Narrow it with --urn, or use `stack-doctor edit`."
 		}
 	}
 	return r
-}
-
-func (o Options) wants(f doctor.Finding) bool {
-	return f.Fix != nil && (f.Fix.Safe || o.IncludeReview) && (o.Select == nil || o.Select(f))
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/stack-doctor/stack-doctor/doctor"
 	"github.com/stack-doctor/stack-doctor/internal/change/commit"
 	"github.com/stack-doctor/stack-doctor/internal/change/edit"
+	"github.com/stack-doctor/stack-doctor/internal/change/fixes"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/fleet"
 	"github.com/stack-doctor/stack-doctor/internal/report"
@@ -59,13 +60,11 @@ func (p *program) fix(c *cli.Context) error {
 	if err := (&edit.Selector{URNs: urns}).Unmatched(in.state); err != nil {
 		return named(in.Name, err)
 	}
+	filter := fixes.Filter{None: none, Only: only, Skip: skip, URNs: urns, Ignores: w.known.config.Ignores}
 	options := repair.Options{
 		Evidence: w.known.options(in.state), IncludeReview: c.Bool("include-review"),
 		AllowNullSecrets: true, // the write path decides
-		Select: func(f doctor.Finding) bool {
-			return !none && !w.known.config.Ignores(f) && !slices.Contains(skip, f.Check) &&
-				(only == nil || slices.Contains(only, f.Check)) && (len(urns) == 0 || slices.Contains(urns, f.URN))
-		},
+		Select:           filter.Selects,
 	}
 	result, err := repair.Fix((*state.State)(in.state.Handle()), options)
 	if err != nil {
@@ -114,10 +113,10 @@ func lostEntries(fixed []doctor.Finding) (lost []doctor.Finding) {
 }
 
 // moreWithReview counts the fixes that --include-review would add, by making them: one may lead to others, or be
-// withheld. It counts none if they are all of notes, which are not worth the user's time.
+// withheld.
 func moreWithReview(result *repair.Result, options repair.Options) int {
-	worthIt := func(f doctor.Finding) bool { return f.Fix != nil && f.Severity > doctor.Note && options.Select(f) }
-	if options.IncludeReview || !slices.ContainsFunc(result.Remaining, worthIt) {
+	choice := fixes.Choice{IncludeReview: options.IncludeReview, Select: options.Select}
+	if !choice.WorthReview(result.Remaining) {
 		return 0
 	}
 	options.IncludeReview = true
