@@ -1,17 +1,18 @@
 // Package jsonscan turns the bytes of a user's file into validated JSON text.
 // States, previews and Kubernetes objects all come through it, so they share encodings and limits.
+//
+// A file is read in four steps. Decode decompresses it and converts it to UTF-8. Open finds the document among
+// any messages around it. The caller walks the document with the Scanner, which validates all that it passes.
+// Close checks that no more JSON follows.
 package jsonscan
 
 import (
 	"bytes"
 	"compress/gzip"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
 	"strings"
-	"unicode/utf16"
-	"unicode/utf8"
 	"unsafe"
 
 	"github.com/klauspost/compress/zstd"
@@ -23,7 +24,8 @@ import (
 const MaxSize = 1 << 30
 
 // ErrTooLarge is returned for input over MaxSize.
-var ErrTooLarge = errors.New("the input is larger than 1 GiB, the most that stack-doctor reads; check that this is the right file")
+var ErrTooLarge = errors.New(
+	"the input is larger than 1 GiB, the most that stack-doctor reads; check that this is the right file")
 
 const byteOrderMark = "\uFEFF"
 
@@ -44,8 +46,9 @@ func Decode(data []byte) (string, error) {
 		return "", err
 	}
 	text := String(data)
-	if order := utf16Order(data); order != nil {
-		if text, err = fromUTF16(data, order); err != nil {
+	if order, isUTF16 := utf16Order(data); isUTF16 {
+		text, err = fromUTF16(data, order)
+		if err != nil {
 			return "", err
 		}
 	}
@@ -79,6 +82,7 @@ func decompress(data []byte, limit int) ([]byte, error) {
 	return plain.Bytes(), nil
 }
 
+// inflate decompresses gzip or zstd data into a writer, and returns the size.
 func inflate(to io.Writer, data []byte, limit int) (int, error) {
 	damaged := func(err error) error {
 		return fmt.Errorf("the compressed data is truncated or damaged (%w); copy the file again", err)
@@ -91,7 +95,8 @@ func inflate(to io.Writer, data []byte, limit int) (int, error) {
 		}
 		plain = reader
 	} else {
-		reader, err := zstd.NewReader(bytes.NewReader(data), zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(MaxSize))
+		reader, err := zstd.NewReader(bytes.NewReader(data),
+			zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(MaxSize))
 		if err != nil {
 			return 0, damaged(err)
 		}
@@ -106,43 +111,4 @@ func inflate(to io.Writer, data []byte, limit int) (int, error) {
 		return 0, damaged(err)
 	}
 	return int(size), nil
-}
-
-// utf16Order returns nil unless data is UTF-16: with a mark, or starting with two ASCII characters.
-func utf16Order(data []byte) binary.ByteOrder {
-	if len(data) < 2 {
-		return nil
-	}
-	unmarked := func(char, zero int) bool {
-		return len(data) >= 4 && data[char] != 0 && data[zero] == 0 && data[char+2] != 0 && data[zero+2] == 0
-	}
-	switch {
-	case data[0] == 0xff && data[1] == 0xfe, unmarked(0, 1):
-		return binary.LittleEndian
-	case data[0] == 0xfe && data[1] == 0xff, unmarked(1, 0):
-		return binary.BigEndian
-	}
-	return nil
-}
-
-func fromUTF16(data []byte, order binary.ByteOrder) (string, error) {
-	if len(data)%2 != 0 {
-		return "", errors.New("the UTF-16 text is truncated in the middle of a character; write the file again")
-	}
-	var text strings.Builder
-	text.Grow(len(data) / 2)
-	for i := 0; i < len(data); i += 2 {
-		char := rune(order.Uint16(data[i:]))
-		if utf16.IsSurrogate(char) {
-			var low rune
-			if i += 2; i < len(data) {
-				low = rune(order.Uint16(data[i:]))
-			}
-			if char = utf16.DecodeRune(char, low); char == utf8.RuneError {
-				return "", fmt.Errorf("invalid UTF-16 at byte %d; write the file again", i-2)
-			}
-		}
-		text.WriteRune(char)
-	}
-	return text.String(), nil
 }
