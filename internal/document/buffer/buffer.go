@@ -6,6 +6,7 @@ import (
 	"sync"
 )
 
+// large is the size from which tuning pays.
 const large = 16 << 20
 
 // The collector lets the heap grow by a share of what is live. A large state is nearly all of that and is

@@ -30,7 +30,11 @@ func (e *SyntaxError) Error() string {
 func syntaxError(text string, offset int, cause string) *SyntaxError {
 	before := text[:offset]
 	lineStart := strings.LastIndexByte(before, '\n') + 1
-	return &SyntaxError{strings.Count(before, "\n") + 1, utf8.RuneCountInString(before[lineStart:]) + 1, cause}
+	return &SyntaxError{
+		Line:   strings.Count(before, "\n") + 1,
+		Column: utf8.RuneCountInString(before[lineStart:]) + 1,
+		Cause:  cause,
+	}
 }
 
 // Open returns a scanner at the first JSON object of text, past any lines that a CLI printed above it.
@@ -49,8 +53,9 @@ func Open(text string) (*Scanner, error) {
 		case s.Err() != nil && trimmed[0] == '[' && looksLikeJSON(trimmed):
 			return nil, s.Err()
 		}
-		if start = NextObject(text, start); start < 0 {
-			return nil, errors.New("the input is not JSON: no line starts a JSON object")
+		start = NextObject(text, start)
+		if start < 0 {
+			return nil, errors.New("the input is not JSON: none of its lines starts a JSON object")
 		}
 	}
 	return NewScanner(text, start), nil
@@ -61,13 +66,21 @@ func NextObject(text string, from int) int {
 	for line := range strings.Lines(text[from:]) {
 		start := from + len(line) - len(strings.TrimLeft(line, " \t"))
 		from += len(line)
-		if rest, ok := strings.CutPrefix(text[start:], "{"); ok {
-			if rest = strings.TrimLeft(rest, Whitespace); rest == "" || rest[0] == '"' || rest[0] == '}' {
-				return start
-			}
+		if startsObject(text[start:]) {
+			return start
 		}
 	}
 	return -1
+}
+
+// startsObject tells the start of a JSON object from a message such as "{braces} ...".
+func startsObject(text string) bool {
+	rest, hasBrace := strings.CutPrefix(text, "{")
+	if !hasBrace {
+		return false
+	}
+	rest = strings.TrimLeft(rest, Whitespace)
+	return rest == "" || rest[0] == '"' || rest[0] == '}'
 }
 
 // looksLikeJSON tells a stray piece of JSON from a message such as "[WARN] ...".
@@ -97,12 +110,13 @@ func (s *Scanner) Close(start int) error {
 		return syntaxError(s.text, second, "a second JSON document follows the first")
 	}
 	if looksLikeJSON(rest) {
-		return syntaxError(s.text, offset, "more JSON follows the end of the document, so a bracket is missing or surplus")
+		return syntaxError(s.text, offset,
+			"more JSON follows the end of the document; look above for a missing or an extra bracket")
 	}
 	return nil
 }
 
-// checkUTF8 matters because Pulumi would replace invalid bytes without a word.
+// checkUTF8 reports the first invalid byte in text[start:end]. Pulumi would replace it silently.
 func checkUTF8(text string, start, end int) error {
 	if utf8.ValidString(text[start:end]) {
 		return nil
@@ -110,7 +124,7 @@ func checkUTF8(text string, start, end int) error {
 	for {
 		char, size := utf8.DecodeRuneInString(text[start:end])
 		if char == utf8.RuneError && size == 1 {
-			return syntaxError(text, start, "the text is not UTF-8, so it was saved in another encoding")
+			return syntaxError(text, start, "the text is not UTF-8; save the file as UTF-8, or write it again")
 		}
 		start += size
 	}
@@ -126,7 +140,8 @@ func Check(text string) error {
 func Marks(text string) ([]Mark, error) {
 	s := NewScanner(text, 0)
 	s.Value()
-	if s.Peek(); s.pos < len(text) {
+	s.Peek()
+	if s.pos < len(text) {
 		s.fail(s.pos, "text follows the value")
 	}
 	if s.err != nil {

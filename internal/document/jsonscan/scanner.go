@@ -69,7 +69,8 @@ func (s *Scanner) Offset() int { return s.pos }
 
 // Peek moves to the next token and returns its first byte, or 0 at the end.
 func (s *Scanner) Peek() byte {
-	if s.pos = skipSpace(s.text, s.pos); s.pos < len(s.text) {
+	s.pos = skipSpace(s.text, s.pos)
+	if s.pos < len(s.text) {
 		return s.text[s.pos]
 	}
 	return 0
@@ -86,7 +87,8 @@ func (s *Scanner) TakeMarks() []Mark {
 // Object reads the object at the scanner. It calls member at each value, which must read that value.
 func (s *Scanner) Object(member func(key string)) {
 	for more := s.open('}'); more; more = s.next('}') {
-		if key := s.key(); s.err == nil {
+		key := s.key()
+		if s.err == nil {
 			s.Peek()
 			member(key)
 		}
@@ -95,9 +97,11 @@ func (s *Scanner) Object(member func(key string)) {
 
 // Array reads the array at the scanner. It calls element at each value, which must read that value.
 func (s *Scanner) Array(element func(index int)) {
-	for i, more := 0, s.open(']'); more; i, more = i+1, s.next(']') {
+	index := 0
+	for more := s.open(']'); more; more = s.next(']') {
 		s.Peek()
-		element(i)
+		element(index)
+		index++
 	}
 }
 
@@ -125,9 +129,10 @@ func (s *Scanner) Value() (start, end int) {
 	switch first {
 	case '"':
 		s.quoted()
-		if s.pos-start == len(sig.UnknownStringValue)+2 && s.text[start+1:s.pos-1] == sig.UnknownStringValue {
+		switch text := s.text[start:s.pos]; {
+		case text == `"`+sig.UnknownStringValue+`"`:
 			s.mark(Unknown, start)
-		} else if text := s.text[start:s.pos]; strings.HasPrefix(text, `"@{`) || strings.HasPrefix(text, `"System.`) {
+		case strings.HasPrefix(text, `"@{`), strings.HasPrefix(text, `"System.`):
 			s.mark(Flat, start)
 		}
 	case '{':
@@ -148,6 +153,7 @@ func (s *Scanner) Value() (start, end int) {
 	return start, s.pos
 }
 
+// markedObject reads an object, and marks it if it is special, and its duplicate keys.
 func (s *Scanner) markedObject() {
 	start, base := s.pos, len(s.members)
 	sorted, special := true, false
@@ -169,6 +175,7 @@ func (s *Scanner) markedObject() {
 	s.members = s.members[:base]
 }
 
+// markFlatDefaults marks a list of defaults that has become a string.
 func (s *Scanner) markFlatDefaults(key string, start int) {
 	if key == DefaultsKey && s.err == nil && s.text[start] == '"' {
 		s.mark(Flat, start)
@@ -199,7 +206,8 @@ func (s *Scanner) mark(kind MarkKind, start int) {
 
 // open enters the container at the scanner, and reports whether it has an item.
 func (s *Scanner) open(closer byte) bool {
-	if s.depth++; s.depth > MaxDepth {
+	s.depth++
+	if s.depth > MaxDepth {
 		s.fail(s.pos, fmt.Sprintf("nesting is deeper than %d levels", MaxDepth))
 		return false
 	}
@@ -227,6 +235,7 @@ func (s *Scanner) next(closer byte) bool {
 	return false
 }
 
+// key reads a key and its colon.
 func (s *Scanner) key() string {
 	if s.Peek() != '"' {
 		s.fail(s.pos, "expected a key in double quotes (is there a comma too many?)")
@@ -246,6 +255,7 @@ func (s *Scanner) key() string {
 	return s.text[start+1 : end-1]
 }
 
+// fail records the first error and moves to the end. At the end of the text, the cause is always truncation.
 func (s *Scanner) fail(offset int, cause string) {
 	if s.err == nil {
 		if strings.TrimLeft(s.text[offset:], Whitespace) == "" {

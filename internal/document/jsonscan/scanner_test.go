@@ -14,7 +14,8 @@ import (
 	"github.com/klauspost/compress/zstd"
 )
 
-const sample = `{"a": [1, -0.5e+3, true, false, null, {}, []],` + "\r\n\t" + `        "long enough for eight": "é\u00e9\\\"\/\n and more text"}`
+const sample = `{"a": [1, -0.5e+3, true, false, null, {}, []],` + "\r\n\t" +
+	`        "long enough for eight": "é\u00e9\\\"\/\n and more text"}`
 
 func agreesWithEncodingJSON(t *testing.T, text string) {
 	t.Helper()
@@ -31,7 +32,14 @@ func TestValidationAgreesWithEncodingJSON(t *testing.T) {
 		for range 1 + random.IntN(2) {
 			const pieces = "{}[]\",:\\ \n0-.eEu\x00\x1f\x7f\x80\xa2"
 			i, piece := random.IntN(len(text)), pieces[random.IntN(len(pieces))]
-			text = [][]byte{slices.Insert(slices.Clone(text), i, piece), slices.Delete(slices.Clone(text), i, i+1), text[:i+1]}[random.IntN(3)]
+			switch random.IntN(3) {
+			case 0:
+				text = slices.Insert(text, i, piece)
+			case 1:
+				text = slices.Delete(text, i, i+1)
+			default:
+				text = text[:i+1]
+			}
 			text = append(text, ' ')
 		}
 		agreesWithEncodingJSON(t, string(text))
@@ -70,7 +78,8 @@ func TestDecompressionStopsAtTheLimit(t *testing.T) {
 	}
 	for _, data := range [][]byte{zipped.Bytes(), zstd.EncodeTo(nil, plain)} {
 		whole, err := decompress(data, len(plain))
-		if _, tooLarge := decompress(data, len(plain)-1); err != nil || !bytes.Equal(whole, plain) || !errors.Is(tooLarge, ErrTooLarge) {
+		_, tooLarge := decompress(data, len(plain)-1)
+		if err != nil || !bytes.Equal(whole, plain) || !errors.Is(tooLarge, ErrTooLarge) {
 			t.Errorf("at the limit: %v; past it: %v", err, tooLarge)
 		}
 	}

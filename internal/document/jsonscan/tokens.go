@@ -16,12 +16,14 @@ const (
 	highBits = 0x80 * eachByte
 )
 
+// load8 returns eight bytes as a number, the first one lowest. It compiles to one load.
 func load8(text string, i int) uint64 {
 	b := text[i : i+8]
 	return uint64(b[0]) | uint64(b[1])<<8 | uint64(b[2])<<16 | uint64(b[3])<<24 |
 		uint64(b[4])<<32 | uint64(b[5])<<40 | uint64(b[6])<<48 | uint64(b[7])<<56
 }
 
+// skipSpace returns the offset of the next token. It is apart from skipSpaceRun so that it can be inlined.
 func skipSpace(text string, i int) int {
 	if i < len(text) && text[i] > ' ' {
 		return i
@@ -31,7 +33,7 @@ func skipSpace(text string, i int) int {
 
 func skipSpaceRun(text string, i int) int {
 	for i < len(text) {
-		if c := text[i]; c != ' ' && c != '\n' && c != '\r' && c != '\t' {
+		if !isSpace(text[i]) {
 			break
 		}
 		for i++; i+8 <= len(text); i += 8 {
@@ -44,17 +46,23 @@ func skipSpaceRun(text string, i int) int {
 	return i
 }
 
+func isSpace(c byte) bool { return c == ' ' || c == '\n' || c == '\r' || c == '\t' }
+
+func isPlain(c byte) bool { return c >= ' ' && c != '"' && c != '\\' }
+
 // skipPlain returns the offset of the next quote, backslash or control character, or the end.
 func skipPlain(text string, i int) int {
 	for ; i+8 <= len(text); i += 8 {
 		word := load8(text, i)
-		// Subtracting sets the high bit of the first byte that was below the subtrahend.
+		// XOR turns each quote, or each backslash, into zero. Subtracting then sets the high bit of a byte that was
+		// zero or a control character. A byte that had its high bit before is not ASCII, and does not count.
 		quote, backslash := word^('"'*eachByte), word^('\\'*eachByte)
-		if found := ((quote - eachByte) | (backslash - eachByte) | (word - ' '*eachByte)) &^ word & highBits; found != 0 {
+		borrowed := (quote - eachByte) | (backslash - eachByte) | (word - ' '*eachByte)
+		if found := borrowed &^ word & highBits; found != 0 {
 			return i + bits.TrailingZeros64(found)/8
 		}
 	}
-	for i < len(text) && text[i] >= ' ' && text[i] != '"' && text[i] != '\\' {
+	for i < len(text) && isPlain(text[i]) {
 		i++
 	}
 	return i
@@ -74,14 +82,16 @@ func (s *Scanner) quoted() (escaped bool) {
 			return false
 		}
 		escaped = true
-		var ok bool
-		if i, ok = skipEscape(text, i+1); !ok {
-			s.fail(i, "a string holds an invalid escape")
+		end, ok := skipEscape(text, i+1)
+		if !ok {
+			s.fail(end, "a string holds an invalid escape")
 			return false
 		}
+		i = end
 	}
 }
 
+// skipEscape reads what follows a backslash. It returns where that ends, or where it goes wrong.
 func skipEscape(text string, i int) (int, bool) {
 	if i == len(text) {
 		return i, false
@@ -90,8 +100,9 @@ func skipEscape(text string, i int) (int, bool) {
 	case '"', '\\', '/', 'b', 'f', 'n', 'r', 't':
 		return i + 1, true
 	case 'u':
-		end := i + 5
-		for i++; i < min(end, len(text)) && strings.IndexByte("0123456789abcdefABCDEF", text[i]) >= 0; {
+		end := i + len("u0000")
+		i++
+		for i < min(end, len(text)) && strings.IndexByte("0123456789abcdefABCDEF", text[i]) >= 0 {
 			i++
 		}
 		return i, i == end
@@ -105,7 +116,7 @@ func (s *Scanner) literal(word string) {
 	case strings.HasPrefix(rest, word):
 		s.pos += len(word)
 	case strings.HasPrefix(word, rest):
-		s.fail(len(s.text), "")
+		s.fail(len(s.text), "") // truncated
 	default:
 		s.fail(s.pos, "expected a value")
 	}

@@ -20,7 +20,10 @@ func (v Value) writeCanonical(out *strings.Builder) {
 	switch {
 	case v.IsObject() || v.IsArray():
 		var items []item
-		v.eachItem(func(it item) bool { items = append(items, it); return true })
+		v.eachItem(func(it item) bool {
+			items = append(items, it)
+			return true
+		})
 		slices.SortStableFunc(items, func(a, b item) int { return strings.Compare(a.step.Key, b.step.Key) })
 		out.WriteByte(v.Raw[0])
 		for _, it := range items {
@@ -66,37 +69,49 @@ func appendDifferences(found []Difference, path Path, before, after Value) []Dif
 	}
 	switch {
 	case before.IsSecret() && after.IsSecret():
-		was, is := before.Plaintext(), after.Plaintext()
-		if Equal(before, after) || was.Exists() && Equal(was, is) {
-			return found
-		}
-		return append(found, Difference{path, before, after, !was.Exists() || !is.Exists()})
-	case before.IsArray() && after.IsArray(), before.IsObject() && after.IsObject() && before.opensLike(after):
-		remaining := after.ByStep()
-		for step, child := range before.Children() {
-			if other := remaining[step]; other.Raw != child.Raw {
-				found = appendDifferences(found, append(slices.Clip(path), step), child, other)
-			}
-			delete(remaining, step)
-		}
-		for step, child := range after.Children() {
-			if _, added := remaining[step]; added {
-				found = append(found, Difference{Path: append(slices.Clip(path), step), New: child})
-			}
-		}
+		return appendSecretDifference(found, path, before, after)
+	case comparedByChild(before, after):
+		return appendChildDifferences(found, path, before, after)
+	case mayBeEqual(before, after) && Equal(before, after):
 		return found
-	case before.first() == after.first() || before.IsNumber() && after.IsNumber():
-		if Equal(before, after) {
-			return found
-		}
 	}
 	return append(found, Difference{Path: path, Old: before, New: after})
 }
 
-// opensLike reports whether two objects are compared member by member, which assets and the like are not.
-func (v Value) opensLike(other Value) bool {
-	kind := v.Signature()
-	return kind == other.Signature() && (kind == "" || kind == sig.ResourceReference)
+func appendSecretDifference(found []Difference, path Path, before, after Value) []Difference {
+	was, is := before.Plaintext(), after.Plaintext()
+	if Equal(before, after) || was.Exists() && Equal(was, is) {
+		return found
+	}
+	return append(found, Difference{Path: path, Old: before, New: after, Opaque: !was.Exists() || !is.Exists()})
+}
+
+func appendChildDifferences(found []Difference, path Path, before, after Value) []Difference {
+	remaining := after.ByStep()
+	for step, child := range before.Children() {
+		if other := remaining[step]; other.Raw != child.Raw {
+			found = appendDifferences(found, append(slices.Clip(path), step), child, other)
+		}
+		delete(remaining, step)
+	}
+	for step, child := range after.Children() {
+		if _, added := remaining[step]; added {
+			found = append(found, Difference{Path: append(slices.Clip(path), step), New: child})
+		}
+	}
+	return found
+}
+
+// mayBeEqual is a quick test that spares Equal the values of different JSON types.
+func mayBeEqual(a, b Value) bool { return a.first() == b.first() || a.IsNumber() && b.IsNumber() }
+
+// comparedByChild reports whether two values are containers of one kind. Assets and the like are compared whole.
+func comparedByChild(a, b Value) bool {
+	if !a.IsObject() || !b.IsObject() {
+		return a.IsArray() && b.IsArray()
+	}
+	kind := a.Signature()
+	return kind == b.Signature() && (kind == "" || kind == sig.ResourceReference)
 }
 
 // extraElements returns the differences of two arrays of which one only has more elements than the other,
@@ -112,10 +127,11 @@ func extraElements(path Path, before, after Value) []Difference {
 		return list
 	}
 	short, long := elements(before), elements(after)
-	grew := len(short) < len(long)
 	if len(short) == len(long) {
 		return nil
-	} else if !grew {
+	}
+	grew := len(short) < len(long)
+	if !grew {
 		short, long = long, short
 	}
 	var extras []Difference

@@ -34,8 +34,15 @@ type Splice struct {
 	Text       string
 }
 
-// An Editor turns changes into splices that touch no other byte. It reads each container on their paths once,
-// so a thousand changes to a large value cost what one does.
+// An Editor turns changes into splices that touch no other byte.
+//
+// It walks down from a container with all changes at once. At each level it lists the container's items, and groups
+// the changes by the next step of their paths. A group either goes on below an item, replaces the item's value, or
+// removes or adds an item. A listEdit collects the last two, as they also affect commas and spacing.
+// So each container is read once, and a thousand changes to a large value cost what one does.
+//
+// The text does not change meanwhile, so all offsets stay true. Result sorts the splices, refuses any that overlap,
+// and copies the text once.
 type Editor struct {
 	Text    string
 	Layout  Layout
@@ -56,62 +63,50 @@ func (e *Editor) EditMember(member Value, changes []Change) error {
 	return e.edit(member, marginOf(e.Text, member), changes, 1, strings.Compare)
 }
 
+// edit records the changes to a container that the first depth steps of their paths lead to.
+// lead is the white space before the container's own item.
 func (e *Editor) edit(container Value, lead string, changes []Change, depth int, order KeyOrder) error {
 	here := changes[0].Path[:depth]
 	if !container.IsObject() && !container.IsArray() {
 		return fmt.Errorf("%s is %s, so nothing can be put below it", here, container.Kind())
 	}
 	list := newListEdit(container, lead)
-	position := map[Step]int{}
-	container.eachItem(func(it item) bool {
-		if _, repeated := position[it.step]; repeated {
-			position[it.step] = -1
-		} else {
-			position[it.step] = len(list.items)
-		}
-		list.items = append(list.items, it)
-		return true
-	})
+	positions := map[Step]int{}
+	list.readItems(positions)
 	steps, byStep := groupByStep(changes, depth)
 	for _, step := range steps {
 		if step.IsIndex != container.IsArray() {
 			return fmt.Errorf("%s is %s, which the path does not fit", here, container.Kind())
 		}
-		i, exists := position[step]
-		if i < 0 {
+		i, exists := positions[step]
+		if i == repeatedKey {
 			return fmt.Errorf("%s is a duplicate key, which is never edited", here.Key(step.Key))
 		}
-		whole, inserts, below, err := sortChanges(byStep[step], depth)
+		group, err := splitChanges(byStep[step], depth)
 		if err != nil {
 			return err
 		}
-		for _, raw := range inserts {
-			if !step.IsIndex || step.Index > len(list.items) {
-				return fmt.Errorf("%s has no place for the new element", here)
-			}
-			list.added = append(list.added, addition{before: step.Index, raw: raw})
+		if !list.insert(step, group.inserts) {
+			return fmt.Errorf("%s has no place for the new element", here)
 		}
 		switch {
-		case whole == nil && below == nil:
+		case group.whole == nil && group.below == nil:
 		case exists:
-			err = e.editItem(list, i, whole, below, depth)
+			err = e.editItem(list, i, group, depth)
 		case step.IsIndex:
 			err = fmt.Errorf("%s has no element %d", here, step.Index)
 		default:
-			err = list.addMember(step.Key, whole, below, depth, order)
+			err = list.addMember(step.Key, group, depth, order)
 		}
 		if err != nil {
 			return err
 		}
 	}
-	if container.IsObject() {
-		slices.SortStableFunc(list.added, func(a, b addition) int { return order(a.key, b.key) })
-	} else {
-		slices.SortStableFunc(list.added, func(a, b addition) int { return strings.Compare(a.raw, b.raw) })
-	}
+	list.sortAdded(order)
 	return e.rebuild(list)
 }
 
+// groupByStep groups changes by the step at depth, and lists the steps in the order that they first occur.
 func groupByStep(changes []Change, depth int) ([]Step, map[Step][]Change) {
 	var steps []Step
 	byStep := map[Step][]Change{}
@@ -125,42 +120,50 @@ func groupByStep(changes []Change, depth int) ([]Step, map[Step][]Change) {
 	return steps, byStep
 }
 
-// sortChanges splits the changes that share a step. The same change may be asked for twice; rivals may not.
-func sortChanges(changes []Change, depth int) (whole *Change, inserts []string, below []Change, err error) {
+// itemChanges are the changes whose paths go through one item. Only one of whole and below is set.
+type itemChanges struct {
+	whole   *Change  // sets or deletes the item
+	below   []Change // go on into it
+	inserts []string // new elements before it
+}
+
+// splitChanges sorts out the changes that share a step. One may be asked for twice, but two may not conflict.
+func splitChanges(changes []Change, depth int) (itemChanges, error) {
+	var group itemChanges
 	for _, change := range changes {
 		switch {
 		case len(change.Path) > depth+1:
-			below = append(below, change)
+			group.below = append(group.below, change)
 		case change.Op == Insert:
-			if !slices.Contains(inserts, change.Raw) {
-				inserts = append(inserts, change.Raw)
+			if !slices.Contains(group.inserts, change.Raw) {
+				group.inserts = append(group.inserts, change.Raw)
 			}
-		case whole == nil:
-			whole = &change
-		case whole.Op != change.Op || whole.Raw != change.Raw:
-			return nil, nil, nil, fmt.Errorf("two edits disagree about %s", change.Path)
+		case group.whole == nil:
+			group.whole = &change
+		case group.whole.Op != change.Op || group.whole.Raw != change.Raw:
+			return itemChanges{}, fmt.Errorf("two edits disagree about %s", change.Path)
 		}
 	}
-	if whole != nil && below != nil {
-		return nil, nil, nil, fmt.Errorf("two edits overlap at %s", whole.Path)
+	if group.whole != nil && group.below != nil {
+		return itemChanges{}, fmt.Errorf("two edits overlap at %s", group.whole.Path)
 	}
-	return whole, inserts, below, nil
+	return group, nil
 }
 
-func (e *Editor) editItem(list *listEdit, i int, whole *Change, below []Change, depth int) error {
+func (e *Editor) editItem(list *listEdit, i int, group itemChanges, depth int) error {
 	it := list.items[i]
 	lead := leadBefore(e.Text, it.start)
 	switch {
-	case whole != nil && whole.Op == Delete:
+	case group.whole != nil && group.whole.Op == Delete:
 		list.removed[i] = true
 		return nil
-	case whole == nil && it.value.IsSet():
+	case group.whole == nil && it.value.IsSet():
 		if it.value.IsSecret() {
-			return fmt.Errorf("%s is a secret, which can only be replaced whole", below[0].Path[:depth+1])
+			return fmt.Errorf("%s is a secret, which can only be replaced whole", group.below[0].Path[:depth+1])
 		}
-		return e.edit(it.value, lead, below, depth+1, strings.Compare)
+		return e.edit(it.value, lead, group.below, depth+1, strings.Compare)
 	}
-	raw, err := newValue(whole, below, depth)
+	raw, err := group.newValue(depth)
 	if err != nil {
 		return err
 	}
@@ -174,8 +177,8 @@ func (e *Editor) replace(old Value, lead, raw string) error {
 	return err
 }
 
-func (l *listEdit) addMember(key string, whole *Change, below []Change, depth int, order KeyOrder) error {
-	raw, err := newValue(whole, below, depth)
+func (l *listEdit) addMember(key string, group itemChanges, depth int, order KeyOrder) error {
+	raw, err := group.newValue(depth)
 	if err != nil {
 		return err
 	}
@@ -188,7 +191,8 @@ func (l *listEdit) addMember(key string, whole *Change, below []Change, depth in
 }
 
 // newValue returns the value for a place that has none yet, or is set whole.
-func newValue(whole *Change, below []Change, depth int) (string, error) {
+func (c itemChanges) newValue(depth int) (string, error) {
+	whole, below := c.whole, c.below
 	if whole != nil && whole.Op == Set {
 		return whole.Raw, nil
 	}
@@ -203,10 +207,11 @@ func newValue(whole *Change, below []Change, depth int) (string, error) {
 		if change.Op != Set {
 			return "", fmt.Errorf("%s does not exist", change.Path)
 		}
-		var err error
-		if object, err = Build(object, change.Path[depth+1:], change.Raw); err != nil {
+		built, err := Build(object, change.Path[depth+1:], change.Raw)
+		if err != nil {
 			return "", err
 		}
+		object = built
 	}
 	return object, nil
 }
@@ -228,7 +233,8 @@ func (e *Editor) Result() (string, error) {
 		if splice.Start < done {
 			return "", errors.New("two edits overlap")
 		}
-		out = append(append(out, e.Text[done:splice.Start]...), splice.Text...)
+		out = append(out, e.Text[done:splice.Start]...)
+		out = append(out, splice.Text...)
 		done = splice.End
 	}
 	return jsonscan.String(append(out, e.Text[done:]...)), nil

@@ -1,6 +1,7 @@
 package property
 
 import (
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -8,7 +9,9 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/statetest"
 )
 
-var awkwardKeys = []string{"", "8080", "-1", ":a", "a.b", "a*", "@this", "#", "?", "a|b", `q"`, `b\s`, "ü", "!", "[x]", "{y}", " "}
+var awkwardKeys = []string{
+	"", "8080", "-1", ":a", "a.b", "a*", "@this", "#", "?", "a|b", `q"`, `b\s`, "ü", "!", "[x]", "{y}", " ",
+}
 
 func edit(text string, changes ...Change) (string, error) {
 	document := Value{Raw: strings.TrimSpace(text)}
@@ -19,42 +22,61 @@ func edit(text string, changes ...Change) (string, error) {
 	return editor.Result()
 }
 
+// changeMembers makes random changes to the map, and returns them.
+func changeMembers(random *rand.Rand, members statetest.Map) []Change {
+	var changes []Change
+	for _, key := range awkwardKeys {
+		_, has := members[key]
+		inner := statetest.Pick(random, awkwardKeys)
+		switch {
+		case random.IntN(3) > 0:
+		case has && random.IntN(3) > 0:
+			changes = append(changes, Change{Op: Delete, Path: Keys("members", key)})
+			delete(members, key)
+		case has:
+			changes = append(changes, Change{Path: Keys("members", key), Raw: "[true]"})
+			members[key] = []bool{true}
+		case random.IntN(4) == 0:
+			changes = append(changes, Change{Path: Keys("members", key, inner, inner), Raw: `"<ü>"`})
+			members[key] = statetest.Map{inner: statetest.Map{inner: "<ü>"}}
+		}
+	}
+	return changes
+}
+
+// changeList returns random changes to the list, and what they make of it.
+func changeList(random *rand.Rand, list []int) (changes []Change, result []int) {
+	result = []int{}
+	for i := range len(list) + 1 {
+		if random.IntN(4) == 0 {
+			changes = append(changes, Change{Insert, Keys("list").Index(i), "9"})
+			result = append(result, 9)
+		}
+		switch {
+		case i == len(list):
+		case random.IntN(2) == 0:
+			changes = append(changes, Change{Op: Delete, Path: Keys("list").Index(i)})
+		default:
+			result = append(result, list[i])
+		}
+	}
+	return changes, result
+}
+
 // The model is a map that gets the same changes; its encoding is what Pulumi would write.
 func TestEditsGiveTheBytesOfAFreshEncoding(t *testing.T) {
 	for seed := range 1000 {
 		random := statetest.Rand(seed)
 		members, list := statetest.Map{}, []int{}
 		for i := range random.IntN(5) {
-			members[statetest.Pick(random, awkwardKeys)], list = i, append(list, i)
+			members[statetest.Pick(random, awkwardKeys)] = i
+			list = append(list, i)
 		}
 		before := statetest.Encode(statetest.Map{"list": list, "members": members})
 
-		var changes []Change
-		for _, key := range awkwardKeys {
-			_, has := members[key]
-			switch inner := statetest.Pick(random, awkwardKeys); {
-			case random.IntN(3) > 0:
-			case has && random.IntN(3) > 0:
-				changes = append(changes, Change{Op: Delete, Path: Keys("members", key)})
-				delete(members, key)
-			case has:
-				changes, members[key] = append(changes, Change{Path: Keys("members", key), Raw: "[true]"}), []bool{true}
-			case random.IntN(4) == 0:
-				changes = append(changes, Change{Path: Keys("members", key, inner, inner), Raw: `"<ü>"`})
-				members[key] = statetest.Map{inner: statetest.Map{inner: "<ü>"}}
-			}
-		}
-		kept := []int{}
-		for i := range len(list) + 1 {
-			if random.IntN(4) == 0 {
-				changes, kept = append(changes, Change{Insert, Keys("list").Index(i), "9"}), append(kept, 9)
-			}
-			if i < len(list) && random.IntN(2) == 0 {
-				changes = append(changes, Change{Op: Delete, Path: Keys("list").Index(i)})
-			} else if i < len(list) {
-				kept = append(kept, i)
-			}
-		}
+		changes := changeMembers(random, members)
+		listChanges, kept := changeList(random, list)
+		changes = append(changes, listChanges...)
 		if changes == nil {
 			continue
 		}

@@ -17,6 +17,7 @@ type listEdit struct {
 	added     []addition
 }
 
+// An addition is a new item, and the index of the old one that it goes before.
 type addition struct {
 	before   int
 	key, raw string
@@ -24,6 +25,42 @@ type addition struct {
 
 func newListEdit(container Value, lead string) *listEdit {
 	return &listEdit{container: container, lead: lead, removed: map[int]bool{}}
+}
+
+// repeatedKey is the position of a key that its object has twice.
+const repeatedKey = -1
+
+// readItems lists the container's items, and records the position of each.
+func (l *listEdit) readItems(positions map[Step]int) {
+	l.container.eachItem(func(it item) bool {
+		if _, repeated := positions[it.step]; repeated {
+			positions[it.step] = repeatedKey
+		} else {
+			positions[it.step] = len(l.items)
+		}
+		l.items = append(l.items, it)
+		return true
+	})
+}
+
+// insert adds elements before the one at step, and reports whether there is a place for them.
+func (l *listEdit) insert(step Step, elements []string) bool {
+	for _, raw := range elements {
+		if !step.IsIndex || step.Index > len(l.items) {
+			return false
+		}
+		l.added = append(l.added, addition{before: step.Index, raw: raw})
+	}
+	return true
+}
+
+// sortAdded makes the result independent of the order in which the changes came.
+func (l *listEdit) sortAdded(order KeyOrder) {
+	if l.container.IsObject() {
+		slices.SortStableFunc(l.added, func(a, b addition) int { return order(a.key, b.key) })
+	} else {
+		slices.SortStableFunc(l.added, func(a, b addition) int { return strings.Compare(a.raw, b.raw) })
+	}
 }
 
 // An Element is a value to add to an array, before the element with the given index.
@@ -45,6 +82,7 @@ func (e *Editor) EditArray(array Value, elements []Value, removed map[int]bool, 
 	return e.rebuild(list)
 }
 
+// rebuild records the splices for the items that a list loses and gains. New ones are spaced like its last.
 func (e *Editor) rebuild(list *listEdit) error {
 	if len(list.removed) == 0 && len(list.added) == 0 {
 		return nil
@@ -95,7 +133,8 @@ func (e *Editor) rebuild(list *listEdit) error {
 func (e *Editor) writeAfresh(list *listEdit) error {
 	items := make([]string, len(list.added))
 	for i, added := range list.added {
-		if items[i] = added.raw; list.container.IsObject() {
+		items[i] = added.raw
+		if list.container.IsObject() {
 			items[i] = jsonscan.Quote(added.key) + ":" + added.raw
 		}
 	}

@@ -1,4 +1,3 @@
-// Package property reads and edits Pulumi property values in place, as spans of validated JSON text.
 package property
 
 import (
@@ -64,8 +63,9 @@ func (p Path) String() string {
 
 func isIdentifier(key string) bool {
 	for i, c := range key {
-		letter := c == '_' || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z'
-		if !letter && (i == 0 || c < '0' || c > '9') {
+		isLetter := 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z'
+		isLaterDigit := i > 0 && '0' <= c && c <= '9'
+		if !isLetter && !isLaterDigit && c != '_' {
 			return false
 		}
 	}

@@ -74,7 +74,8 @@ func (v Value) SpecialFault() string {
 	case sig.ResourceReference:
 		return v.referenceFault()
 	case sig.ByteString:
-		if _, err := base64.StdEncoding.DecodeString(v.Get("value").Text()); err != nil || !v.Get("value").IsString() {
+		value := v.Get("value")
+		if _, err := base64.StdEncoding.DecodeString(value.Text()); err != nil || !value.IsString() {
 			return "is a byte string whose value is not base64"
 		}
 	case floatSignature:
@@ -101,8 +102,9 @@ func (v Value) secretFault() string {
 		return "is a secret whose plaintext is not JSON text"
 	}
 	for _, mark := range marks {
-		if mark.Kind == jsonscan.HugeNumber ||
-			mark.Kind == jsonscan.Special && Span(text, int(mark.Start), int(mark.End)).SpecialFault() != "" {
+		marked := Span(text, int(mark.Start), int(mark.End))
+		isMalformed := mark.Kind == jsonscan.Special && marked.SpecialFault() != ""
+		if isMalformed || mark.Kind == jsonscan.HugeNumber {
 			return "is a secret whose plaintext holds a malformed value"
 		}
 	}

@@ -1,3 +1,7 @@
+// Package property reads and edits Pulumi property values in place, as spans of validated JSON text.
+//
+// A Value is such a span, a Map is an object with an index of its members, and a Path leads to a value.
+// Compare finds the differences between two values. An Editor changes values and keeps all other bytes.
 package property
 
 import (
@@ -22,7 +26,8 @@ func Span(text string, start, end int) Value { return Value{text[start:end], sta
 
 // Parse returns text as a value, absent unless it is valid JSON.
 func Parse(text string) Value {
-	if text = strings.Trim(text, jsonscan.Whitespace); text == "" || jsonscan.Check(text) != nil {
+	text = strings.Trim(text, jsonscan.Whitespace)
+	if text == "" || jsonscan.Check(text) != nil {
 		return Value{}
 	}
 	return Value{Raw: text}
@@ -139,6 +144,7 @@ func (v Value) child(want Step) Value {
 	return Value{}
 }
 
+// within turns what gjson found in v into a value with its offset in the document.
 func (v Value) within(result gjson.Result) Value {
 	if !result.Exists() {
 		return Value{}
@@ -206,20 +212,20 @@ func (v Value) ByStep() map[Step]Value {
 // It takes one pass however many there are.
 func (v Value) Locate(marks []jsonscan.Mark) []Path {
 	paths := make([]Path, 0, len(marks))
+	holdsNextMark := func(v Value) bool { return len(paths) < len(marks) && int(marks[len(paths)].Start) < v.End() }
 	var descend func(Value, Path)
 	descend = func(at Value, path Path) {
 		for len(paths) < len(marks) && int(marks[len(paths)].Start) == at.Offset {
 			paths = append(paths, slices.Clone(path))
 		}
-		within := func(v Value) bool { return len(paths) < len(marks) && int(marks[len(paths)].Start) < v.End() }
-		if !within(at) {
+		if !holdsNextMark(at) {
 			return
 		}
 		for step, child := range at.Children() {
-			if within(child) {
+			if holdsNextMark(child) {
 				descend(child, append(path, step))
 			}
-			if !within(at) {
+			if !holdsNextMark(at) {
 				return
 			}
 		}

@@ -12,13 +12,17 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/document/property"
 )
 
-// lineage records, by Origin, the entries whose removal or new identity an edit asked for.
-type lineage map[int]bool
+// namedEntries records, by Origin, the entries whose removal or new identity an edit asked for.
+type namedEntries map[int]bool
 
 // Named reports whether an edit removed the entry with this Origin, or set its URN or ID.
-func (s *Snapshot) Named(origin int) bool { return s.lineage[origin] }
+func (s *Snapshot) Named(origin int) bool { return s.named[origin] }
 
-// Apply returns the snapshot with the edits made. The result is validated and indexed afresh.
+// Apply returns the snapshot with the edits made.
+//
+// It groups the edits by resource, has a property.Editor turn them into splices, and makes all of those in one copy
+// of the text. It then parses that text, so the result is validated and indexed like any state. Sorting is a second
+// round of the same, because it depends on the links that the first one leaves.
 func (s *Snapshot) Apply(edits []Edit) (*Snapshot, error) {
 	if len(edits) == 0 {
 		return s, nil
@@ -26,9 +30,9 @@ func (s *Snapshot) Apply(edits []Edit) (*Snapshot, error) {
 	if s.IsAmbiguous() {
 		return nil, errors.New("the state has a duplicate key outside its resources, so it is not edited")
 	}
-	b := s.collect(edits)
+	set := s.collect(edits)
 	editor := &property.Editor{Text: s.text, Layout: property.LayoutOf(s.document), Splices: s.restateVersion()}
-	if err := b.splice(editor); err != nil {
+	if err := set.splice(editor); err != nil {
 		return nil, err
 	}
 	text, err := editor.Result()
@@ -37,11 +41,12 @@ func (s *Snapshot) Apply(edits []Edit) (*Snapshot, error) {
 	}
 	edited := s
 	if len(editor.Splices) > 0 {
-		if edited, err = s.derive(text, b.entries(), b.lineage); err != nil {
+		edited, err = s.derive(text, set.entries(), set.named)
+		if err != nil {
 			return nil, err
 		}
 	}
-	if b.sort {
+	if set.sort {
 		return edited.sorted()
 	}
 	return edited, nil
@@ -52,63 +57,68 @@ func (s *Snapshot) IsAmbiguous() bool {
 	return slices.ContainsFunc(s.Faults, func(f Fault) bool { return f.Ambiguous })
 }
 
-// A batch is a list of edits, sorted by what they touch.
-type batch struct {
+// An editSet is a list of edits, grouped by what they touch.
+type editSet struct {
 	*Snapshot
 	changes  map[*Resource][]property.Change
 	sections map[string][]property.Change
 	removed  map[int]bool
 	added    []property.Element
 	sort     bool
-	lineage  lineage
+	named    namedEntries
 }
 
-func (s *Snapshot) collect(edits []Edit) *batch {
-	b := &batch{
-		Snapshot: s, changes: map[*Resource][]property.Change{}, sections: map[string][]property.Change{},
-		removed: map[int]bool{}, lineage: lineage{},
+func (s *Snapshot) collect(edits []Edit) *editSet {
+	set := &editSet{
+		Snapshot: s,
+		changes:  map[*Resource][]property.Change{},
+		sections: map[string][]property.Change{},
+		removed:  map[int]bool{},
+		named:    namedEntries{},
 	}
-	maps.Copy(b.lineage, s.lineage)
+	maps.Copy(set.named, s.named)
 	added := map[string]bool{}
 	for _, edit := range edits {
 		r, change := edit.resource, edit.change
 		switch edit.kind {
 		case changeResource:
-			b.changes[r] = append(b.changes[r], change)
+			set.changes[r] = append(set.changes[r], change)
 			if key := change.Path[0].Key; key == "urn" || key == "id" {
-				b.lineage[r.Origin] = true
+				set.named[r.Origin] = true
 			}
 		case changeDeployment:
 			section := change.Path[0].Key
 			change.Path = change.Path[1:]
-			b.sections[section] = append(b.sections[section], change)
+			set.sections[section] = append(set.sections[section], change)
 		case removeResource:
-			b.removed[r.Index], b.lineage[r.Origin] = true, true
+			set.removed[r.Index] = true
+			set.named[r.Origin] = true
 		case addResource:
 			element := property.Element{Before: len(s.Resources), Raw: change.Raw}
 			if r != nil {
 				element.Before = r.Index
 			}
 			if !added[change.Raw] {
-				added[change.Raw], b.added = true, append(b.added, element)
+				added[change.Raw] = true
+				set.added = append(set.added, element)
 			}
 		case sortResources:
-			b.sort = true
-		case restateVersion: // every edit does
+			set.sort = true
+		case restateVersion: // Apply does so for any edit
 		}
 	}
-	return b
+	return set
 }
 
 // spliceResources edits the entries side by side: their splices cannot overlap.
-func (b *batch) spliceResources(editor *property.Editor) error {
+func (set *editSet) spliceResources(editor *property.Editor) error {
 	const perPart = 1000
-	parts := slices.Collect(slices.Chunk(b.All, perPart))
+	parts := slices.Collect(slices.Chunk(set.All, perPart))
 	editors, failures := make([]property.Editor, len(parts)), make([]error, len(parts))
 	var editing sync.WaitGroup
 	for i, part := range parts {
 		editors[i] = property.Editor{Text: editor.Text, Layout: editor.Layout}
-		editing.Go(func() { failures[i] = b.splicePart(&editors[i], part) })
+		editing.Go(func() { failures[i] = set.splicePart(&editors[i], part) })
 	}
 	editing.Wait()
 	for _, part := range editors {
@@ -117,14 +127,14 @@ func (b *batch) spliceResources(editor *property.Editor) error {
 	return cmp.Or(failures...)
 }
 
-func (b *batch) splicePart(editor *property.Editor, resources []*Resource) error {
+func (set *editSet) splicePart(editor *property.Editor, resources []*Resource) error {
 	for _, r := range resources {
-		changes := b.changes[r]
+		changes := set.changes[r]
 		switch {
-		case changes == nil && !b.removed[r.Index]:
+		case changes == nil && !set.removed[r.Index]:
 		case r.IsAmbiguous():
 			return fmt.Errorf("%s has a duplicate key, so it is not edited", r.URN)
-		case !b.removed[r.Index]:
+		case !set.removed[r.Index]:
 			if err := r.edit(editor, changes); err != nil {
 				return fmt.Errorf("%s: %w", r.URN, err)
 			}
@@ -133,66 +143,68 @@ func (b *batch) splicePart(editor *property.Editor, resources []*Resource) error
 	return nil
 }
 
-func (b *batch) splice(editor *property.Editor) error {
-	if err := b.spliceResources(editor); err != nil {
+func (set *editSet) splice(editor *property.Editor) error {
+	if err := set.spliceResources(editor); err != nil {
 		return err
 	}
-	for name, changes := range b.sections {
-		if err := editor.Edit(b.Section(name), changes, strings.Compare); err != nil {
+	for name, changes := range set.sections {
+		if err := editor.Edit(set.Section(name), changes, strings.Compare); err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}
 	}
-	if len(b.removed) == 0 && len(b.added) == 0 {
+	if len(set.removed) == 0 && len(set.added) == 0 {
 		return nil
 	}
-	if len(b.Resources) == 0 {
-		return b.addFirst(editor)
+	if len(set.Resources) == 0 {
+		return set.addFirst(editor)
 	}
-	elements := make([]property.Value, len(b.Resources))
-	for i, r := range b.Resources {
+	elements := make([]property.Value, len(set.Resources))
+	for i, r := range set.Resources {
 		elements[i] = r.Entry
 	}
-	return editor.EditArray(b.Section("resources"), elements, b.removed, b.added)
+	return editor.EditArray(set.Section("resources"), elements, set.removed, set.added)
 }
 
 func (r *Resource) edit(editor *property.Editor, changes []property.Change) error {
 	// Most edits are to inputs, which are a small part of an entry.
-	if r.Inputs.Exists() && !slices.ContainsFunc(changes, func(c property.Change) bool { return len(c.Path) < 2 || c.Path[0].Key != "inputs" }) {
+	isOutsideInputs := func(c property.Change) bool { return len(c.Path) < 2 || c.Path[0].Key != "inputs" }
+	if r.Inputs.Exists() && !slices.ContainsFunc(changes, isOutsideInputs) {
 		return editor.EditMember(r.Inputs.Value, changes)
 	}
 	return editor.Edit(r.Entry, changes, fieldOrder)
 }
 
 // addFirst fills a state that has no resources, and so may lack the list.
-func (b *batch) addFirst(editor *property.Editor) error {
-	if !b.Deployment.Exists() {
+func (set *editSet) addFirst(editor *property.Editor) error {
+	if !set.Deployment.Exists() {
 		return errors.New("the stack has no deployment to add to")
 	}
-	entries := make([]string, len(b.added))
-	for i, element := range b.added {
+	entries := make([]string, len(set.added))
+	for i, element := range set.added {
 		entries[i] = element.Raw
 	}
 	list := property.Change{Path: property.Keys("resources"), Raw: "[" + strings.Join(entries, ",") + "]"}
-	return editor.Edit(b.Deployment, []property.Change{list}, strings.Compare)
+	return editor.Edit(set.Deployment, []property.Change{list}, strings.Compare)
 }
 
 // entries returns what each entry of the result came from: nil for a new one.
-func (b *batch) entries() []*Resource {
+func (set *editSet) entries() []*Resource {
 	addedBefore := map[int]int{}
-	for _, element := range b.added {
+	for _, element := range set.added {
 		addedBefore[element.Before]++
 	}
 	var entries []*Resource
-	for i, r := range b.Resources {
-		if entries = append(entries, make([]*Resource, addedBefore[i])...); !b.removed[i] {
+	for i, r := range set.Resources {
+		entries = append(entries, make([]*Resource, addedBefore[i])...)
+		if !set.removed[i] {
 			entries = append(entries, r)
 		}
 	}
-	return slices.Concat(entries, make([]*Resource, addedBefore[len(b.Resources)]), b.Pending)
+	return slices.Concat(entries, make([]*Resource, addedBefore[len(set.Resources)]), set.Pending)
 }
 
 // derive parses an edited text and ties each of its entries to the one it came from.
-func (s *Snapshot) derive(text string, from []*Resource, named lineage) (*Snapshot, error) {
+func (s *Snapshot) derive(text string, from []*Resource, named namedEntries) (*Snapshot, error) {
 	edited, err := parseText(text, min(s.Version, LatestVersion), s.Version >= completeVersion)
 	if err != nil {
 		return nil, fmt.Errorf("the edited state does not load: %w", err)
@@ -201,11 +213,12 @@ func (s *Snapshot) derive(text string, from []*Resource, named lineage) (*Snapsh
 		return nil, fmt.Errorf("the edited state has %d entries where the edits leave %d", len(edited.All), len(from))
 	}
 	for i, r := range edited.All {
-		if r.Origin = -1; from[i] != nil {
+		r.Origin = -1
+		if from[i] != nil {
 			r.Origin = from[i].Origin
 		}
 	}
-	edited.lineage = named
+	edited.named = named
 	return edited, nil
 }
 
@@ -214,9 +227,11 @@ func (s *Snapshot) sorted() (*Snapshot, error) {
 	editor := &property.Editor{Text: s.text}
 	from := slices.Clone(s.All)
 	for slot, i := range s.Order().sequence {
-		if from[slot] = s.Resources[i]; slot != i {
+		from[slot] = s.Resources[i]
+		if slot != i {
 			old := s.Resources[slot].Entry
-			editor.Splices = append(editor.Splices, property.Splice{Start: old.Offset, End: old.End(), Text: from[slot].Entry.Raw})
+			splice := property.Splice{Start: old.Offset, End: old.End(), Text: from[slot].Entry.Raw}
+			editor.Splices = append(editor.Splices, splice)
 		}
 	}
 	if len(editor.Splices) == 0 {
@@ -226,5 +241,5 @@ func (s *Snapshot) sorted() (*Snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.derive(text, from, s.lineage)
+	return s.derive(text, from, s.named)
 }

@@ -1,5 +1,14 @@
 package snapshot
 
+// The links that sorting could not satisfy form a graph, and each strongly connected component of it is a cycle.
+// Any ranking of the entries breaks a cycle: cut the links that point forwards in that ranking. Finding the
+// smallest cut is NP-hard, so two rankings are tried:
+//
+//   - The state's own order, corrected only for parents and providers, whose links cannot be dropped.
+//     It is the best evidence of which link is the stray one.
+//   - The order of a depth-first search. It is taken if it cuts fewer links, as in a state that is shuffled,
+//     and only links that can be dropped.
+
 import "slices"
 
 // A Cycle is a set of entries that all wait for each other.
@@ -15,63 +24,96 @@ func (c Cycle) Breakable() bool {
 	return !slices.ContainsFunc(c.Cut, func(d Dependent) bool { return !d.Link.Kind.Droppable() })
 }
 
+// breakCycles records in o the cycles that keep entries from being placed, and the links to cut.
 func (s *Snapshot) breakCycles(o *Order, placed placement) {
-	all, fixed := make(graph, len(s.Resources)), make(graph, len(s.Resources))
-	var unmet []Dependent
-	for i, r := range s.Resources {
-		for link := range o.bindings(r) {
-			if placed.metBy[s.need(link)] != nil {
-				continue
-			}
-			unmet, all[i] = append(unmet, Dependent{r, link}), append(all[i], link.Target.Index)
-			if !link.Kind.Droppable() {
-				fixed[i] = append(fixed[i], link.Target.Index)
-			}
-		}
-	}
-	// A loop of parents or providers is cut where it points forwards, so that sorting leaves it as it is.
-	loops := fixed.components()
-	for from := range fixed {
-		fixed[from] = slices.DeleteFunc(fixed[from], func(to int) bool { return loops[to] == loops[from] && to >= from })
-	}
-	// Any ranking of the entries gives a cut: the links that point forwards in it. The state's own order
-	// is the best witness of which link is the stray one, unless it is so shuffled that a search cuts fewer.
-	component, written, searched := all.components(), fixed.ranks(), all.ranks()
-	type cuts struct{ written, searched Cycle }
-	byComponent := map[int]*cuts{}
-	var found []*cuts
+	unmet := s.unmetLinks(o, placed)
+	waits := make(graph, len(s.Resources))
 	for _, d := range unmet {
-		from, to := d.Resource.Index, d.Link.Target.Index
-		if component[from] != component[to] {
-			continue
-		}
-		c := byComponent[component[from]]
-		if c == nil {
-			c = &cuts{}
-			byComponent[component[from]], found = c, append(found, c)
-		}
-		if written[to] >= written[from] {
-			c.written.Cut = append(c.written.Cut, d)
-		}
-		if searched[to] >= searched[from] {
-			c.searched.Cut = append(c.searched.Cut, d)
-		}
+		waits.add(d.edge())
 	}
+	component := waits.components()
+	stateRanks, searchRanks := s.undroppableGraph(unmet).ranks(), waits.ranks()
 	o.cut = map[*Link]bool{}
-	for _, c := range found {
-		cycle := c.written
-		if c.searched.Breakable() && len(c.searched.Cut) < len(cycle.Cut) {
-			cycle = c.searched
+	for _, links := range groupByComponent(unmet, component) {
+		cycle := Cycle{Cut: forwardLinks(links, stateRanks)}
+		searched := Cycle{Cut: forwardLinks(links, searchRanks)}
+		if searched.Breakable() && len(searched.Cut) < len(cycle.Cut) {
+			cycle = searched
 		}
 		for _, d := range cycle.Cut {
 			o.cut[d.Link] = true
 		}
-		first := cycle.Cut[0]
-		route := all.route(first.Link.Target.Index, first.Resource.Index, component)
-		cycle.Loop = []*Resource{first.Resource}
-		for _, i := range route[:len(route)-1] {
+		// The loop is the first link that is cut, and the shortest way back from its target.
+		from, to := cycle.Cut[0].edge()
+		wayBack := waits.route(to, from, component)
+		cycle.Loop = []*Resource{s.Resources[from]}
+		for _, i := range wayBack[:len(wayBack)-1] {
 			cycle.Loop = append(cycle.Loop, s.Resources[i])
 		}
 		o.Cycles = append(o.Cycles, cycle)
 	}
+}
+
+// edge returns the indexes of the two entries that the link joins.
+func (d Dependent) edge() (from, to int) { return d.Resource.Index, d.Link.Target.Index }
+
+// unmetLinks returns the links that no placed entry satisfies.
+func (s *Snapshot) unmetLinks(o *Order, placed placement) []Dependent {
+	var unmet []Dependent
+	for _, r := range s.Resources {
+		for link := range o.bindings(r) {
+			if placed.metBy[s.need(link)] == nil {
+				unmet = append(unmet, Dependent{r, link})
+			}
+		}
+	}
+	return unmet
+}
+
+// undroppableGraph returns the graph of the links to parents and providers. A loop of those is cut where it points
+// forwards, so that sorting leaves it as it is.
+func (s *Snapshot) undroppableGraph(links []Dependent) graph {
+	g := make(graph, len(s.Resources))
+	for _, d := range links {
+		if !d.Link.Kind.Droppable() {
+			g.add(d.edge())
+		}
+	}
+	component := g.components()
+	for from := range g {
+		closesLoop := func(to int) bool { return component[to] == component[from] && to >= from }
+		g[from] = slices.DeleteFunc(g[from], closesLoop)
+	}
+	return g
+}
+
+// groupByComponent returns the links inside each component that has any, in the order of their first links.
+func groupByComponent(links []Dependent, component []int) [][]Dependent {
+	var groups [][]Dependent
+	positions := map[int]int{}
+	for _, d := range links {
+		from, to := d.edge()
+		if component[from] != component[to] {
+			continue
+		}
+		i, known := positions[component[from]]
+		if !known {
+			i = len(groups)
+			positions[component[from]] = i
+			groups = append(groups, nil)
+		}
+		groups[i] = append(groups[i], d)
+	}
+	return groups
+}
+
+// forwardLinks returns the links whose target does not rank before their resource.
+func forwardLinks(links []Dependent, ranks []int) []Dependent {
+	var forward []Dependent
+	for _, d := range links {
+		if from, to := d.edge(); ranks[to] >= ranks[from] {
+			forward = append(forward, d)
+		}
+	}
+	return forward
 }

@@ -73,5 +73,5 @@ func (s *Snapshot) AsExport() (*Snapshot, error) {
 	if layout.Newline == "\r\n" {
 		text = strings.TrimSuffix(text, "\n") + layout.Newline
 	}
-	return s.derive(text, s.All, s.lineage)
+	return s.derive(text, s.All, s.named)
 }

@@ -85,6 +85,10 @@ func fieldIndex(key string, from int) int {
 	return slices.IndexFunc(fields, func(f field) bool { return strings.EqualFold(f.name, key) })
 }
 
+// IsField reports whether Pulumi knows a key of a resource. An import drops any other.
+func IsField(key string) bool { return fieldIndex(key, 0) >= 0 }
+
+// fieldOrder sorts keys as Pulumi writes them.
 func fieldOrder(a, b string) int { return cmp.Compare(fieldIndex(a, 0), fieldIndex(b, 0)) }
 
 // FieldSince returns the first format that has a resource field.
@@ -123,19 +127,29 @@ func (sh shape) problem(v property.Value) string {
 	case textListMapShape, propertiesShape:
 		return want(v.IsObject(), "an object")
 	case timeoutsShape:
-		return want(v.IsObject() && membersAre(v, property.Value.IsNumber, "create", "update", "delete", "read"),
-			"an object of numbers")
+		return want(isTimeouts(v), "an object of numbers")
 	case framesShape:
-		ok := v.IsArray()
-		for _, frame := range v.Elements() {
-			ok = ok && (!frame.IsSet() || frame.IsObject() && membersAre(frame, property.Value.IsString, "sourcePosition"))
-		}
-		return want(ok, "an array of source positions")
-	case propertyShape:
+		return want(isStackTrace(v), "an array of source positions")
+	case propertyShape: // any value will do
 	}
 	return ""
 }
 
+func isTimeouts(v property.Value) bool {
+	return v.IsObject() && membersAre(v, property.Value.IsNumber, "create", "update", "delete", "read")
+}
+
+func isStackTrace(v property.Value) bool {
+	for _, frame := range v.Elements() {
+		isFrame := frame.IsObject() && membersAre(frame, property.Value.IsString, "sourcePosition")
+		if frame.IsSet() && !isFrame {
+			return false
+		}
+	}
+	return v.IsArray()
+}
+
+// membersAre reports whether the members with these keys, in any letter case, are null or pass the test.
 func membersAre(object property.Value, test func(property.Value) bool, keys ...string) bool {
 	for key, member := range object.Members() {
 		named := slices.ContainsFunc(keys, func(k string) bool { return strings.EqualFold(k, key) })

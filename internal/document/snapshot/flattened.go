@@ -55,6 +55,8 @@ func namesAType(key string) bool {
 	return strings.HasSuffix(key, "type") || strings.HasSuffix(key, "typename") || key == "outputtypes"
 }
 
+// flatteningOfMembers judges the key=value pairs between @{ and }. PowerShell prints values bare, so a quote or
+// a variable shows that this is source.
 func flatteningOfMembers(members []string) Flattening {
 	if !flatMember.MatchString(members[0]) {
 		return NotFlattened
@@ -88,7 +90,7 @@ func (s *Snapshot) mayBeFlattened() bool {
 type depthSurvey struct {
 	*jsonscan.Scanner
 	text    string
-	least   Flattening
+	least   Flattening // that counts as flattened
 	isState bool
 	deepest int            // the depth of the deepest container so far; the document's is 0
 	first   property.Value // the first flattened value in a container of that depth
@@ -100,7 +102,7 @@ func (d *depthSurvey) visit(outer, key string, depth int) {
 	if (opening == '{' || opening == '[') && depth > d.deepest {
 		d.deepest, d.first = depth, property.Value{}
 	}
-	if depth == 1 && (key == "deployment" || key == "checkpoint" || key == "latest") {
+	if depth == 1 && holdsDeployment(key) {
 		d.isState = true
 	}
 	switch opening {
@@ -113,12 +115,18 @@ func (d *depthSurvey) visit(outer, key string, depth int) {
 		d.Array(func(int) { d.visit("", key, depth+1) })
 	default:
 		start, end := d.Value()
-		if d.Err() == nil && opening == '"' && depth > d.deepest && !d.first.Exists() {
+		isBottomString := opening == '"' && depth > d.deepest
+		if isBottomString && d.Err() == nil && !d.first.Exists() {
 			d.consider(outer, key, property.Span(d.text, start, end))
 		}
 	}
 }
 
+func holdsDeployment(key string) bool {
+	return key == "deployment" || key == "checkpoint" || key == "latest"
+}
+
+// consider records a string at the bottom of the document, if it looks flattened enough.
 func (d *depthSurvey) consider(outer, key string, value property.Value) {
 	verdict := FlatteningOf(key, value.Text())
 	if outer == "propertyDependencies" { // it holds only lists

@@ -42,9 +42,10 @@ type usage struct {
 	features   []string
 }
 
+// usageBeyond surveys the state for what the given format lacks, and for the features in use.
 func (s *Snapshot) usageBeyond(version int) usage {
 	var u usage
-	meet := func(name string, since int) {
+	record := func(name string, since int) {
 		if since > version && u.newerField == "" {
 			u.newerField = name
 		}
@@ -52,7 +53,7 @@ func (s *Snapshot) usageBeyond(version int) usage {
 	for _, r := range slices.Concat(s.Resources, s.Pending) {
 		for key, value := range r.Entry.Members() {
 			if i := fieldIndex(key, 0); i >= 0 && !value.IsEmpty() && fields[i].shape.problem(value) == "" {
-				meet(fields[i].name, fields[i].since)
+				record(fields[i].name, fields[i].since)
 				u.addFeature(featureOfField[fields[i].name])
 			}
 		}
@@ -61,8 +62,9 @@ func (s *Snapshot) usageBeyond(version int) usage {
 		}
 	}
 	for name := range s.Deployment.Members() {
-		if name = strings.ToLower(name); !s.sections[name].IsEmpty() {
-			meet(name, sectionSince[name])
+		name = strings.ToLower(name)
+		if !s.sections[name].IsEmpty() {
+			record(name, sectionSince[name])
 		}
 	}
 	if !s.sections["snippets"].IsEmpty() {
@@ -80,13 +82,13 @@ func (u *usage) addFeature(name string) {
 }
 
 // settleVersion raises an old or absent version to what Pulumi would write for the fields that the state holds.
-// modern vouches for a state without a version that it is not of format 1.
-func (s *Snapshot) settleVersion(stated property.Value, modern bool) {
+// If pastFormat1 is set, a state without a version is known to be newer.
+func (s *Snapshot) settleVersion(stated property.Value, pastFormat1 bool) {
 	if s.Version >= completeVersion {
 		return
 	}
 	u := s.usageBeyond(s.Version)
-	if u.newerField == "" && (stated.Exists() || !modern) {
+	if u.newerField == "" && (stated.Exists() || !pastFormat1) {
 		return
 	}
 	if stated.Exists() {

@@ -5,6 +5,8 @@ import "slices"
 // A graph lists, for each node, the nodes that it points to.
 type graph [][]int
 
+func (g graph) add(from, to int) { g[from] = append(g[from], to) }
+
 // walk appends the nodes that root reaches and seen lacks, each after those it points to.
 // It keeps its own stack, because a chain can be as long as the state.
 func (g graph) walk(root int, seen []bool, done []int) []int {
@@ -16,12 +18,15 @@ func (g graph) walk(root int, seen []bool, done []int) []int {
 	for stack := []frame{{root, 0}}; len(stack) > 0; {
 		top := &stack[len(stack)-1]
 		if top.edge == len(g[top.node]) {
-			done, stack = append(done, top.node), stack[:len(stack)-1]
+			done = append(done, top.node)
+			stack = stack[:len(stack)-1]
 			continue
 		}
 		next := g[top.node][top.edge]
-		if top.edge++; !seen[next] {
-			seen[next], stack = true, append(stack, frame{next, 0})
+		top.edge++
+		if !seen[next] {
+			seen[next] = true
+			stack = append(stack, frame{next, 0})
 		}
 	}
 	return done
@@ -50,7 +55,7 @@ func (g graph) components() []int {
 	reversed := make(graph, len(g))
 	for from, edges := range g {
 		for _, to := range edges {
-			reversed[to] = append(reversed[to], from)
+			reversed.add(to, from)
 		}
 	}
 	component, seen := make([]int, len(g)), make([]bool, len(g))
@@ -68,7 +73,8 @@ func (g graph) route(from, to int, component []int) []int {
 	for queue := []int{from}; len(queue) > 0; queue = queue[1:] {
 		for _, next := range g[queue[0]] {
 			if _, seen := cameFrom[next]; !seen && component[next] == component[from] {
-				cameFrom[next], queue = queue[0], append(queue, next)
+				cameFrom[next] = queue[0]
+				queue = append(queue, next)
 			}
 		}
 	}

@@ -1,5 +1,14 @@
 package snapshot
 
+// Pulumi needs each entry to come after those that it links to. Many orders do that, and a repair wants one that
+// moves few entries, so that its diff is small. The analysis goes like this:
+//
+//  1. If no link points forwards, the order is right. This is all that a healthy state pays.
+//  2. delay sorts by holding each entry back until what it needs is placed (Kahn's algorithm, lowest index first).
+//  3. If that leaves entries over, there are cycles. Some links are cut (cycles.go), and delay runs again.
+//  4. hoist sorts the other way, by pulling what an entry needs in front of it (a depth-first postorder).
+//  5. fewerMoves takes, for each stretch in which the two differ, the one that moves fewer entries.
+
 import (
 	"container/heap"
 	"iter"
@@ -33,11 +42,20 @@ func (o *Order) Misplaced(r *Resource) iter.Seq[*Link] {
 	}
 }
 
+func (o *Order) isMisplaced(r *Resource) bool {
+	for range o.Misplaced(r) {
+		return true
+	}
+	return false
+}
+
 // bindings yields the links that constrain where r can go.
 func (o *Order) bindings(r *Resource) iter.Seq[*Link] {
 	return func(yield func(*Link) bool) {
 		for i := range r.Links {
-			if link := &r.Links[i]; link.Target != nil && r.Binds(link) && !o.cut[link] && !yield(link) {
+			link := &r.Links[i]
+			constrains := link.Target != nil && r.Binds(link) && !o.cut[link]
+			if constrains && !yield(link) {
 				return
 			}
 		}
@@ -46,13 +64,7 @@ func (o *Order) bindings(r *Resource) iter.Seq[*Link] {
 
 func (s *Snapshot) analyseOrder() *Order {
 	o := &Order{}
-	inOrder := !slices.ContainsFunc(s.Resources, func(r *Resource) bool {
-		for range o.Misplaced(r) {
-			return true
-		}
-		return false
-	})
-	if inOrder {
+	if !slices.ContainsFunc(s.Resources, o.isMisplaced) {
 		return o
 	}
 	delayed := s.delay(o)
@@ -64,7 +76,8 @@ func (s *Snapshot) analyseOrder() *Order {
 	return o
 }
 
-// A link is satisfied by any entry with its URN, or any provider with its URN and ID. need numbers those sets.
+// need numbers what a link waits for. That is not one entry: any with its URN will do, or for a provider link any
+// with its URN and ID. A URN has the index of its first entry, and a provider's need comes after all of those.
 func (s *Snapshot) need(link *Link) int {
 	if link.Kind == ProviderLink {
 		return len(s.Resources) + link.Target.Index
@@ -72,6 +85,7 @@ func (s *Snapshot) need(link *Link) int {
 	return link.Target.Index
 }
 
+// A placement is the result of delay.
 type placement struct {
 	sequence []int
 	metBy    []*Resource // by need: the first entry placed that meets it
@@ -98,7 +112,8 @@ func (s *Snapshot) delay(o *Order) placement {
 		}
 		p.metBy[need] = by
 		for _, i := range waiting[need] {
-			if unmet[i]--; unmet[i] == 0 {
+			unmet[i]--
+			if unmet[i] == 0 {
 				heap.Push(ready, i)
 			}
 		}
@@ -110,7 +125,8 @@ func (s *Snapshot) delay(o *Order) placement {
 		if r.URN == "" {
 			continue
 		}
-		if meet(s.byURN[r.URN].Index, r); r.IsProvider() {
+		meet(s.byURN[r.URN].Index, r)
+		if r.IsProvider() {
 			meet(count+s.providers[r.Reference()].Index, r)
 		}
 	}
@@ -135,7 +151,9 @@ func fewerMoves(a, b []int) []int {
 	merged := make([]int, 0, len(a))
 	highest := -1
 	for i := range a {
-		if highest = max(highest, a[i], b[i]); highest > i {
+		// A stretch ends where both orders have placed exactly the entries up to i.
+		highest = max(highest, a[i], b[i])
+		if highest > i {
 			continue
 		}
 		fromA, fromB := a[len(merged):i+1], b[len(merged):i+1]
@@ -154,7 +172,8 @@ func Moved(sequence []int) []int {
 	previous := make([]int, len(sequence))
 	for i, index := range sequence {
 		length, _ := slices.BinarySearchFunc(tails, index, func(tail, index int) int { return sequence[tail] - index })
-		if previous[i] = -1; length > 0 {
+		previous[i] = -1
+		if length > 0 {
 			previous[i] = tails[length-1]
 		}
 		if length == len(tails) {
@@ -166,7 +185,8 @@ func Moved(sequence []int) []int {
 		return nil
 	}
 	var moved []int
-	for i, stays := len(sequence)-1, tails[len(tails)-1]; i >= 0; i-- {
+	stays := tails[len(tails)-1]
+	for i := len(sequence) - 1; i >= 0; i-- {
 		if i == stays {
 			stays = previous[i]
 		} else {
@@ -177,6 +197,7 @@ func Moved(sequence []int) []int {
 	return moved
 }
 
+// An indexHeap gives the lowest index first, so that entries keep their order where they can.
 type indexHeap struct{ sort.IntSlice }
 
 func (h *indexHeap) Push(index any) {

@@ -17,6 +17,17 @@ const ExportCommand = "pulumi stack export --file state.json"
 // ErrNotState marks well-formed JSON that is something other than a Pulumi state.
 var ErrNotState = errors.New("not a Pulumi state")
 
+// The keys that Pulumi reads in the objects around the resources.
+var (
+	envelopeKeys   = []string{"version", "features", "deployment", "checkpoint", "stack", "latest"}
+	checkpointKeys = []string{"stack", "latest"}
+	deploymentKeys = []string{
+		"manifest", "secrets_providers", "resources", "pending_operations", "metadata", "snippets", "extensions",
+	}
+	manifestKeys  = []string{"time", "magic", "version", "plugins"}
+	operationKeys = []string{"resource", "type"}
+)
+
 // Parse decodes and indexes an export or a checkpoint. It keeps data, which must not change afterwards.
 func Parse(data []byte) (*Snapshot, error) {
 	text, err := jsonscan.Decode(data)
@@ -40,19 +51,20 @@ func Parse(data []byte) (*Snapshot, error) {
 }
 
 // parseText reads the resources as the given format, and again if the state turns out to be of another:
-// the version may come last in the text. modern vouches for a state without one that it is not of format 1.
-func parseText(text string, version int, modern bool) (*Snapshot, error) {
+// the version may come last in the text. If pastFormat1 is set, a state without a version is known to be newer.
+func parseText(text string, version int, pastFormat1 bool) (*Snapshot, error) {
 	scanner, err := jsonscan.Open(text)
 	if err != nil {
 		return nil, err
 	}
 	p := &parser{reader: newReader(scanner, text, version), snapshot: &Snapshot{text: text}}
-	if len(text) >= leastShare { // a smaller text stays in the processor's cache anyway
+	if len(text) >= smallestBatch { // a smaller text stays in the processor's cache anyway
 		p.startInterning()
 	}
 	s, start := p.snapshot, scanner.Offset()
-	envelope := p.object([]string{"version", "features", "deployment", "checkpoint", "stack", "latest"}, p.envelopeMember)
-	if s.document = p.since(start); scanner.Err() == nil {
+	envelope := p.object(envelopeKeys, p.envelopeMember)
+	s.document = p.since(start)
+	if scanner.Err() == nil {
 		if err := recognise(s.document, envelope); err != nil {
 			return nil, err
 		}
@@ -64,10 +76,10 @@ func parseText(text string, version int, modern bool) (*Snapshot, error) {
 		return nil, err
 	}
 	// Format 1 is older than providers, and than projects in a stack's name.
-	modern = modern || s.Project != "" || slices.ContainsFunc(s.Resources, (*Resource).IsProvider)
-	s.settleVersion(envelope["version"], modern)
+	pastFormat1 = pastFormat1 || s.Project != "" || slices.ContainsFunc(s.Resources, (*Resource).IsProvider)
+	s.settleVersion(envelope["version"], pastFormat1)
 	if min(s.Version, completeVersion) != min(version, completeVersion) {
-		return parseText(text, s.Version, modern)
+		return parseText(text, s.Version, pastFormat1)
 	}
 	s.All = slices.Concat(s.Resources, s.Pending)
 	for i, r := range s.All {
@@ -77,6 +89,7 @@ func parseText(text string, version int, modern bool) (*Snapshot, error) {
 	return s, nil
 }
 
+// A parser reads the objects around the resources, and leaves those to its reader.
 type parser struct {
 	*reader
 	snapshot   *Snapshot
@@ -95,8 +108,9 @@ func (p *parser) object(known []string, read func(name string) bool) map[string]
 			p.TakeMarks()
 		}
 		if i >= 0 {
-			p.snapshot.Faults = append(p.snapshot.Faults, ambiguity(key, known[i], members[known[i]], p.since(start))...)
-			members[known[i]] = p.since(start)
+			name, value := known[i], p.since(start)
+			p.snapshot.Faults = append(p.snapshot.Faults, ambiguity(key, name, members[name], value)...)
+			members[name] = value
 		}
 	})
 	return members
@@ -108,11 +122,10 @@ func (p *parser) envelopeMember(name string) bool {
 	}
 	switch name {
 	case "deployment", "latest":
-		known := []string{"manifest", "secrets_providers", "resources", "pending_operations", "metadata", "snippets", "extensions"}
 		p.snapshot.Resources, p.snapshot.Pending = nil, nil
-		p.snapshot.sections = p.object(known, p.deploymentMember)
+		p.snapshot.sections = p.object(deploymentKeys, p.deploymentMember)
 	case "checkpoint":
-		p.checkpoint = p.object([]string{"stack", "latest"}, p.envelopeMember)
+		p.checkpoint = p.object(checkpointKeys, p.envelopeMember)
 	default:
 		return false
 	}
@@ -123,11 +136,11 @@ func (p *parser) deploymentMember(name string) bool {
 	s := p.snapshot
 	switch {
 	case name == "manifest" && p.Peek() == '{':
-		p.object([]string{"time", "magic", "version", "plugins"}, func(string) bool { return false })
+		p.object(manifestKeys, func(string) bool { return false })
 	case p.Peek() != '[':
 		return false
 	case name == "resources":
-		s.Resources = p.resources(leastShare)
+		s.Resources = p.resources(smallestBatch)
 	case name == "pending_operations" && p.version > 1:
 		s.Pending = nil
 		p.Array(func(int) { s.Pending = append(s.Pending, p.operation()) })
@@ -137,12 +150,13 @@ func (p *parser) deploymentMember(name string) bool {
 	return true
 }
 
+// operation reads a pending operation. It returns its resource, or an empty one with a fault.
 func (p *parser) operation() *Resource {
 	var r *Resource
 	var members map[string]property.Value
 	start := p.Offset()
 	if p.Peek() == '{' {
-		members = p.object([]string{"resource", "type"}, func(name string) bool {
+		members = p.object(operationKeys, func(name string) bool {
 			if name == "resource" {
 				r = p.resource()
 			}
@@ -167,8 +181,8 @@ func (p *parser) operation() *Resource {
 
 // recognise names the files that people hand over by mistake.
 func recognise(document property.Value, envelope map[string]property.Value) error {
-	has := func(name string) bool { return envelope[name].Exists() }
-	if has("deployment") || envelope["checkpoint"].IsObject() || !has("version") && envelope["stack"].IsString() && envelope["latest"].IsObject() {
+	isBareCheckpoint := !envelope["version"].Exists() && envelope["stack"].IsString() && envelope["latest"].IsObject()
+	if envelope["deployment"].Exists() || envelope["checkpoint"].IsObject() || isBareCheckpoint {
 		return nil
 	}
 	what := `the JSON has no "deployment" or "checkpoint"`
@@ -187,27 +201,30 @@ func recognise(document property.Value, envelope map[string]property.Value) erro
 	return fmt.Errorf("%w: %s", ErrNotState, what)
 }
 
+// interpret finds the deployment, the version and the features in the envelope, and checks their types.
 func (p *parser) interpret(envelope map[string]property.Value) error {
 	s := p.snapshot
 	s.Deployment, s.features = envelope["deployment"], envelope["features"]
 	version := envelope["version"].Raw
 	switch {
 	case s.Deployment.Exists() && (p.checkpoint != nil || envelope["latest"].Exists()):
-		return errors.New("the JSON is both an export and a checkpoint")
+		return errors.New(`the JSON has both the "deployment" of an export and the keys of a checkpoint`)
 	case !s.Deployment.Exists():
 		if p.checkpoint == nil { // the oldest checkpoints have no envelope, nor has what `sst state export` prints
 			p.checkpoint, version = envelope, "1"
 		}
 		s.Checkpoint, s.Deployment = true, p.checkpoint["latest"]
 		name := strings.Split(p.checkpoint["stack"].Text(), "/")
-		if s.Stack = name[len(name)-1]; len(name) == 3 {
+		s.Stack = name[len(name)-1]
+		if len(name) == 3 { // organization/project/stack
 			s.Project = name[1]
 		}
 	}
-	var err error
-	if s.Version, err = strconv.Atoi(version); err != nil || s.Version < 1 {
-		return fmt.Errorf(`%w: its "version" is missing or not a format number`, ErrNotState)
+	number, err := strconv.Atoi(version)
+	if err != nil || number < 1 {
+		return fmt.Errorf(`%w: its "version" is missing, or is not a whole number such as 3`, ErrNotState)
 	}
+	s.Version = number
 	if problem := textListShape.problem(s.features); problem != "" {
 		return fmt.Errorf(`line %d: "features" %s`, lineOf(s.text, s.features), problem)
 	}
@@ -216,7 +233,8 @@ func (p *parser) interpret(envelope map[string]property.Value) error {
 		return fmt.Errorf("line %d: the deployment %s", lineOf(s.text, s.Deployment), problem)
 	}
 	if !s.Deployment.IsSet() {
-		s.Deployment, s.Resources, s.Pending, s.sections = property.Value{}, nil, nil, nil
+		s.Deployment, s.sections = property.Value{}, nil
+		s.Resources, s.Pending = nil, nil
 	}
 	return s.checkResourcesKey()
 }
@@ -233,8 +251,9 @@ func (s *Snapshot) checkResourcesKey() error {
 	for _, container := range []property.Value{s.Deployment, s.document} {
 		for key, member := range container.Members() {
 			if member.At(property.Path{}.Index(0).Key("urn")).Exists() {
-				return fmt.Errorf(`line %d: the resources are under %q, where Pulumi does not look, so importing this file would empty the stack. `+
-					`They belong in the deployment's one "resources"`, lineOf(s.text, member), key)
+				return fmt.Errorf(`line %d: the resources are under %q, where Pulumi does not look, `+
+					`so importing this file would empty the stack. Move them to "resources" in the deployment`,
+					lineOf(s.text, member), key)
 			}
 		}
 	}

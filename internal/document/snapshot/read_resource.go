@@ -2,7 +2,6 @@ package snapshot
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/stack-doctor/stack-doctor/internal/document/jsonscan"
 	"github.com/stack-doctor/stack-doctor/internal/document/property"
@@ -25,50 +24,27 @@ type reader struct {
 	seen    []property.Value // by field
 }
 
+func newReader(scanner *jsonscan.Scanner, text string, version int) *reader {
+	return &reader{Scanner: scanner, text: text, version: version, seen: make([]property.Value, len(fields))}
+}
+
+// value reads any value.
 func (rd *reader) value() property.Value {
 	start, end := rd.Value()
 	return property.Span(rd.text, start, end)
 }
 
-func (rd *reader) intern(text string) string {
-	if rd.interned == nil {
-		return text
-	}
-	kept, known := rd.interned[text]
-	if !known {
-		kept = strings.Clone(text)
-		rd.interned[kept] = kept
-	}
-	return kept
-}
-
-// internKeys goes by the last resource of the type, which mostly has the same keys.
-func (rd *reader) internKeys(typ, field string) {
-	if rd.interned == nil {
-		return
-	}
-	last := rd.lastKeys[[2]string{typ, field}]
-	same := len(last) == len(rd.members)
-	for i := range rd.members {
-		if key := &rd.members[i].Key; i < len(last) && last[i].Key == *key {
-			*key = last[i].Key
-		} else {
-			*key, same = rd.intern(*key), false
-		}
-	}
-	if !same {
-		rd.lastKeys[[2]string{typ, field}] = slices.Clone(rd.members)
-	}
-}
-
-func (rd *reader) startInterning() {
-	rd.interned, rd.lastKeys = map[string]string{}, map[[2]string][]jsonscan.Member{}
-}
-
+// since returns what has been read from start on.
 func (rd *reader) since(start int) property.Value { return property.Span(rd.text, start, rd.Offset()) }
 
+// malformed records a value that Pulumi cannot load.
 func (r *Resource) malformed(path property.Path, at property.Value, problem string) {
 	r.Faults = append(r.Faults, Fault{Path: path, Offset: at.Offset, Problem: problem})
+}
+
+// ambiguous records a key that Pulumi and other JSON tools read differently.
+func (r *Resource) ambiguous(path property.Path, offset int, problem string) {
+	r.Faults = append(r.Faults, Fault{Ambiguous: true, Path: path, Offset: offset, Problem: problem})
 }
 
 // ambiguity returns the fault of a struct's key that Pulumi and other JSON tools read differently, if any.
@@ -87,6 +63,7 @@ func ambiguity(key, name string, earlier, value property.Value) []Fault {
 
 const duplicateKeyProblem = "occurs twice with different values: Pulumi reads the last, other JSON tools the first"
 
+// resource reads one entry. What is wrong with it, short of invalid JSON, goes into its Faults.
 func (rd *reader) resource() *Resource {
 	r := &Resource{}
 	if rd.Peek() != '{' {
@@ -106,41 +83,28 @@ func (rd *reader) resource() *Resource {
 			return
 		}
 		f := &fields[i]
-		if rd.seen[i].Exists() {
+		if rd.seen[i].Exists() { // of a duplicate key, the last counts
 			rd.links = slices.DeleteFunc(rd.links, func(link Link) bool { return link.Kind == f.link })
 		}
 		value := rd.field(r, f)
 		r.Faults = append(r.Faults, ambiguity(key, f.name, rd.seen[i], value)...)
-		rd.seen[i], next = value, i+1
+		rd.seen[i] = value
+		next = i + 1
 	})
 	if rd.Err() != nil {
 		return r
 	}
 	r.Entry, r.Links = rd.since(start), slices.Clone(rd.links)
 	for _, place := range r.Find(jsonscan.DuplicateKey, nil) {
-		r.Faults = append(r.Faults, Fault{true, place.Path, place.Value.Offset, duplicateKeyProblem})
+		r.ambiguous(place.Path, place.Value.Offset, duplicateKeyProblem)
 	}
 	return r
 }
 
+// field reads the value of a known field, checks its shape, and records it in r.
 func (rd *reader) field(r *Resource, f *field) property.Value {
-	start, first := rd.Offset(), rd.Peek()
-	switch {
-	case f.shape == propertiesShape && first == '{':
-		rd.members = rd.Members(rd.members[:0])
-		rd.internKeys(r.Type, f.name)
-		if properties := property.NewMap(rd.since(start), slices.Clone(rd.members)); f.name == "inputs" {
-			r.Inputs = properties
-		} else {
-			r.Outputs = properties
-		}
-	case f.shape == textListMapShape && first == '{':
-		rd.textListMap(r, f)
-	case (f.shape == textListShape || f.shape == pathListShape) && first == '[':
-		rd.textList(r, f, "")
-	default:
-		rd.Value()
-	}
+	start := rd.Offset()
+	rd.walkField(r, f)
 	value, marks := rd.since(start), rd.TakeMarks()
 	if rd.Err() != nil {
 		return value
@@ -154,39 +118,76 @@ func (rd *reader) field(r *Resource, f *field) property.Value {
 	}
 	rd.store(r, f.name, value)
 	if f.shape == textShape && f.link != noLink && !value.IsEmpty() {
-		link := Link{Kind: f.link, URN: r.Parent, Offset: int32(start)}
-		if f.link == ProviderLink {
-			var ok bool
-			if link.URN, _, ok = SplitReference(r.Provider); !ok {
-				r.malformed(link.Path(), value, "is not a provider's URN followed by :: and its ID")
-				return value
-			}
-		} else if f.link != ParentLink {
-			link.URN = URN(value.Text())
-		}
-		rd.links = append(rd.links, link)
+		rd.addSingleLink(r, f.link, value)
 	}
 	return value
 }
 
+// walkField moves past a field's value. If that is the container that the field needs, it indexes the items.
+func (rd *reader) walkField(r *Resource, f *field) {
+	start, first := rd.Offset(), rd.Peek()
+	switch {
+	case f.shape == propertiesShape && first == '{':
+		rd.members = rd.Members(rd.members[:0])
+		rd.internKeys(r.Type, f.name)
+		properties := property.NewMap(rd.since(start), slices.Clone(rd.members))
+		if f.name == "inputs" {
+			r.Inputs = properties
+		} else {
+			r.Outputs = properties
+		}
+	case f.shape == textListMapShape && first == '{':
+		rd.textListMap(r, f)
+	case (f.shape == textListShape || f.shape == pathListShape) && first == '[':
+		rd.textList(r, f, "")
+	default:
+		rd.Value()
+	}
+}
+
+// addSingleLink records the link of a field that holds one URN. The field is already stored in r.
+func (rd *reader) addSingleLink(r *Resource, kind LinkKind, value property.Value) {
+	link := Link{Kind: kind, Offset: int32(value.Offset)}
+	switch kind {
+	case ParentLink:
+		link.URN = r.Parent
+	case ProviderLink:
+		provider, _, ok := SplitReference(r.Provider)
+		if !ok {
+			r.malformed(link.Path(), value, "is not a provider's URN followed by :: and its ID")
+			return
+		}
+		link.URN = provider
+	default:
+		link.URN = URN(value.Text())
+	}
+	rd.links = append(rd.links, link)
+}
+
+// textListMap reads an object of lists, such as propertyDependencies.
 func (rd *reader) textListMap(r *Resource, f *field) {
 	rd.members = rd.members[:0]
 	rd.Object(func(key string) {
 		start := rd.Offset()
 		if rd.Peek() == '[' {
 			rd.textList(r, f, key)
-		} else if value := rd.value(); value.IsSet() {
-			r.malformed(property.Keys(f.name, key), value, textListShape.problem(value))
+		} else {
+			value := rd.value()
+			if value.IsSet() {
+				r.malformed(property.Keys(f.name, key), value, textListShape.problem(value))
+			}
 		}
 		rd.members = append(rd.members, jsonscan.Member{Key: key, Start: int32(start), End: int32(rd.Offset())})
 	})
+	// Only the marks that sorting makes, for duplicate keys, are of interest.
 	rd.TakeMarks()
 	rd.SortMembers(rd.members)
 	for _, mark := range rd.TakeMarks() {
-		r.Faults = append(r.Faults, Fault{true, property.Keys(f.name), int(mark.Start), "has a key that " + duplicateKeyProblem})
+		r.ambiguous(property.Keys(f.name), int(mark.Start), "has a key that "+duplicateKeyProblem)
 	}
 }
 
+// textList reads a list of strings, and records its links. key is the list's, if it is in an object of lists.
 func (rd *reader) textList(r *Resource, f *field, key string) {
 	rd.Array(func(i int) {
 		element := rd.value()
@@ -205,11 +206,14 @@ func (rd *reader) textList(r *Resource, f *field, key string) {
 		case problem != "":
 			r.malformed(property.Keys(f.name).Index(i), element, problem)
 		case f.link != noLink && !element.IsEmpty():
-			rd.links = append(rd.links, Link{Kind: f.link, URN: URN(rd.intern(element.Text())), Key: key, Position: int32(i), Offset: int32(element.Offset)})
+			urn := URN(rd.intern(element.Text()))
+			link := Link{Kind: f.link, URN: urn, Key: key, Position: int32(i), Offset: int32(element.Offset)}
+			rd.links = append(rd.links, link)
 		}
 	})
 }
 
+// store keeps the value of a field that Resource has a member for.
 func (rd *reader) store(r *Resource, name string, value property.Value) {
 	switch name {
 	case "urn":
@@ -224,26 +228,33 @@ func (rd *reader) store(r *Resource, name string, value property.Value) {
 		r.Parent = URN(rd.intern(value.Text()))
 	case "provider":
 		r.Provider = rd.intern(value.Text())
-	case "custom":
-		r.Custom = value.IsTrue()
-	case "delete":
-		r.Delete = value.IsTrue()
-	case "external":
-		r.External = value.IsTrue()
-	case "protect":
-		r.Protect = value.IsTrue()
-	case "taint":
-		r.Taint = value.IsTrue()
-	case "pendingReplacement":
-		r.PendingReplacement = value.IsTrue()
-	case "retainOnDelete":
-		r.RetainOnDelete = value.IsTrue()
 	case "replacementTrigger":
 		r.Trigger = value
 	case "initErrors":
 		r.InitErrors = value
 	case "additionalSecretOutputs":
 		r.SecretOutputs = value
+	default:
+		r.setFlag(name, value.IsTrue())
+	}
+}
+
+func (r *Resource) setFlag(name string, on bool) {
+	switch name {
+	case "custom":
+		r.Custom = on
+	case "delete":
+		r.Delete = on
+	case "external":
+		r.External = on
+	case "protect":
+		r.Protect = on
+	case "taint":
+		r.Taint = on
+	case "pendingReplacement":
+		r.PendingReplacement = on
+	case "retainOnDelete":
+		r.RetainOnDelete = on
 	}
 }
 
@@ -252,8 +263,4 @@ func ParseResource(raw string) *Resource {
 	r := newReader(jsonscan.NewScanner(raw, 0), raw, LatestVersion).resource()
 	r.Previewed = true
 	return r
-}
-
-func newReader(scanner *jsonscan.Scanner, text string, version int) *reader {
-	return &reader{Scanner: scanner, text: text, version: version, seen: make([]property.Value, len(fields))}
 }

@@ -1,5 +1,9 @@
 // Package snapshot indexes a Pulumi state once and edits it by splicing. The bytes stay the truth:
 // everything here is a span of them. It does no I/O.
+//
+// Parse reads the envelope (parse.go) and each resource (read_resource.go) in the one pass that validates the JSON,
+// guided by the table of fields (fields.go). The URNs in a resource become its Links, from which come its
+// dependents, the Order and renaming. Edits are data (edit.go), and Apply turns them into a new snapshot.
 package snapshot
 
 import (
@@ -45,7 +49,7 @@ type Snapshot struct {
 
 	byURN     map[URN]*Resource    // the first entry of each URN
 	providers map[string]*Resource // the first entry for each provider reference
-	lineage   lineage
+	named     namedEntries
 
 	newlines   func() []int
 	order      func() *Order
@@ -64,14 +68,28 @@ func (s *Snapshot) Handle() *Handle { return &Handle{s} }
 // Section returns a member of the deployment, such as "manifest".
 func (s *Snapshot) Section(name string) property.Value { return s.sections[name] }
 
+// CheckpointName returns the name of the stack that a checkpoint was stored for, and "" for an export.
+// Pulumi writes it without looking at the URNs.
+func (s *Snapshot) CheckpointName() string {
+	if !s.Checkpoint {
+		return ""
+	}
+	if name := s.document.Get("stack"); name.Exists() {
+		return name.Text()
+	}
+	return s.document.Get("checkpoint", "stack").Text()
+}
+
 // First returns the first entry with the URN, or nil.
 func (s *Snapshot) First(urn URN) *Resource { return s.byURN[urn] }
 
 // Entries yields every entry with the URN, in order.
 func (s *Snapshot) Entries(urn URN) iter.Seq[*Resource] {
 	return func(yield func(*Resource) bool) {
-		for r := s.byURN[urn]; r != nil && yield(r); {
-			r = r.nextCopy
+		for r := s.byURN[urn]; r != nil; r = r.nextCopy {
+			if !yield(r) {
+				return
+			}
 		}
 	}
 }
@@ -105,7 +123,17 @@ type Dependent struct {
 // All entries of one URN share theirs, which are kept with the first.
 func (s *Snapshot) Dependents(r *Resource) []Dependent { return s.dependents()[r.Index] }
 
+// index builds the look-ups that every scan needs, and prepares those that are built on demand.
 func (s *Snapshot) index() {
+	s.indexURNs()
+	s.resolveLinks()
+	s.nameStack()
+	s.newlines = sync.OnceValue(s.countNewlines)
+	s.order = sync.OnceValue(s.analyseOrder)
+	s.dependents = sync.OnceValue(s.invertLinks)
+}
+
+func (s *Snapshot) indexURNs() {
 	s.byURN = make(map[URN]*Resource, len(s.Resources))
 	s.providers = map[string]*Resource{}
 	// Going backwards leaves the first entry of each URN in the map, with the others chained to it.
@@ -113,7 +141,8 @@ func (s *Snapshot) index() {
 		if r.URN == "" {
 			continue
 		}
-		if r.nextCopy = s.byURN[r.URN]; !r.Delete {
+		r.nextCopy = s.byURN[r.URN]
+		if !r.Delete {
 			r.live = r
 		} else if r.nextCopy != nil {
 			r.live = r.nextCopy.live
@@ -128,6 +157,9 @@ func (s *Snapshot) index() {
 			r.nextCopy.first = r.First()
 		}
 	}
+}
+
+func (s *Snapshot) resolveLinks() {
 	for _, r := range s.All {
 		for i := range r.Links {
 			if link := &r.Links[i]; link.Kind == ProviderLink {
@@ -137,12 +169,9 @@ func (s *Snapshot) index() {
 			}
 		}
 	}
-	s.nameStack()
-	s.newlines = sync.OnceValue(s.countNewlines)
-	s.order = sync.OnceValue(s.analyseOrder)
-	s.dependents = sync.OnceValue(s.invertLinks)
 }
 
+// nameStack takes the stack and the project from the root's URN, or else from the first valid one.
 func (s *Snapshot) nameStack() {
 	named := s.Root()
 	if i := slices.IndexFunc(s.All, func(r *Resource) bool { return r.URN.Valid() }); named == nil && i >= 0 {
@@ -154,6 +183,7 @@ func (s *Snapshot) nameStack() {
 	}
 }
 
+// invertLinks lists the dependents of each entry. It counts them first, to allocate each list once.
 func (s *Snapshot) invertLinks() [][]Dependent {
 	each := func(visit func(Dependent)) {
 		for _, r := range s.Resources {
@@ -174,6 +204,7 @@ func (s *Snapshot) invertLinks() [][]Dependent {
 	return dependents
 }
 
+// lineBlock is the most bytes that Line has to search.
 const lineBlock = 4096
 
 // countNewlines returns how many line breaks come before each block of the text.

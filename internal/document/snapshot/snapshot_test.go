@@ -23,13 +23,20 @@ func jsonName(f reflect.StructField) string {
 
 // If this fails after an upgrade of the SDK, decide whether the new field can hold a URN, and add it to fields.
 func TestEveryFieldOfAResourceIsClassified(t *testing.T) {
-	formats := []reflect.Type{reflect.TypeFor[apitype.ResourceV1](), reflect.TypeFor[apitype.ResourceV2](), reflect.TypeFor[apitype.ResourceV3]()}
+	formats := []reflect.Type{
+		reflect.TypeFor[apitype.ResourceV1](),
+		reflect.TypeFor[apitype.ResourceV2](),
+		reflect.TypeFor[apitype.ResourceV3](),
+	}
 	var got, want []string
 	for _, f := range fields {
 		got = append(got, fmt.Sprint(f.name, " since ", f.since, " links ", f.link != noLink))
 	}
 	for f := range formats[2].Fields() {
-		since := 1 + slices.IndexFunc(formats, func(format reflect.Type) bool { _, has := format.FieldByName(f.Name); return has })
+		since := 1 + slices.IndexFunc(formats, func(format reflect.Type) bool {
+			_, has := format.FieldByName(f.Name)
+			return has
+		})
 		links := strings.HasSuffix(f.Type.String(), "URN") && f.Name != "URN" || f.Name == "Provider"
 		want = append(want, fmt.Sprint(jsonName(f), " since ", since, " links ", links))
 	}
@@ -40,10 +47,10 @@ func TestEveryFieldOfAResourceIsClassified(t *testing.T) {
 
 func TestReadingAheadChangesNothing(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(7))
-	read := func(text string, leastShare int) string {
+	read := func(text string, smallestBatch int) string {
 		rd := newReader(jsonscan.NewScanner(text, strings.Index(text, `[`)), text, LatestVersion)
 		var entries []string
-		for _, r := range rd.resources(leastShare) {
+		for _, r := range rd.resources(smallestBatch) {
 			entries = append(entries, fmt.Sprint(r.Entry.Offset, r.URN, r.Links, r.Faults, r.Marks))
 		}
 		if rd.Err() != nil {
@@ -55,7 +62,8 @@ func TestReadingAheadChangesNothing(t *testing.T) {
 		random := statetest.Rand(seed)
 		s := statetest.Random(random)
 		// In a minified file these look just like the start of a resource.
-		s.Resources[len(s.Resources)/2].Outputs = statetest.Map{"decoys": slices.Repeat([]statetest.Map{{"urn": "x"}}, 200)}
+		decoys := slices.Repeat([]statetest.Map{{"urn": "x"}}, 200)
+		s.Resources[len(s.Resources)/2].Outputs = statetest.Map{"decoys": decoys}
 		for layout, export := range statetest.Layouts(statetest.Damage(random, s)) {
 			if seed%4 == 0 {
 				export[len(export)/2+random.IntN(len(export)/2)] = '}'
@@ -101,7 +109,8 @@ func TestOneLinkIsCutFromALongShuffledCycle(t *testing.T) {
 	last := first
 	for i := range 1000 {
 		next := s.Role(s.Root(), fmt.Sprint(i))
-		last.Dependencies, last = append(last.Dependencies, next.URN), next
+		last.Dependencies = append(last.Dependencies, next.URN)
+		last = next
 	}
 	last.Dependencies = append(last.Dependencies, first.URN)
 	parsed, err := Parse(s.Export())
@@ -120,7 +129,8 @@ func TestLinesAreThoseOfTheFile(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, r := range s.All {
-		if got, want := s.Line(r.Entry.Offset), 1+bytes.Count(text[:r.Entry.Offset], []byte("\n")); got != want || !json.Valid([]byte(r.Entry.Raw)) {
+		got, want := s.Line(r.Entry.Offset), 1+bytes.Count(text[:r.Entry.Offset], []byte("\n"))
+		if got != want || !json.Valid([]byte(r.Entry.Raw)) {
 			t.Errorf("%s is at line %d, want %d", r.URN, got, want)
 		}
 	}

@@ -36,7 +36,7 @@ func (u URN) Parts() URNParts {
 		return URNParts{}
 	}
 	last := strings.LastIndex(types, urn.TypeDelimiter)
-	return URNParts{stack, project, types[:max(last, 0)], types[last+1:], name}
+	return URNParts{Stack: stack, Project: project, Ancestry: types[:max(last, 0)], Type: types[last+1:], Name: name}
 }
 
 // Name returns the logical name.
@@ -65,7 +65,8 @@ func (p URNParts) qualifiedType() string {
 
 // URN puts the parts together.
 func (p URNParts) URN() URN {
-	return URN(urn.New(tokens.QName(p.Stack), tokens.PackageName(p.Project), "", tokens.Type(p.qualifiedType()), p.Name))
+	stack, project := tokens.QName(p.Stack), tokens.PackageName(p.Project)
+	return URN(urn.New(stack, project, "", tokens.Type(p.qualifiedType()), p.Name))
 }
 
 // IsProviderType reports whether a type is that of a provider.

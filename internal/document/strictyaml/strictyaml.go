@@ -24,43 +24,61 @@ type Reader func(Node) error
 
 // Parse reads a file whose top is a mapping with `version: 1` and the given keys.
 func Parse(data []byte, keys map[string]Reader) error {
-	text, err := jsonscan.Decode(data)
+	top, err := parseDocument(data)
 	if err != nil {
 		return err
 	}
-	decoder := yaml.NewDecoder(strings.NewReader(text))
-	var document, second yaml.Node
-	if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
-		return errors.New("the file is empty; it starts with `version: 1`")
-	} else if err != nil {
-		return fmt.Errorf("invalid YAML: %s", strings.TrimPrefix(err.Error(), "yaml: "))
-	}
-	if err := decoder.Decode(&second); !errors.Is(err, io.EOF) && (err != nil || second.Content[0].Tag != "!!null") {
-		return errors.New("the file has a second YAML document, which would be ignored")
-	}
-	top := resolve(document.Content[0])
 	// The version comes first: a newer file has keys that are not mistakes.
-	versioned := false
-	err = top.Each(func(key, value Node) error {
-		if key.node.Value != "version" {
-			return nil
-		}
-		if versioned = true; value.node.Value != "1" {
-			return value.Errorf("this stack-doctor reads version 1, not %q", value.node.Value)
-		}
-		return nil
-	})
-	if err != nil {
+	if err := checkVersion(top); err != nil {
 		return err
-	}
-	if !versioned {
-		return top.Errorf("`version: 1` is missing")
 	}
 	keys = maps.Clone(keys)
 	keys["version"] = Ignore
 	return top.Mapping(keys)
 }
 
+// parseDocument returns the top of a file's only document.
+func parseDocument(data []byte) (Node, error) {
+	text, err := jsonscan.Decode(data)
+	if err != nil {
+		return Node{}, err
+	}
+	decoder := yaml.NewDecoder(strings.NewReader(text))
+	var document, second yaml.Node
+	err = decoder.Decode(&document)
+	if errors.Is(err, io.EOF) {
+		return Node{}, errors.New("the file is empty; it must start with `version: 1`")
+	}
+	if err != nil {
+		return Node{}, fmt.Errorf("invalid YAML: %s", strings.TrimPrefix(err.Error(), "yaml: "))
+	}
+	err = decoder.Decode(&second)
+	secondIsEmpty := err == nil && Node{second.Content[0]}.isNull()
+	if !errors.Is(err, io.EOF) && !secondIsEmpty {
+		return Node{}, errors.New("the file has a second YAML document, which would be ignored")
+	}
+	return resolve(document.Content[0]), nil
+}
+
+func checkVersion(top Node) error {
+	hasVersion := false
+	err := top.Each(func(key, value Node) error {
+		if key.node.Value != "version" {
+			return nil
+		}
+		hasVersion = true
+		if value.node.Value != "1" {
+			return value.Errorf("this stack-doctor reads version 1, not %q", value.node.Value)
+		}
+		return nil
+	})
+	if err == nil && !hasVersion {
+		return top.Errorf("`version: 1` is missing")
+	}
+	return err
+}
+
+// resolve follows a YAML alias to its anchor.
 func resolve(node *yaml.Node) Node {
 	if node.Kind == yaml.AliasNode {
 		node = node.Alias
@@ -102,7 +120,8 @@ func (n Node) Mapping(keys map[string]Reader) error {
 	return n.Each(func(key, value Node) error {
 		read, known := keys[key.node.Value]
 		if !known {
-			return key.Errorf("unknown key %q; the keys here are %s", key.node.Value, strings.Join(slices.Sorted(maps.Keys(keys)), ", "))
+			allowed := strings.Join(slices.Sorted(maps.Keys(keys)), ", ")
+			return key.Errorf("unknown key %q; the keys here are %s", key.node.Value, allowed)
 		}
 		return read(value)
 	})
@@ -159,10 +178,12 @@ func Texts(into *[]string) Reader {
 
 // Bool reads true or false.
 func Bool(into *bool) Reader {
-	return func(n Node) (err error) {
-		if *into, err = strconv.ParseBool(n.node.Value); err != nil || n.node.Tag != "!!bool" {
+	return func(n Node) error {
+		value, err := strconv.ParseBool(n.node.Value)
+		if err != nil || n.node.Tag != "!!bool" {
 			return n.Errorf("expected true or false")
 		}
+		*into = value
 		return nil
 	}
 }
