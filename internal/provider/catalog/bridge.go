@@ -1,20 +1,17 @@
 package catalog
 
 import (
-	"slices"
-	"strconv"
 	"strings"
-)
 
-// release is a major, minor and patch number.
-type release [3]int
+	"github.com/blang/semver"
+)
 
 // firstReusing is the first release of each provider known to be built on pulumi-terraform-bridge v3.56.0 or later.
 // The true first ones may be a few releases earlier.
-var firstReusing = map[string]release{
-	"aws":   {6, 7, 0},
-	"azure": {5, 60, 0},
-	"gcp":   {6, 65, 0},
+var firstReusing = map[string]semver.Version{
+	"aws":   {Major: 6, Minor: 7},
+	"azure": {Major: 5, Minor: 60},
+	"gcp":   {Major: 6, Minor: 65},
 }
 
 // ReusesUnlisted reports whether that version of a bridged provider is known to be built on a bridge
@@ -24,27 +21,7 @@ func ReusesUnlisted(pkg, version string) bool {
 	if !bridged {
 		return false
 	}
-	version, _, _ = strings.Cut(strings.TrimPrefix(version, "v"), "+")
-	version, _, prerelease := strings.Cut(version, "-")
-	r, ok := parseRelease(version)
-	if !ok {
-		return false
-	}
-	order := slices.Compare(r[:], first[:])
-	return order > 0 || (order == 0 && !prerelease)
-}
-
-func parseRelease(version string) (r release, ok bool) {
-	parts := strings.Split(version, ".")
-	if len(parts) != len(r) {
-		return r, false
-	}
-	for i, part := range parts {
-		n, err := strconv.Atoi(part)
-		if err != nil {
-			return r, false
-		}
-		r[i] = n
-	}
-	return r, true
+	// ParseTolerant would take "10" for 10.0.0, and such a version proves nothing.
+	release, err := semver.Parse(strings.TrimPrefix(version, "v"))
+	return err == nil && release.GTE(first)
 }
