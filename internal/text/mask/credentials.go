@@ -32,6 +32,7 @@ func findCredentials(text string) []span {
 	return slices.Concat(tokens, findPrivateKeys(text), findURLPasswords(text), findSettings(text))
 }
 
+// findPrivateKeys returns one span from the first key to the last, or to the end if that key is not closed.
 func findPrivateKeys(text string) []span {
 	const marker = "PRIVATE KEY-----"
 	start := strings.Index(text, marker)
@@ -39,9 +40,7 @@ func findPrivateKeys(text string) []span {
 		return nil
 	}
 	// With no opening line, the text starts within a key.
-	if start = strings.Index(text[:start], "-----BEGIN"); start < 0 {
-		start = 0
-	}
+	start = max(0, strings.Index(text[:start], "-----BEGIN"))
 	end := strings.LastIndex(text, marker)
 	if strings.LastIndex(text[:end], "-----END") < strings.LastIndex(text[:end], "-----BEGIN") {
 		return []span{{start, len(text)}}

@@ -22,6 +22,7 @@ func decoding(find finder) finder {
 	return func(text string) []span { return search(text, find, mostEscapes, mostBase64) }
 }
 
+// search runs a finder on a text, and on what it decodes to. It maps what it finds there back to the text.
 func search(text string, find finder, escapesLeft, base64Left int) []span {
 	found := find(text)
 	if base64Left > 0 {
@@ -34,11 +35,11 @@ func search(text string, find finder, escapesLeft, base64Left int) []span {
 	if escapesLeft == 0 {
 		return found
 	}
-	plain := unescape(text)
-	if plain == text {
+	decoded := unescape(text)
+	if decoded == text {
 		return found
 	}
-	below := search(plain, find, escapesLeft-1, base64Left)
+	below := search(decoded, find, escapesLeft-1, base64Left)
 	if len(below) == 0 {
 		return found
 	}
@@ -76,8 +77,8 @@ func unescape(text string) string {
 	}
 	var out strings.Builder
 	for text != "" {
-		plain, length := unescapeFirst(text)
-		out.WriteString(plain)
+		decoded, length := unescapeFirst(text)
+		out.WriteString(decoded)
 		text = text[length:]
 	}
 	return out.String()
@@ -87,8 +88,8 @@ func unescape(text string) string {
 func origins(text string) []int {
 	var offsets []int
 	for at := 0; at < len(text); {
-		plain, length := unescapeFirst(text[at:])
-		for range len(plain) {
+		decoded, length := unescapeFirst(text[at:])
+		for range len(decoded) {
 			offsets = append(offsets, at)
 		}
 		at += length
@@ -97,7 +98,7 @@ func origins(text string) []int {
 }
 
 // unescapeFirst returns what the start of a text stands for, and how many bytes that took.
-func unescapeFirst(text string) (plain string, length int) {
+func unescapeFirst(text string) (decoded string, length int) {
 	const longestEntity = len("&#x10FFFF;")
 	switch text[0] {
 	case '%':
@@ -106,15 +107,15 @@ func unescapeFirst(text string) (plain string, length int) {
 		return unescapeBackslash(text)
 	case '&':
 		if end := strings.IndexByte(text[:min(len(text), longestEntity)], ';') + 1; end > 0 {
-			if plain := html.UnescapeString(text[:end]); plain != text[:end] {
-				return plain, end
+			if decoded := html.UnescapeString(text[:end]); decoded != text[:end] {
+				return decoded, end
 			}
 		}
 	}
 	return text[:1], 1
 }
 
-func unescapeByte(text string, prefix int) (plain string, length int) {
+func unescapeByte(text string, prefix int) (decoded string, length int) {
 	if end := prefix + 2; end <= len(text) {
 		if decoded, err := hex.DecodeString(text[prefix:end]); err == nil {
 			return string(decoded), end
@@ -123,7 +124,7 @@ func unescapeByte(text string, prefix int) (plain string, length int) {
 	return text[:1], 1
 }
 
-func unescapeBackslash(text string) (plain string, length int) {
+func unescapeBackslash(text string) (decoded string, length int) {
 	const letters, meanings = `"'\/bfnrt`, "\"'\\/\b\f\n\r\t"
 	if len(text) < 2 {
 		return text, 1
@@ -141,8 +142,8 @@ func unescapeBackslash(text string) (plain string, length int) {
 	if isSurrogate := strings.EqualFold(text[2:3], "d") && text[3] >= '8'; isSurrogate {
 		length = min(len(text), 2*length)
 	}
-	if json.Unmarshal([]byte(`"`+text[:length]+`"`), &plain) != nil {
+	if json.Unmarshal([]byte(`"`+text[:length]+`"`), &decoded) != nil {
 		return text[:1], 1
 	}
-	return plain, length
+	return decoded, length
 }

@@ -1,16 +1,18 @@
 // Package mask renders values from a state for people. Every value and ID in any output comes through it,
 // so that no secret or credential is printed, even where the state holds it unencrypted.
+//
+// A value is first given a class (classify.go), and then rendered (render.go): as itself if it is plain, and
+// otherwise as the stand-in for its class. Free text cannot be hidden whole, so finders return the spans of it
+// that are secret, and only those are replaced (message.go). Both look below escapes and base64 (encodings.go).
 package mask
 
 import (
-	"cmp"
 	"slices"
 	"sync"
 	"unicode/utf8"
 
 	"github.com/stack-doctor/stack-doctor/internal/document/property"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
-	"github.com/stack-doctor/stack-doctor/internal/provider/catalog"
 )
 
 // Hidden stands for a value that is not marked secret but may well be one.
@@ -21,8 +23,11 @@ const width = 160
 
 // A Masker knows the secrets of some states. It is safe for concurrent use.
 type Masker struct {
-	plaintexts, quotables    func() *textSet
-	secretsOf, labelledPaths func(*snapshot.Resource) pathSet
+	// Each of these is worked out when it is first needed.
+	plaintexts    func() *textSet // the secrets that the states show
+	quotables     func() *textSet // what else to hide in a message
+	secretsOf     func(*snapshot.Resource) pathSet
+	labelledPaths func(*snapshot.Resource) pathSet
 }
 
 // New returns a masker for values from the given states. Nil states are passed over.
@@ -54,7 +59,7 @@ func NewWith(others []*snapshot.Resource, states ...*snapshot.Snapshot) *Masker 
 // Value renders the value at a path in a resource as one short line. The holders are the entries that
 // the path is in, such as the old and the new one: what is secret in any of them is masked.
 func (m *Masker) Value(path property.Path, v property.Value, holders ...*snapshot.Resource) string {
-	w := writer{Masker: m}
+	w := writer{classifier: classifier{Masker: m}}
 	for _, r := range holders {
 		if r != nil {
 			w.holders = append(w.holders, r)
@@ -99,23 +104,18 @@ func (m *Masker) key(key string, isProperty bool) string {
 	if isProperty && consistsOf(key, isLetter) {
 		return key
 	}
-	return cmp.Or(m.standInForText(key), key)
-}
-
-// standInForText returns the mask for a text that holds a known secret or a credential, and otherwise "".
-func (m *Masker) standInForText(text string) string {
-	switch {
-	case m.plaintexts().occursIn(text):
-		return property.Masked
-	case len(decoding(findCredentials)(text)) > 0:
-		return Hidden
+	if found := m.classOfText(key); found != plain {
+		return standIns[found]
 	}
-	return ""
+	return key
 }
 
 // ID returns a resource's ID, or a mask if that would give a secret away: an ID is often the name.
 func (m *Masker) ID(r *snapshot.Resource) string {
-	if r.ID != "" && (m.hasSecretID(r) || m.plaintexts().occursIn(r.ID) || HoldsCredential(r.ID)) {
+	if r.ID == "" {
+		return ""
+	}
+	if m.hasSecretID(r) || m.plaintexts().occursIn(r.ID) || HoldsCredential(r.ID) {
 		return property.Masked
 	}
 	return r.ID
@@ -124,22 +124,4 @@ func (m *Masker) ID(r *snapshot.Resource) string {
 // IsSecret reports whether the property at a path below inputs or outputs is secret anywhere in the resource.
 func (m *Masker) IsSecret(r *snapshot.Resource, path property.Path) bool {
 	return m.secretsOf(r).covers(propertyPath(path))
-}
-
-func (m *Masker) hasSecretID(r *snapshot.Resource) bool {
-	if isGeneratedSecret(r) {
-		return r.ID != "none" // which the provider gives them all, unless an import left the value there
-	}
-	secret := m.secretsOf(r)
-	if len(secret) == 0 {
-		return false
-	}
-	fields, _ := catalog.Lookup(r.Type)
-	for _, field := range fields {
-		if secret[field.Input] {
-			return true
-		}
-	}
-	hasSecretMetadata := secret["metadata.name"] || secret["metadata"] && r.Package() == "kubernetes"
-	return secret["id"] || secret["name"] || secret["result"] || hasSecretMetadata
 }

@@ -28,7 +28,8 @@ func collectQuotables(entries iter.Seq[*snapshot.Resource], known *textSet) *tex
 	quotables := newTextSet()
 	add := func(text string) {
 		for line := range strings.Lines(text) {
-			if line = strings.TrimSpace(line); len(line) >= shortestPart {
+			line = strings.TrimSpace(line)
+			if len(line) >= shortestPart {
 				quotables.add(line)
 			}
 		}
@@ -67,6 +68,7 @@ func findRandomWords(text string) []span {
 	})
 }
 
+// looksRandom reports whether a word has both cases, and changes the kind of character at two in five places.
 func looksRandom(word string) bool {
 	changes := 0
 	for i := 1; i < len(word); i++ {

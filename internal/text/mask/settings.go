@@ -29,6 +29,8 @@ func findSettings(text string) []span {
 	return s.found
 }
 
+// A settingScanner takes each ":", "=" and space for a possible separator, and reads the key before it and the value
+// after it. It follows brackets and list items only to know which settings are siblings.
 type settingScanner struct {
 	text   string
 	groups []group // the objects that are open
@@ -80,7 +82,7 @@ func (s *settingScanner) readSetting(separator int) int {
 		}
 		value, last = span{start, s.wordEnd}, separator
 	}
-	s.judge(key, value, isQuoted)
+	s.record(key, value, isQuoted)
 	return last
 }
 
@@ -125,7 +127,8 @@ func quotedValue(text string, start int) (content span, last int, isQuoted bool)
 	return span{opening + 1, len(text)}, len(text), true
 }
 
-func (s *settingScanner) judge(key string, value span, isQuoted bool) {
+// record hides a setting that is a credential, and remembers one that may show another to be.
+func (s *settingScanner) record(key string, value span, isQuoted bool) {
 	text, group := s.text[value.start:value.end], s.group()
 	switch {
 	case isEmptySetting(text, isQuoted):
@@ -143,6 +146,7 @@ func (s *settingScanner) judge(key string, value span, isQuoted bool) {
 	}
 }
 
+// isEmptySetting reports whether a setting's value gives nothing away. A bare one may end in punctuation.
 func isEmptySetting(text string, isQuoted bool) bool {
 	if isQuoted {
 		return text == "" || isKeyword(text) || text == property.Masked

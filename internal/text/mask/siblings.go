@@ -8,13 +8,13 @@ import (
 // labelledChildren returns the children of v that a sibling shows to be credentials: the value beside the name
 // DB_PASSWORD, the data beside the kind Secret, and the argument after --password.
 func labelledChildren(v property.Value) []property.Step {
-	var labelled, values, data []property.Step
+	var found, values, data []property.Step
 	hasLabel, isSecret, followsFlag := false, false, false
 	for step, child := range v.Children() {
 		switch {
 		case step.IsIndex:
 			if followsFlag {
-				labelled = append(labelled, step)
+				found = append(found, step)
 			}
 			followsFlag = isCredentialFlag(child.Text())
 		case isValueKey(step.Key):
@@ -28,12 +28,12 @@ func labelledChildren(v property.Value) []property.Step {
 		}
 	}
 	if hasLabel {
-		labelled = append(labelled, values...)
+		found = append(found, values...)
 	}
 	if isSecret {
-		labelled = append(labelled, data...)
+		found = append(found, data...)
 	}
-	return labelled
+	return found
 }
 
 // labelledPaths returns the property paths of all such children in a resource. A diff leads straight to a value,
