@@ -39,6 +39,7 @@ func compareNames(a, b *Object) Verdict {
 	return max(compareAcrossKinds(a, b), compareUniqueNames(a, b))
 }
 
+// compareWithinKind goes by the ends of a relation, and otherwise by the ID and how much it proves.
 func compareWithinKind(a, b *Object) Verdict {
 	areRelations := a.relation != "" && b.relation != ""
 	switch {
@@ -48,9 +49,9 @@ func compareWithinKind(a, b *Object) Verdict {
 		return Different
 	case areRelations: // one of its ends may have been updated
 		return Unsure
-	case a.trace == firmTrace && b.trace == firmTrace, a.Entry.URN == b.Entry.URN:
+	case bothFirm(a, b), a.Entry.URN == b.Entry.URN:
 		return Same
-	case a.trace == looseTrace && created(a.Entry) == created(b.Entry):
+	case a.strength == looseID && created(a.Entry) == created(b.Entry):
 		return Unsure
 	}
 	return Different
@@ -59,7 +60,7 @@ func compareWithinKind(a, b *Object) Verdict {
 // compareAcrossKinds allows for an alias that is not known here: an equal ID, with a hint that the entry was retyped.
 func compareAcrossKinds(a, b *Object) Verdict {
 	x, y := a.Entry, b.Entry
-	if a.id != b.id || a.trace != firmTrace || b.trace != firmTrace || partEnding(x.Type) != partEnding(y.Type) {
+	if a.id != b.id || !bothFirm(a, b) || partEnding(x.Type) != partEnding(y.Type) {
 		return Different
 	}
 	wasRetyped := x.Parts.Name == y.Parts.Name || created(x) != "" && created(x) == created(y)
@@ -80,6 +81,8 @@ func compareUniqueNames(a, b *Object) Verdict {
 	}
 	return Unsure
 }
+
+func bothFirm(a, b *Object) bool { return a.strength == firmID && b.strength == firmID }
 
 func sameUID(a, b *Object) bool { return a.uid != "" && a.uid == b.uid }
 
@@ -109,8 +112,12 @@ func comparePlaces(a, b *Object) Verdict {
 // sameARNOrNone is false for two revisions of an object, whose ARNs differ.
 func sameARNOrNone(a, b *Object) bool { return a.arn == "" || b.arn == "" || a.arn == b.arn }
 
+// sameTarget reports whether the two have one provider, or providers that are set up alike.
 func sameTarget(a, b *Object) bool {
-	return a.target.reference == b.target.reference || sameSettings(a, b) && a.target.credentials == b.target.credentials
+	if a.target.reference == b.target.reference {
+		return true
+	}
+	return sameSettings(a, b) && a.target.credentials == b.target.credentials
 }
 
 func isUpgrade(a, b *Object) bool { return a.target.isUpgradeOf(b.target) && sameSettings(a, b) }

@@ -229,20 +229,71 @@ func TestTheIndexFindsWhatCompareWould(t *testing.T) {
 		}
 		_, objects := read(t, entries...)
 		for _, least := range []identity.Verdict{unsure, same} {
-			index := identity.NewIndex(least)
-			for _, o := range objects {
-				index.Add(o)
+			checkIndex(t, seed, least, objects)
+		}
+	}
+}
+
+func checkIndex(t *testing.T, seed int, least identity.Verdict, objects []*identity.Object) {
+	t.Helper()
+	index := identity.NewIndex(least)
+	for _, o := range objects {
+		index.Add(o)
+	}
+	for _, o := range objects {
+		found := slices.Collect(index.Matches(o))
+		for _, other := range objects {
+			want := other != o && identity.Compare(o, other) >= least
+			if slices.Contains(found, other) != want {
+				t.Fatalf("seed %d, verdict %d: want a match %t for\n%s\n%s", seed, least, want,
+					o.Entry.Entry.Raw, other.Entry.Entry.Raw)
 			}
-			for _, o := range objects {
-				found := slices.Collect(index.Matches(o))
-				for _, other := range objects {
-					want := other != o && identity.Compare(o, other) >= least
-					if slices.Contains(found, other) != want {
-						t.Fatalf("seed %d, verdict %d: want a match %t for\n%s\n%s", seed, least, want,
-							o.Entry.Entry.Raw, other.Entry.Entry.Raw)
-					}
-				}
-			}
+		}
+	}
+}
+
+func TestATrailGivesEachVerdict(t *testing.T) {
+	old, hidden := rule.under("a", europe), rule.under("b", nil)
+	for name, c := range map[string]struct {
+		older, newer []entry
+		want         identity.Verdict
+	}{
+		"renamed":               {[]entry{old}, []entry{thing, old}, same},
+		"in an unknown region":  {[]entry{old}, []entry{thing, hidden}, unsure},
+		"in another region":     {[]entry{old}, []entry{rule.under("b", america)}, different},
+		"gone":                  {[]entry{old}, []entry{thing}, different},
+		"gone, beside its like": {[]entry{old, hidden}, []entry{thing, hidden}, different},
+	} {
+		older, objects := read(t, c.older...)
+		newer, _ := read(t, c.newer...)
+		holder, got := identity.NewTrail(older, newer).Holder(objects[0].Entry)
+		if got != c.want || (holder == nil) != (c.want == different) {
+			t.Errorf("%s: the verdict is %d, want %d; has a holder: %t", name, got, c.want, holder != nil)
+		}
+	}
+}
+
+func TestALocationContradictsAProvider(t *testing.T) {
+	dataset := entry{typ: "gcp:bigquery/dataset:Dataset", id: "projects/p/datasets/d"}
+	for _, c := range []struct {
+		entry entry
+		want  string
+	}{
+		{topic, ""},
+		{topic.under("a", europe), ""},
+		{bucket.under("a", america), ""},
+		{topic.under("a", america), "region"},
+		{topic.under("a", object{"allowedAccountIds": `["111111111111"]`}), ""},
+		{topic.under("a", object{"allowedAccountIds": `["222222222222"]`}), "account"},
+		{dataset.under("a", object{"project": "p"}), ""},
+		{dataset.under("a", object{"project": "q"}), "project"},
+		{zone.under("a", object{"subscriptionId": "S"}), ""},
+		{zone.under("a", object{"subscriptionId": "t"}), "subscription"},
+	} {
+		s, objects := read(t, c.entry)
+		r := objects[0].Entry
+		if got := identity.Locate(r).Contradiction(s.Provider(r.Provider)); got != c.want {
+			t.Errorf("%s under %v: got %q, want %q", r.ID, c.entry.settings, got, c.want)
 		}
 	}
 }

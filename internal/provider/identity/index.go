@@ -15,6 +15,7 @@ type Index struct {
 // NewIndex returns an empty index that finds the objects for which Compare gives least or more.
 func NewIndex(least Verdict) *Index { return &Index{least, map[key]*bucket{}} }
 
+// A key is something that two objects can have in common. Its parts may be empty.
 type key struct {
 	kind, name, where string
 	// anywhere is set if a match may be in a place that excludes the object's.
@@ -24,15 +25,15 @@ type key struct {
 // keys returns keys of which two objects share at least one if Compare gives least or more.
 func (o *Object) keys(least Verdict) []key {
 	if least == Same {
-		return o.proofKeys()
+		return o.keysForSame()
 	}
 	keys := []key{{kind: o.kind, name: o.id, where: string(o.Entry.URN)}}
-	switch o.trace {
-	case noTrace:
+	switch o.strength {
+	case noObject:
 		return keys
-	case looseTrace:
+	case looseID:
 		keys = append(keys, key{kind: o.kind, name: o.id, where: created(o.Entry)})
-	case firmTrace:
+	case firmID:
 		keys = []key{{name: o.id}}
 	}
 	for _, name := range []string{o.relation, o.arn, o.uid} {
@@ -46,8 +47,8 @@ func (o *Object) keys(least Verdict) []key {
 	return keys
 }
 
-// proofKeys are narrower, so that thousands of objects which may be the same are not all compared.
-func (o *Object) proofKeys() []key {
+// keysForSame are narrower, so that thousands of objects which may be the same are not all compared.
+func (o *Object) keysForSame() []key {
 	t := o.target
 	places := []string{t.reference, t.settings + t.credentials}
 	if o.unique != "" {
@@ -58,7 +59,7 @@ func (o *Object) proofKeys() []key {
 	}
 	var keys []key
 	for _, where := range slices.Compact(places) {
-		if o.trace == firmTrace {
+		if o.strength == firmID {
 			keys = append(keys, key{kind: o.kind, name: o.id, where: where})
 		} else {
 			keys = append(keys, key{kind: string(o.Entry.URN), name: o.id, where: where})
@@ -93,19 +94,30 @@ func (index *Index) Matches(o *Object) iter.Seq[*Object] {
 	return func(yield func(*Object) bool) {
 		yielded := map[*Object]bool{}
 		for _, k := range o.keys(index.least) {
-			where := o.place
-			if k.anywhere {
-				where = nil
+			for other := range index.candidates(k, o) {
+				if other == o || yielded[other] || Compare(o, other) < index.least {
+					continue
+				}
+				yielded[other] = true
+				if !yield(other) {
+					return
+				}
 			}
-			for _, candidates := range index.buckets[k].near(where) {
-				for _, other := range candidates {
-					if other == o || yielded[other] || Compare(o, other) < index.least {
-						continue
-					}
-					yielded[other] = true
-					if !yield(other) {
-						return
-					}
+		}
+	}
+}
+
+// candidates yields the objects that are filed under one of o's keys, less most of those in other places.
+func (index *Index) candidates(k key, o *Object) iter.Seq[*Object] {
+	return func(yield func(*Object) bool) {
+		where := o.place
+		if k.anywhere {
+			where = nil
+		}
+		for _, list := range index.buckets[k].near(where) {
+			for _, other := range list {
+				if !yield(other) {
+					return
 				}
 			}
 		}
@@ -133,21 +145,22 @@ type group struct {
 	byFact map[fact][]*Object
 }
 
+// smallBucket is the size up to which comparing with every member is quicker than grouping them.
 const smallBucket = 8
 
 func (b *bucket) add(o *Object) {
 	b.all = append(b.all, o)
 	switch {
 	case b.groups != nil:
-		b.sort(o)
+		b.addToGroup(o)
 	case len(b.all) > smallBucket:
 		for _, member := range b.all {
-			b.sort(member)
+			b.addToGroup(member)
 		}
 	}
 }
 
-func (b *bucket) sort(o *Object) {
+func (b *bucket) addToGroup(o *Object) {
 	known := o.place.known()
 	i := slices.IndexFunc(b.groups, func(g *group) bool { return g.known == known })
 	if i < 0 {

@@ -74,5 +74,8 @@ func extends(a, b string) bool {
 		long, short = short, long
 	}
 	more, found := strings.CutPrefix(long, short)
-	return found && more != "" && unicode.IsUpper(rune(more[0])) && !apiVersion.MatchString(strings.ToLower(more))
+	if !found || more == "" {
+		return false
+	}
+	return unicode.IsUpper(rune(more[0])) && !apiVersion.MatchString(strings.ToLower(more))
 }

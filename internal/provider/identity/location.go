@@ -19,13 +19,15 @@ func Locate(r *snapshot.Resource) Location {
 		where.Region = r.Outputs.Get("region").Text()
 		for _, arn := range []string{r.ID, r.Outputs.Get("arn").Text()} {
 			if region, account := splitARN(arn); region+account != "" {
-				if where.Account = account; region != "" {
+				where.Account = account
+				if region != "" {
 					where.Region = region
 				}
 			}
 		}
 	case "gcp", "google-native":
-		if where.Project = r.Outputs.Get("project").Text(); where.Project == "" {
+		where.Project = r.Outputs.Get("project").Text()
+		if where.Project == "" {
 			where.Project = segmentAfter(r.ID, "projects/")
 		}
 		where.Project = strings.TrimPrefix(where.Project, "projects/")
@@ -75,17 +77,6 @@ func setting(provider *snapshot.Resource, key string) property.Value {
 		return property.Parse(value.Text())
 	}
 	return value
-}
-
-func splitARN(arn string) (region, account string) {
-	parts := strings.SplitN(arn, ":", 6)
-	if len(parts) < 6 || parts[0] != "arn" {
-		return "", ""
-	}
-	if len(parts[4]) == len("123456789012") { // not "aws", as on a managed policy
-		account = parts[4]
-	}
-	return parts[3], account
 }
 
 func segmentAfter(id, prefix string) string {

@@ -14,8 +14,7 @@ type Object struct {
 	Entry *snapshot.Resource
 
 	kind, id string
-	// trace says what the ID is worth.
-	trace trace
+	strength idStrength
 	// relation holds the ends of an attachment or the like.
 	relation string
 	arn, uid string
@@ -27,12 +26,13 @@ type Object struct {
 	target *target
 }
 
-type trace uint8
+// An idStrength says how much an equal ID proves.
+type idStrength uint8
 
 const (
-	noTrace    trace = iota // the entry has nothing outside the state
-	looseTrace              // it acts on the world, but other objects may have its ID
-	firmTrace               // its ID names its object
+	noObject idStrength = iota // the entry has nothing outside the state
+	looseID                    // it acts on the world, but other objects may have its ID
+	firmID                     // its ID names its object
 )
 
 // A Reader reads the objects of one state, and each provider only once. It is not safe for concurrent use.
@@ -77,8 +77,9 @@ func newObject(r *snapshot.Resource, kind string, t *target) *Object {
 	o.place = placeOf(func(key string) string {
 		own := ownFact(r, where, key)
 		// Providers of every region and project reach an object that has a unique name.
-		isDefault := key == "region" || key == "project"
-		if isDefault && o.unique != "" || key == "region" && !hasRegion {
+		reachesAnywhere := o.unique != "" && (key == "region" || key == "project")
+		isRegionless := key == "region" && !hasRegion
+		if reachesAnywhere || isRegionless {
 			return own
 		}
 		return cmp.Or(own, t.facts[key])
@@ -86,15 +87,16 @@ func newObject(r *snapshot.Resource, kind string, t *target) *Object {
 	return o
 }
 
+// readNames fills in the names that the object goes by, and picks the one that is unique, if any is.
 func (o *Object) readNames(where Location) {
 	r := o.Entry
-	o.trace = looseTrace
+	o.strength = looseID
 	if idNamesObject(r) {
-		o.trace = firmTrace
+		o.strength = firmID
 	}
 	ends := relationOf(r)
 	o.relation, o.arn = strings.Join(ends, "\x00"), ownARN(r)
-	if r.Package() == "kubernetes" && o.trace == firmTrace {
+	if r.Package() == "kubernetes" && o.strength == firmID {
 		o.uid = output(r, "metadata", "uid")
 	}
 	arn, _ := arnOf(r)
@@ -135,7 +137,7 @@ func Unchanged(before, after *snapshot.Resource) bool {
 
 // isNamedByARN reports whether the entry has an ARN of its own that bears out its ID.
 func (o *Object) isNamedByARN() bool {
-	return o.arn != "" && o.trace == firmTrace && strings.Contains(o.arn, o.id)
+	return o.arn != "" && o.strength == firmID && strings.Contains(o.arn, o.id)
 }
 
 // Global returns a text that only this cloud object has, in any stack, or "" if the state does not show one.

@@ -54,7 +54,8 @@ func targetOf(reference string, provider *snapshot.Resource) *target {
 		switch {
 		case value.IsSecret() && !plain.Exists():
 			credentials.WriteString(key + "=" + value.Canonical() + "\x00")
-		case isUnset(plain) || isPluginSetting(key) || tunesBehaviour(key) || t.isReadAsFact(key):
+		case isUnset(plain), isPluginSetting(key), tunesBehaviour(key): // these choose no account or cluster
+		case t.isReadAsFact(key):
 		case credential.MayBeSetting(key):
 			credentials.WriteString(key + "=" + plain.Canonical() + "\x00")
 		default:
@@ -87,6 +88,7 @@ func (t *target) isUpgradeOf(other *target) bool {
 
 func (t *target) isDefault() bool { return t.provider != nil && t.provider.IsDefaultProvider() }
 
+// providerFacts returns what a provider's settings say of each key in placeKeys.
 func providerFacts(provider *snapshot.Resource) map[string]string {
 	text := func(key string) string {
 		if value := provider.Inputs.Get(key).Reveal(); !value.IsUnknown() {
@@ -130,7 +132,8 @@ func apiServer(kubeconfig, context, cluster string) string {
 		}
 	}
 	// Programs mostly pass JSON, which its own decoder reads many times faster.
-	if text := []byte(kubeconfig); json.Unmarshal(text, &config) != nil && yaml.Unmarshal(text, &config) != nil {
+	text := []byte(kubeconfig)
+	if json.Unmarshal(text, &config) != nil && yaml.Unmarshal(text, &config) != nil {
 		return ""
 	}
 	for _, c := range config.Contexts {

@@ -1,0 +1,68 @@
+package identity
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/sig"
+
+	"github.com/stack-doctor/stack-doctor/internal/document/property"
+	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+)
+
+// relations lists the types whose object is a tie between others, with the properties that name those.
+// Their IDs are generated anew each time, or are those of one end.
+var relations = map[packageType][]string{
+	{"aws", "RolePolicyAttachment"}:  {"role", "policyArn"},
+	{"aws", "UserPolicyAttachment"}:  {"user", "policyArn"},
+	{"aws", "GroupPolicyAttachment"}: {"group", "policyArn"},
+	{"aws", "PolicyAttachment"}:      {"policyArn", "roles", "users", "groups"},
+	{"aws", "UserGroupMembership"}:   {"user", "groups"},
+	{"aws", "GroupMembership"}:       {"group", "users"},
+	{"aws", "TargetGroupAttachment"}: {"targetGroupArn", "targetId", "port"},
+	{"aws", "Attachment"}: {
+		"autoscalingGroupName", "elb", "instance", "lbTargetGroupArn", "albTargetGroupArn",
+	},
+	{"gcp", "DatasetAccess"}: {
+		"datasetId", "role", "userByEmail", "groupByEmail", "domain", "specialGroup", "iamMember", "view", "routine",
+		"authorizedDataset", "condition",
+	},
+}
+
+// relationOf returns the ends of a relation, with "" for those that are not set.
+// It returns nil for other entries, and if an end cannot be read.
+func relationOf(r *snapshot.Resource) []string {
+	keys := relations[packageTypeOf(r)]
+	ends, set := make([]string, len(keys)), 0
+	for i, key := range keys {
+		value := r.Outputs.Get(key)
+		if value.IsEmpty() {
+			value = r.Inputs.Get(key)
+		}
+		if value.IsEmpty() {
+			continue
+		}
+		value = value.Reveal()
+		if !value.IsSet() || value.HoldsSecret() || value.HoldsUnknown() {
+			return nil
+		}
+		ends[i] = endOf(value)
+		set++
+	}
+	if set < 2 {
+		return nil
+	}
+	return ends
+}
+
+func endOf(value property.Value) string {
+	switch {
+	case value.IsString():
+		return value.Text()
+	case value.IsArray():
+		return strings.Join(slices.Sorted(slices.Values(value.Texts())), "\n")
+	case value.Signature() == sig.ResourceReference && value.Get("id").IsString():
+		return value.Get("id").Text()
+	}
+	return value.Canonical()
+}
