@@ -43,8 +43,9 @@ func isBackendRoot(dir string) bool {
 	return has("stacks") && (filepath.Base(dir) == ".pulumi" || slices.ContainsFunc(marks, has))
 }
 
-// within returns the rest of a path below one of the named folders of a DIY backend, and that backend's root.
-func within(path string, folders ...string) (root, rest string) {
+// findInBackend returns the root of the DIY backend in one of whose named folders a path lies, and the rest of the
+// path below that folder.
+func findInBackend(path string, folders ...string) (root, rest string) {
 	for dir := filepath.Dir(path); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		if slices.Contains(folders, filepath.Base(dir)) && isBackendRoot(filepath.Dir(dir)) {
 			return filepath.Dir(dir), filepath.ToSlash(path[len(dir)+1:])
@@ -65,7 +66,7 @@ func InBackend(path string) bool {
 	if filepath.Base(path) == "meta.yaml" && isBackendRoot(filepath.Dir(path)) {
 		return true
 	}
-	root, _ := within(path, "stacks", "locks", "history")
+	root, _ := findInBackend(path, "stacks", "locks", "history")
 	// A project of the user's own may well have folders called stacks and backups.
 	return root != "" && (filepath.Base(root) == ".pulumi" || exists(root, "meta.yaml"))
 }
@@ -77,7 +78,7 @@ func PlaceOfFile(path string) Place {
 		return Place{}
 	}
 	path, _ = filepath.Abs(path)
-	_, rest := within(path, "stacks")
+	_, rest := findInBackend(path, "stacks")
 	switch parts := strings.Split(Stem(rest), "/"); len(parts) {
 	case 1:
 		return Place{Stack: parts[0]}

@@ -45,7 +45,7 @@ func (f File) Backup(original []byte) (string, error) { return safefile.Backup(f
 
 // Replace implements Store. Two runs of stack-doctor take turns, so the second sees what the first wrote.
 func (f File) Replace(ctx context.Context, expected, next []byte) error {
-	err := safefile.Replace(f.Path, next, safefile.Options{Private: f.Private, Precondition: func() error {
+	checkUnchanged := func() error {
 		current, err := f.Read(ctx)
 		switch {
 		case err != nil:
@@ -54,7 +54,8 @@ func (f File) Replace(ctx context.Context, expected, next []byte) error {
 			return ErrChanged
 		}
 		return ctx.Err()
-	}})
+	}
+	err := safefile.Replace(f.Path, next, safefile.Options{Private: f.Private, Precondition: checkUnchanged})
 	if err != nil {
 		return fmt.Errorf("writing %s: %w", f.Path, err)
 	}

@@ -41,7 +41,8 @@ func (s *Stack) Read(ctx context.Context) ([]byte, error) {
 		return nil, err
 	}
 	project, stack := s.CLI.SplitName(s.Name)
-	if s.checkpoint = findCheckpoint(url, s.CLI.WorkDir(), Place{project, stack}); s.checkpoint == "" {
+	s.checkpoint = findCheckpoint(url, s.CLI.WorkDir(), Place{project, stack})
+	if s.checkpoint == "" {
 		return nil, nil
 	}
 	return safefile.Read(s.checkpoint)
@@ -55,7 +56,7 @@ func (s *Stack) Check() error {
 	return nil
 }
 
-// Previous returns Pulumi's copy of the write before a checkpoint that it cannot load, if that is to be had.
+// Previous returns Pulumi's copy of the write before a checkpoint that it cannot load, or nil if there is none.
 func (s *Stack) Previous() []byte {
 	if s.checkpoint == "" {
 		return nil
@@ -115,7 +116,7 @@ func (s *Stack) Replace(ctx context.Context, expected, next []byte) error {
 	case errors.Is(err, pulumi.ErrUnconfirmed):
 		return Uncertain(err)
 	}
-	// Pulumi says that it refused the state. The stack has to bear that out.
+	// Pulumi says that it refused the state. Believe that only if the stack is still as it was.
 	if now, readErr := s.Read(context.WithoutCancel(ctx)); readErr != nil || !bytes.Equal(now, expected) {
 		return Uncertain(err)
 	}

@@ -62,28 +62,43 @@ func decodeJSON(text string, start int) ([]Object, error) {
 		}
 		var document Object
 		if err := json.Unmarshal(jsonscan.Bytes(text[start:end]), &document); err != nil {
-			return nil, fmt.Errorf("not the output of kubectl get: %w", err)
+			return nil, fmt.Errorf("the input is JSON, but not the output of kubectl get: %w", err)
 		}
-		documents, start = append(documents, document), jsonscan.NextObject(text, end)
+		documents = append(documents, document)
+		start = jsonscan.NextObject(text, end)
 	}
 	return documents, nil
 }
 
+var lineInError = regexp.MustCompile(`:\s+line (\d+)`)
+
 func decodeYAML(text string) ([]Object, error) {
 	var documents []Object
-	for decoder := yaml.NewDecoder(strings.NewReader(text)); ; {
+	decoder := yaml.NewDecoder(strings.NewReader(text))
+	for {
 		var document *Object
-		switch err := decoder.Decode(&document); {
+		err := decoder.Decode(&document)
+		switch {
 		case errors.Is(err, io.EOF):
 			return documents, nil
-		case err != nil: // the decoder's message may quote a Secret
-			return nil, fmt.Errorf("not the JSON or YAML of kubectl get%s", regexp.MustCompile(`: line \d+`).FindString(strings.ReplaceAll(err.Error(), "\n ", "")))
+		case err != nil:
+			return nil, notKubectlOutput(err)
 		case document != nil:
 			documents = append(documents, *document)
 		}
 	}
 }
 
+// notKubectlOutput keeps only the line of the YAML decoder's error, whose message may quote a Secret.
+func notKubectlOutput(err error) error {
+	const problem = "the input is not the output of kubectl get with -o json or -o yaml"
+	if match := lineInError.FindStringSubmatch(err.Error()); match != nil {
+		return fmt.Errorf("line %s: %s", match[1], problem)
+	}
+	return errors.New(problem)
+}
+
+// flatten appends the documents to objects, with each List replaced by its items.
 func flatten(objects, documents []Object) ([]Object, error) {
 	for _, document := range documents {
 		var err error
@@ -91,7 +106,8 @@ func flatten(objects, documents []Object) ([]Object, error) {
 		case strings.HasSuffix(document.Kind, "List") && document.Metadata.Name == "":
 			objects, err = flatten(objects, document.Items)
 		case document.APIVersion == "" || document.Kind == "" || document.Metadata.Name == "":
-			err = fmt.Errorf("object %d lacks its apiVersion, kind or name, so this is not the output of kubectl get", len(objects)+1)
+			err = fmt.Errorf("object %d lacks its apiVersion, kind or name, so this is not the output of kubectl get",
+				len(objects)+1)
 		default:
 			objects = append(objects, document)
 		}

@@ -11,17 +11,20 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/text/words"
 )
 
-// The kinds of failure that callers act on. Pulumi's exit code does not tell them apart, so its words have to.
+// The kinds of failure that callers act on. Pulumi's exit code does not tell them apart, but its messages do.
 var (
 	ErrIntegrity    = errors.New("the state fails Pulumi's integrity check")
 	ErrUnloadable   = errors.New("the stack's checkpoint cannot be loaded")
 	ErrOtherProject = errors.New("the directory does not have the stack's program")
 )
 
+// signs are the phrases by which Pulumi's messages show each kind.
 var signs = map[error][]string{
-	ErrIntegrity:    {"snapshot integrity"},
-	ErrUnloadable:   {"failed to load checkpoint"},
-	ErrOtherProject: {"no Pulumi.yaml", "no project file found", "doesn't match Pulumi.yaml", "project 'main' could not be read"},
+	ErrIntegrity:  {"snapshot integrity"},
+	ErrUnloadable: {"failed to load checkpoint"},
+	ErrOtherProject: {
+		"no Pulumi.yaml", "no project file found", "doesn't match Pulumi.yaml", "project 'main' could not be read",
+	},
 }
 
 // A Failure is a run of pulumi that did not succeed. Its text has the start of Pulumi's messages, masked,
@@ -41,15 +44,23 @@ func containsAny(text string, parts ...string) bool {
 	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }
 
+const projectHint = "Run this in the project's directory, or name that directory with --cwd."
+
+// hints say what to do about Pulumi's messages. The first whose sign is in them is shown.
 var hints = []struct{ sign, hint string }{
-	{"currently locked", "Another update holds the stack's lock. Wait for it, or if it is dead, run `pulumi cancel`."},
-	{"Another update is currently in progress", "Another update is running. Wait for it, or if it is dead, run `pulumi cancel`."},
-	{"incorrect passphrase", "The passphrase in PULUMI_CONFIG_PASSPHRASE or PULUMI_CONFIG_PASSPHRASE_FILE is not this stack's, or the state is encrypted under another."},
-	{"passphrase must be set", "Set PULUMI_CONFIG_PASSPHRASE or PULUMI_CONFIG_PASSPHRASE_FILE: stack-doctor does not prompt for it."},
-	{"no stack named", "Check the name with `pulumi stack ls`, and the project with --cwd."},
-	{"no Pulumi.yaml", "Run this in the project's directory, or name it with --cwd."},
-	{"no project file found", "Run this in the project's directory, or name it with --cwd."},
-	{"name of the stack must be", "Run this in the project's directory, or name it with --cwd."},
+	{"currently locked", "Another update holds the stack's lock. Wait for it to finish. " +
+		"If you are sure that it is no longer running, run `pulumi cancel`."},
+	{"Another update is currently in progress", "Another update is running. Wait for it to finish. " +
+		"If you are sure that it has stopped, run `pulumi cancel`."},
+	{"incorrect passphrase", "The passphrase in PULUMI_CONFIG_PASSPHRASE or PULUMI_CONFIG_PASSPHRASE_FILE is " +
+		"not this stack's, or the state was encrypted with a different passphrase."},
+	{"passphrase must be set", "Set PULUMI_CONFIG_PASSPHRASE or PULUMI_CONFIG_PASSPHRASE_FILE: " +
+		"stack-doctor does not prompt for the passphrase."},
+	{"no stack named", "Check the stack's name with `pulumi stack ls`. " +
+		"If it is in another project, name that project's directory with --cwd."},
+	{"no Pulumi.yaml", projectHint},
+	{"no project file found", projectHint},
+	{"name of the stack must be", projectHint},
 }
 
 // Failure describes what went wrong with a stack, given Pulumi's messages about it.
@@ -63,7 +74,8 @@ func (c CLI) Failure(what, messages, stack string) *Failure {
 	place := suggest.Stack{Name: stack, Dir: c.Dir}
 	count := 0
 	for line := range strings.Lines(c.masked(shown)) {
-		if line = strings.TrimSpace(line); line != "" && count < mostLines {
+		line = strings.TrimSpace(line)
+		if line != "" && count < mostLines {
 			f.text += "\n    " + place.Prose(words.Plain(line))
 			count++
 		}

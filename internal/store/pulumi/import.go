@@ -51,6 +51,7 @@ func (c CLI) Import(ctx context.Context, stack string, export []byte) error {
 
 var refusedByBackend = regexp.MustCompile(`currently locked|requires logging in|\[4\d\d\]|import unsuccessful`)
 
+// mayHaveImported reports whether the state may have reached the backend, with no clear refusal in answer.
 func (f *Failure) mayHaveImported() bool {
 	if f.killed || strings.Contains(f.messages, "waiting for import") {
 		return true
@@ -69,7 +70,7 @@ type pollingWatch struct {
 	failures int
 }
 
-// mostPollingFailures takes the CLI about a minute.
+// mostPollingFailures is how many failures the CLI reports in about a minute.
 const mostPollingFailures = 20
 
 // notAllowed matches the errors that no second try cures.

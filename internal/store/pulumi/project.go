@@ -63,7 +63,7 @@ func (c CLI) SplitName(name string) (project, stack string) {
 
 // spareProjectFiles moves an import to an empty project where it would change the user's. Given a state whose
 // secrets Pulumi Cloud encrypts, the CLI blanks the key fields of Pulumi.STACK.yaml in its directory, even if the
-// stack is another project's or organization's, and that file belongs to a namesake.
+// stack is another project's or organization's, and the file belongs to a different stack of the same name.
 func (c CLI) spareProjectFiles(request *call) (cleanUp func(), err error) {
 	if !endangersProjectFiles(request.stack, request.input) {
 		return func() {}, nil

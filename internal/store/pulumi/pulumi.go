@@ -105,11 +105,13 @@ func (c CLI) run(ctx context.Context, call call) ([]byte, error) {
 		cmd.Stderr = io.MultiWriter(stderr, call.watch)
 	}
 
-	switch err := cmd.Run(); {
+	err := cmd.Run()
+	switch {
 	case ctx.Err() != nil:
 		return nil, ErrInterrupted
 	case errors.Is(err, exec.ErrNotFound):
-		return nil, errors.New("the pulumi CLI is not on the PATH. Install it, or work on a file from `pulumi stack export`")
+		return nil, errors.New("the pulumi CLI is not on the PATH. " +
+			"Install it, or work on a file from `pulumi stack export`")
 	case stdout.full:
 		return nil, fmt.Errorf("%s: %w", commandLine, jsonscan.ErrTooLarge)
 	case err != nil && !errors.Is(err, exec.ErrWaitDelay):
@@ -142,6 +144,7 @@ func (c CLI) command(ctx context.Context, call call) *exec.Cmd {
 	return cmd
 }
 
+// A limitedBuffer refuses to grow past the limit on input.
 type limitedBuffer struct {
 	data bytes.Buffer
 	full bool

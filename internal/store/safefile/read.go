@@ -29,7 +29,8 @@ func ReadAll(from io.Reader) ([]byte, error) {
 	var start []byte
 	if file, ok := from.(*os.File); ok {
 		var err error
-		if start, err = readKnownSize(file); err != nil {
+		start, err = readKnownSize(file)
+		if err != nil {
 			return nil, withoutPath(err)
 		}
 	}
@@ -37,7 +38,8 @@ func ReadAll(from io.Reader) ([]byte, error) {
 	if len(start)+len(rest) > jsonscan.MaxSize {
 		return nil, jsonscan.ErrTooLarge
 	}
-	if buffer.Expect(len(rest)); start == nil {
+	buffer.Expect(len(rest))
+	if start == nil {
 		return rest, withoutPath(err)
 	}
 	return append(start, rest...), withoutPath(err)
@@ -47,7 +49,8 @@ func ReadAll(from io.Reader) ([]byte, error) {
 func readKnownSize(file *os.File) ([]byte, error) {
 	info, statErr := file.Stat()
 	position, seekErr := file.Seek(0, io.SeekCurrent)
-	if statErr != nil || seekErr != nil || position != 0 || !info.Mode().IsRegular() {
+	isAtStart := seekErr == nil && position == 0
+	if statErr != nil || !isAtStart || !info.Mode().IsRegular() {
 		return nil, nil //nolint:nilerr // it is then read as a stream
 	}
 	if info.Size() > jsonscan.MaxSize {
@@ -66,17 +69,19 @@ func readKnownSize(file *os.File) ([]byte, error) {
 			return err
 		})
 	}
-	if err := parts.Wait(); errors.Is(err, io.EOF) {
+	err := parts.Wait()
+	if errors.Is(err, io.EOF) {
 		return nil, errors.New("the file was truncated while it was being read")
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
-	_, err := file.Seek(int64(size), io.SeekStart)
+	_, err = file.Seek(int64(size), io.SeekStart)
 	return data, err
 }
 
 func withoutPath(err error) error {
-	if pathError := (*fs.PathError)(nil); errors.As(err, &pathError) {
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
 		return pathError.Err
 	}
 	return err

@@ -1,6 +1,7 @@
 package safefile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -57,7 +58,7 @@ func claim(file, name string) error {
 type Options struct {
 	// Private takes away the access that others have to a file that is there.
 	Private bool
-	// Precondition, if set, is asked just before the file is replaced, while no other Replace can be. An error stops it.
+	// Precondition, if set, is called under the lock, just before the file is replaced. An error stops the write.
 	Precondition func() error
 }
 
@@ -117,7 +118,7 @@ func CheckWritable(path string) error {
 
 // Backups returns the paths of the backups that start with path, in no order.
 func Backups(path string) []string {
-	entries, _ := os.ReadDir(filepath.Dir(path)) // then there are none to be had
+	entries, _ := os.ReadDir(filepath.Dir(path)) // a directory that cannot be read has none
 	var paths []string
 	for _, entry := range entries {
 		if name := entry.Name(); strings.HasPrefix(name, filepath.Base(path)+".") && strings.HasSuffix(name, ".bak") {
@@ -145,9 +146,7 @@ func writeTemporary(path string, data []byte, like fs.FileInfo, private bool) (s
 	if err == nil {
 		err = file.Sync()
 	}
-	if closeErr := file.Close(); err == nil {
-		err = closeErr
-	}
+	err = cmp.Or(err, file.Close())
 	if err != nil {
 		return "", errors.Join(withoutPath(err), os.Remove(file.Name()))
 	}
