@@ -16,6 +16,8 @@ import (
 
 type object = statetest.Map
 
+const policy = `{"Version":"2012-10-17","Statement":[{"Action":["sts:AssumeRole"],"Effect":"Allow"}]}`
+
 // service adds a component whose resources have the size, nesting and links of those in an EKS stack.
 // A quarter of them have lost their name.
 func service(s *statetest.State, name string) {
@@ -23,17 +25,19 @@ func service(s *statetest.State, name string) {
 	var earlier []*statetest.Resource
 	for i := range 12 {
 		r := s.Role(parent, fmt.Sprint(name, "-node-instance-", i))
-		rules := slices.Repeat([]object{{"cidrBlocks": []string{"10.0.0.0/16"}, "fromPort": 443, "protocol": "tcp", "self": false}}, 2)
+		rule := object{"cidrBlocks": []string{"10.0.0.0/16"}, "fromPort": 443, "protocol": "tcp", "self": false}
 		for _, properties := range []object{r.Inputs, r.Outputs} {
-			properties["policy"] = `{"Version":"2012-10-17","Statement":[{"Action":["sts:AssumeRole"],"Effect":"Allow"}]}`
+			properties["policy"] = policy
 			properties["tags"] = object{"Name": r.ID, "kubernetes.io/cluster/" + name: "owned"}
 		}
-		r.Outputs["arn"], r.Outputs["rules"] = "arn:aws:iam::111111111111:role/"+r.ID, rules
+		r.Outputs["arn"] = "arn:aws:iam::111111111111:role/" + r.ID
+		r.Outputs["rules"] = []object{rule, rule}
 		for n := range 8 {
 			r.Outputs[fmt.Sprint("setting", n)] = []string{"", "default"}[n%2]
 		}
 		statetest.Depend(r, "policy", earlier[max(0, i-3):]...)
-		if earlier = append(earlier, r); i%4 == 0 {
+		earlier = append(earlier, r)
+		if i%4 == 0 {
 			delete(r.Inputs, "name")
 			r.Inputs["__defaults"] = []string{"path"}
 		}
@@ -71,7 +75,8 @@ func writeTypicalPreview(path string) error {
 	var steps []object
 	for _, r := range s.Resources {
 		if r.Type == statetest.Role && r.Inputs["name"] == nil {
-			steps = append(steps, replacement(r, object{"__defaults": []string{"name"}, "name": r.URN.Name() + "-fffffff"}, "name"))
+			inputs := object{"__defaults": []string{"name"}, "name": r.URN.Name() + "-fffffff"}
+			steps = append(steps, replacement(r, inputs, "name"))
 		}
 	}
 	return os.WriteFile(path, statetest.Encode(object{"steps": steps}), 0o600)
@@ -98,7 +103,8 @@ var shapes = []shape{
 			r := s.Role(s.Root(), fmt.Sprint("r", i))
 			statetest.Depend(r, "path", last)
 			statetest.LoseName(r)
-			steps, last = append(steps, replacement(r, object{"path": statetest.Unknown}, "path")), r
+			steps = append(steps, replacement(r, object{"path": statetest.Unknown}, "path"))
+			last = r
 		}
 		slices.Reverse(s.Resources[2:])
 		return steps
@@ -107,7 +113,8 @@ var shapes = []shape{
 		r := s.Role(s.Root(), "target")
 		for i := range n {
 			copied := s.Copy(r)
-			if copied.Delete = i%3 != 0; i%2 == 0 {
+			copied.Delete = i%3 != 0
+			if i%2 == 0 {
 				copied.ID = r.ID + "-" + statetest.ID(fmt.Sprint(i))
 			}
 			statetest.Depend(s.Role(s.Root(), fmt.Sprint("user", i)), "path", r)
@@ -119,7 +126,9 @@ var shapes = []shape{
 		statetest.LoseName(r)
 		items := object{}
 		for i := range n / 640 {
-			items[fmt.Sprint("item", i)] = object{"secret": statetest.Ciphertext("x"), "self": statetest.ReferenceTo(r), "text": strings.Repeat("x", 50)}
+			items[fmt.Sprint("item", i)] = object{
+				"secret": statetest.Ciphertext("x"), "self": statetest.ReferenceTo(r), "text": strings.Repeat("x", 50),
+			}
 		}
 		r.Outputs["items"] = items
 		return []object{replacement(r, object{"path": "/new"}, "path")}
@@ -129,5 +138,8 @@ var shapes = []shape{
 func (sh shape) write(statePath, previewPath string, n int) error {
 	s := statetest.New("dev")
 	steps := sh.build(s, n)
-	return errors.Join(os.WriteFile(statePath, s.Export(), 0o600), os.WriteFile(previewPath, statetest.Encode(object{"steps": steps}), 0o600))
+	return errors.Join(
+		os.WriteFile(statePath, s.Export(), 0o600),
+		os.WriteFile(previewPath, statetest.Encode(object{"steps": steps}), 0o600),
+	)
 }

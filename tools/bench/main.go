@@ -1,6 +1,7 @@
 //go:build unix
 
-// Command bench makes its own inputs and times whole processes: against jq, and as the input grows. `make bench` runs it.
+// Command bench makes its own inputs and times whole processes: against jq, and as the input grows.
+// `make bench` runs it.
 package main
 
 import (
@@ -69,7 +70,9 @@ func (b bench) run(args []string) cost {
 	cmd := exec.Command(args[0], args[1:]...)
 	cmd.Stderr = os.Stderr
 	start := time.Now()
-	if err := cmd.Run(); err != nil && (!errors.As(err, new(*exec.ExitError)) || cmd.ProcessState.ExitCode() != 1) {
+	err := cmd.Run()
+	hasFindings := errors.As(err, new(*exec.ExitError)) && cmd.ProcessState.ExitCode() == 1
+	if err != nil && !hasFindings {
 		fatal(args, ": ", err)
 	}
 	elapsed, peak := time.Since(start), cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss>>10
@@ -112,7 +115,8 @@ func (b bench) againstJQ() {
 		fmt.Printf("| %s | %s | %s: %s | %.2f |\n", name, ours, peer, theirs, float64(theirs.time)/float64(ours.time))
 	}
 	fmt.Println("| Case | stack-doctor | Peer | Peer's time / ours |\n| --- | --- | --- | ---: |")
-	costs := b.medians(*rounds, scan(large), []string{*binary, "fix", large, "-o", b.path("out.json")}, []string{*jq, "-r", query, large})
+	fix := []string{*binary, "fix", large, "-o", b.path("out.json")}
+	costs := b.medians(*rounds, scan(large), fix, []string{*jq, "-r", query, large})
 	row("`scan --format json`, 100 MB", costs[0], costs[2], "jq")
 	row("`fix -o`, 100 MB", costs[1], costs[2], "jq")
 	costs = b.medians(*rounds*5, scan(filepath.Join(stacks, "0.json")), []string{*binary, "--version"})
@@ -125,13 +129,18 @@ func (b bench) againstJQ() {
 func (b bench) growth() {
 	state, preview, out := b.path("state.json"), b.path("preview.json"), b.path("out.json")
 	renamed := b.path("renamed.json")
+	measure := func(args ...string) cost { return b.run(append([]string{*binary}, args...)) }
 	row := func(name, target string) {
-		fmt.Printf("| %s | %s | %s | ", name, b.run([]string{*binary, "scan", "--format", "json", state}), b.run([]string{*binary, "fix", state, "-o", out}))
-		fmt.Print(b.run([]string{*binary, "edit", "rename", "--name", target, "--to", "renamed", state, "-o", out}))
+		scan := measure("scan", "--format", "json", state)
+		fix := measure("fix", state, "-o", out)
+		rename := measure("edit", "rename", "--name", target, "--to", "renamed", state, "-o", out)
 		check(os.Rename(out, renamed))
-		fmt.Printf(" | %s | %s |\n", b.run([]string{*binary, "diff", state, renamed}), b.run([]string{*binary, "explain", preview, "--state", state, "--format", "json"}))
+		diff := measure("diff", state, renamed)
+		explain := measure("explain", preview, "--state", state, "--format", "json")
+		fmt.Printf("| %s | %s | %s | %s | %s | %s |\n", name, scan, fix, rename, diff, explain)
 	}
-	fmt.Println("\n| Input | `scan` | `fix -o` | `edit rename -o` | `diff` | `explain` |\n| --- | --- | --- | --- | --- | --- |")
+	fmt.Println("\n| Input | `scan` | `fix -o` | `edit rename -o` | `diff` | `explain` |")
+	fmt.Println("| --- | --- | --- | --- | --- | --- |")
 	check(writeTypicalPreview(preview))
 	for size := 10; size <= *largest; size *= 10 {
 		check(writeTypical(state, "dev", size*1e6))

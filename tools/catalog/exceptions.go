@@ -21,8 +21,11 @@ type exception struct {
 }
 
 func (e exception) matches(r resource, major int) bool {
-	return e.token == r.token && (e.until == 0 || major <= e.until) &&
-		r.args.defaultable(e.input) && (e.disabledBy == "" || r.args.defaultable(e.disabledBy))
+	isInRange := e.until == 0 || major <= e.until
+	if e.token != r.token || !isInRange {
+		return false
+	}
+	return r.args.defaultable(e.input) && (e.disabledBy == "" || r.args.defaultable(e.disabledBy))
 }
 
 // apply replaces whatever a rule found for the input.

@@ -22,7 +22,8 @@ func (f files) add(token string, members ...string) files {
 		"class %[1]s extends pulumi.CustomResource {\n}\n%[1]s.__pulumiType = '%[2]s';\n", class, token)
 	f[stem+class+".d.ts"] = fmt.Sprintf("export declare class %s extends pulumi.CustomResource {\n"+
 		"    readonly name: pulumi.Output<string>;\n}\n", class) +
-		declare(class+"State", "pulumi.Input<string>", "name?") + declare(class+"Args", "pulumi.Input<string>", members...)
+		declare(class+"State", "pulumi.Input<string>", "name?") +
+		declare(class+"Args", "pulumi.Input<string>", members...)
 	return f
 }
 
@@ -30,7 +31,8 @@ func (f files) add(token string, members ...string) files {
 func (f files) addAzure(token string, members ...string) files {
 	stem, class := fileOf(token)
 	required := strings.Fields(strings.ReplaceAll(strings.Join(members, " "), "?", ""))
-	f[stem+"get"+class+".d.ts"] = declare("Get"+strings.ToUpper(class[:1])+class[1:]+"Args", "string", append(required, "expand?")...)
+	getter := "Get" + strings.ToUpper(class[:1]) + class[1:] + "Args"
+	f[stem+"get"+class+".d.ts"] = declare(getter, "string", append(required, "expand?")...)
 	return f.add(token, append(members, "location?")...)
 }
 

@@ -1,4 +1,4 @@
-// Command generate makes the catalog's table from the typings in the providers' npm SDKs.
+// Command catalog makes the catalog's table from the typings in the providers' npm SDKs.
 package main
 
 import (
@@ -15,7 +15,7 @@ func main() {
 	out := flag.String("o", "table.tsv", "`file` to write")
 	flag.Parse()
 	if err := run(context.Background(), *cache, *out); err != nil {
-		fmt.Fprintln(os.Stderr, "generate:", err)
+		fmt.Fprintln(os.Stderr, "catalog:", err)
 		os.Exit(1)
 	}
 }

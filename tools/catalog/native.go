@@ -90,7 +90,9 @@ func azureShape(r resource, input string, all []resource) catalog.Shape {
 func hasAzureParent(r resource, input string, all []resource) bool {
 	rest := slices.DeleteFunc(urlParameters(r), func(p string) bool { return p == input })
 	module := r.module()
-	first, _ := slices.BinarySearchFunc(all, module, func(o resource, m string) int { return strings.Compare(o.token, m) })
+	first, _ := slices.BinarySearchFunc(all, module, func(other resource, module string) int {
+		return strings.Compare(other.token, module)
+	})
 	for _, other := range all[first:] {
 		if other.module() != module {
 			break

@@ -14,8 +14,8 @@ func TestBridgedRule(t *testing.T) {
 		add("p:m:Renamed", "/** @deprecated Use `name`. */", "groupId?", "name?").
 		add("p:m:Required", "name")
 	wantRows(t, []sdk{f.sdk(t, 1, bridgedFields)}, nil,
-		"p:m:Deprecated", "p:m:Nested", "p:m:NewStyle|name|hex", "p:m:Object", "p:m:OldStyle|name|hex", "p:m:OutputOnly",
-		"p:m:Prefixed|name|hex|namePrefix", "p:m:Renamed|name|hex|groupId", "p:m:Required")
+		"p:m:Deprecated", "p:m:Nested", "p:m:NewStyle|name|hex", "p:m:Object", "p:m:OldStyle|name|hex",
+		"p:m:OutputOnly", "p:m:Prefixed|name|hex|namePrefix", "p:m:Renamed|name|hex|groupId", "p:m:Required")
 }
 
 func TestGCPRuleLeavesOutIAM(t *testing.T) {

@@ -33,7 +33,8 @@ func buildRows(sdks []sdk, exceptions []exception) ([]string, error) {
 			fields := s.rule(r, s.resources)
 			for i, e := range exceptions {
 				if e.matches(r, s.major) {
-					fields, used[i] = e.apply(r, fields), true
+					fields = e.apply(r, fields)
+					used[i] = true
 				}
 			}
 			types[r.token] = fields

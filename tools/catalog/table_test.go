@@ -48,7 +48,8 @@ func TestExceptions(t *testing.T) {
 		{token: "p:m:Grant", input: "name", never: true},
 		{token: "p:m:Job", input: "name", never: true, until: 1},
 		{token: "p:m:Key", input: "keyName"},
-	}, "p:m:Bot|name|letters|title|listing", "p:m:Grant", "p:m:Job|name|hex|||2", "p:m:Key|keyName|hex|keyNamePrefix||2")
+	}, "p:m:Bot|name|letters|title|listing", "p:m:Grant", "p:m:Job|name|hex|||2",
+		"p:m:Key|keyName|hex|keyNamePrefix||2")
 
 	for _, e := range []exception{
 		{token: "p:m:Missing", input: "name"},

@@ -22,7 +22,8 @@ import (
 const versionVariable = "github.com/stack-doctor/stack-doctor/internal/cli.version"
 
 func main() {
-	version, out := flag.String("version", "devel", "the release's version"), flag.String("out", "dist", "the directory for the archives")
+	version := flag.String("version", "devel", "the release's version")
+	out := flag.String("out", "dist", "the directory for the archives")
 	flag.Parse()
 	if err := release(*version, *out, flag.Args()); err != nil {
 		log.Fatal(err)
@@ -56,8 +57,10 @@ func build(version, system, architecture string) (archive []byte, ending string,
 		return nil, "", err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(stage)) }()
-	compile := exec.Command("go", "build", "-trimpath", "-ldflags", "-s -w -X "+versionVariable+"="+version, "-o", stage+string(filepath.Separator), ".")
-	compile.Env, compile.Stderr = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+system, "GOARCH="+architecture), os.Stderr
+	compile := exec.Command("go", "build", "-trimpath", "-ldflags", "-s -w -X "+versionVariable+"="+version,
+		"-o", stage+string(filepath.Separator), ".")
+	compile.Env = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+system, "GOARCH="+architecture)
+	compile.Stderr = os.Stderr
 	if err := compile.Run(); err != nil {
 		return nil, "", err
 	}

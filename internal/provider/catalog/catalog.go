@@ -1,4 +1,5 @@
 // Package catalog knows which inputs of which resource types a provider fills with a generated name.
+// It looks them up in an embedded table, which tools/catalog makes from the providers' SDKs.
 package catalog
 
 import "strings"
@@ -33,7 +34,8 @@ type Field struct {
 // Lookup returns the autonamed inputs of a type, and whether the catalog has the type at all.
 // Every type in the catalog is a custom resource.
 func Lookup(typ string) (fields []Field, known bool) {
-	if fields, known = lookup(table, typ); known {
+	fields, known = lookup(table, typ)
+	if known {
 		return fields, true
 	}
 	// An API version has rows of its own only if its inputs differ from the default version's.

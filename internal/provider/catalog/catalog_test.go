@@ -13,9 +13,11 @@ func TestLookup(t *testing.T) {
 		"aws:lambda/permission:Permission": {{Input: "statementId", DisabledBy: []string{"statementIdPrefix"}}},
 		"aws:s3/bucket:Bucket":             {{Input: "bucket", DisabledBy: []string{"bucketPrefix"}}},
 		"aws:s3/bucketObject:BucketObject": {{Input: "key", Shape: Plain, NeedsListing: true}},
-		"aws:rds/instance:Instance":        {{Input: "identifier", Shape: ResizedHex, DisabledBy: []string{"identifierPrefix"}}},
-		"aws:lex/bot:Bot":                  {{Input: "name", Shape: Letters, NeedsListing: true}},
-		"aws:route53/record:Record":        nil,
+		"aws:rds/instance:Instance": {
+			{Input: "identifier", Shape: ResizedHex, DisabledBy: []string{"identifierPrefix"}},
+		},
+		"aws:lex/bot:Bot":           {{Input: "name", Shape: Letters, NeedsListing: true}},
+		"aws:route53/record:Record": nil,
 
 		"gcp:cloudrun/service:Service":       {{Input: "name"}},
 		"gcp:cloudrun/iamMember:IamMember":   nil,
@@ -112,7 +114,8 @@ func TestEveryRowIsSortedValidAndFound(t *testing.T) {
 
 func TestParseFieldRejectsBadRows(t *testing.T) {
 	for _, row := range []string{
-		"", "name", "\thex", "name\tround", "name\thex\t\tyes", "name\thex\t\t\tx", "name\thex\t\t\t\tx", "name\thex\t\t\t1\t2\t3",
+		"", "name", "\thex", "name\tround", "name\thex\t\tyes",
+		"name\thex\t\t\tx", "name\thex\t\t\t\tx", "name\thex\t\t\t1\t2\t3",
 	} {
 		if f, err := parseField(row); err == nil {
 			t.Errorf("parseField(%q) = %+v, want an error", row, f)

@@ -38,7 +38,8 @@ func FormatRow(typ string, f Field) string {
 		listing = listingMark
 	}
 	cells := []string{
-		typ, f.Input, f.Shape.String(), strings.Join(f.DisabledBy, ","), listing, formatBound(f.Since), formatBound(f.Until),
+		typ, f.Input, f.Shape.String(), strings.Join(f.DisabledBy, ","), listing,
+		formatBound(f.Since), formatBound(f.Until),
 	}
 	return strings.TrimRight(strings.Join(cells, "\t"), "\t")
 }
@@ -81,13 +82,16 @@ func seek(rows, key string) string {
 // parseField reads the columns after the type.
 func parseField(row string) (Field, error) {
 	var cells [columns - 1]string
-	if parts := strings.Split(row, "\t"); copy(cells[:], parts) < len(parts) {
+	parts := strings.Split(row, "\t")
+	if len(parts) > len(cells) {
 		return Field{}, fmt.Errorf("too many columns in %q", row)
 	}
+	copy(cells[:], parts)
 	input, shapeName, disabledBy, listing, since, until := cells[0], cells[1], cells[2], cells[3], cells[4], cells[5]
 
 	shape := slices.Index(shapeNames[:], shapeName)
-	if input == "" || shape < 0 || (listing != "" && listing != listingMark) {
+	isValidListing := listing == "" || listing == listingMark
+	if input == "" || shape < 0 || !isValidListing {
 		return Field{}, fmt.Errorf("bad input, shape or listing mark in %q", row)
 	}
 	f := Field{Input: input, Shape: Shape(shape), NeedsListing: listing != ""}
@@ -95,10 +99,12 @@ func parseField(row string) (Field, error) {
 		f.DisabledBy = strings.Split(disabledBy, ",")
 	}
 	var err error
-	if f.Since, err = parseBound(since); err != nil {
+	f.Since, err = parseBound(since)
+	if err != nil {
 		return Field{}, err
 	}
-	if f.Until, err = parseBound(until); err != nil {
+	f.Until, err = parseBound(until)
+	if err != nil {
 		return Field{}, err
 	}
 	return f, nil

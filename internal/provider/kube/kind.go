@@ -49,8 +49,9 @@ func (k Kind) APIVersion() string { return strings.TrimPrefix(k.Group+"/"+k.Vers
 
 // HasImmutableSelector reports whether the kind is a workload whose selector old APIs defaulted.
 func (k Kind) HasImmutableSelector() bool {
-	return !k.Patch && (k.Group == "apps" || k.Group == "extensions") &&
-		slices.Contains([]string{"Deployment", "DaemonSet", "StatefulSet", "ReplicaSet"}, k.Kind)
+	isInWorkloadGroup := k.Group == "apps" || k.Group == "extensions"
+	isWorkload := slices.Contains([]string{"Deployment", "DaemonSet", "StatefulSet", "ReplicaSet"}, k.Kind)
+	return isInWorkloadGroup && isWorkload && !k.Patch
 }
 
 // CurrentGroup returns the group that serves the kind today: those of "extensions" have all moved.

@@ -17,6 +17,8 @@ var (
 	workloads = []string{"Deployment", "DaemonSet", "StatefulSet", "ReplicaSet", "ControllerRevision"}
 	roles     = []string{"ClusterRole", "ClusterRoleBinding", "Role", "RoleBinding"}
 	flows     = []string{"FlowSchema", "PriorityLevelConfiguration"}
+	webhooks  = []string{"MutatingWebhookConfiguration", "ValidatingWebhookConfiguration"}
+	storage   = []string{"CSIDriver", "CSINode", "StorageClass", "VolumeAttachment"}
 )
 
 // Removals follow Kubernetes' deprecated API migration guide. A test holds them to a real API server.
@@ -29,14 +31,14 @@ var Removals = []Removal{
 	{"batch/v2alpha1", []string{"CronJob"}, "1.21", "batch/v1"},
 	{"extensions/v1beta1", []string{"Ingress"}, "1.22", "networking.k8s.io/v1"},
 	{"networking.k8s.io/v1beta1", []string{"Ingress", "IngressClass"}, "1.22", "networking.k8s.io/v1"},
-	{"admissionregistration.k8s.io/v1beta1", []string{"MutatingWebhookConfiguration", "ValidatingWebhookConfiguration"}, "1.22", "admissionregistration.k8s.io/v1"},
+	{"admissionregistration.k8s.io/v1beta1", webhooks, "1.22", "admissionregistration.k8s.io/v1"},
 	{"apiextensions.k8s.io/v1beta1", []string{"CustomResourceDefinition"}, "1.22", "apiextensions.k8s.io/v1"},
 	{"apiregistration.k8s.io/v1beta1", []string{"APIService"}, "1.22", "apiregistration.k8s.io/v1"},
 	{"certificates.k8s.io/v1beta1", []string{"CertificateSigningRequest"}, "1.22", "certificates.k8s.io/v1"},
 	{"coordination.k8s.io/v1beta1", []string{"Lease"}, "1.22", "coordination.k8s.io/v1"},
 	{"rbac.authorization.k8s.io/v1beta1", roles, "1.22", "rbac.authorization.k8s.io/v1"},
 	{"scheduling.k8s.io/v1beta1", []string{"PriorityClass"}, "1.22", "scheduling.k8s.io/v1"},
-	{"storage.k8s.io/v1beta1", []string{"CSIDriver", "CSINode", "StorageClass", "VolumeAttachment"}, "1.22", "storage.k8s.io/v1"},
+	{"storage.k8s.io/v1beta1", storage, "1.22", "storage.k8s.io/v1"},
 	{"batch/v1beta1", []string{"CronJob"}, "1.25", "batch/v1"},
 	{"discovery.k8s.io/v1beta1", []string{"EndpointSlice"}, "1.25", "discovery.k8s.io/v1"},
 	{"events.k8s.io/v1beta1", []string{"Event"}, "1.25", "events.k8s.io/v1"},
