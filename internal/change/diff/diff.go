@@ -1,11 +1,13 @@
 // Package diff compares two states, by what edits did to one or by what the two mean.
+//
+// Edits is for a state and an edit of it, whose entries know where they came from. Meaning is for any two states:
+// it first pairs their entries, through renames too, and ignores layout and order. Stored narrows that to what
+// an import keeps, and Digest condenses it into a short text.
 package diff
 
 import (
 	"slices"
-	"strings"
 
-	"github.com/stack-doctor/stack-doctor/internal/document/jsonscan"
 	"github.com/stack-doctor/stack-doctor/internal/document/property"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 )
@@ -53,7 +55,7 @@ type Diff struct {
 func (d *Diff) Empty() bool { return len(d.Changes)+len(d.Sections)+len(d.Moved) == 0 }
 
 // Edits returns what was done to before to get after. It reads the result, not the list of edits,
-// so that what the user reviews is what will be written.
+// so that what the user reviews is what will be written. before must be a state as it was read.
 func Edits(before, after *snapshot.Snapshot) *Diff {
 	d := &Diff{Old: before, New: after}
 	kept := make([]bool, len(before.All))
@@ -64,7 +66,8 @@ func Edits(before, after *snapshot.Snapshot) *Diff {
 			continue
 		}
 		old := before.All[r.Origin]
-		kept[r.Origin], order = true, append(order, r.Origin)
+		kept[r.Origin] = true
+		order = append(order, r.Origin)
 		differences := compareEdited(old, r)
 		if len(differences) > 0 || old.URN != r.URN {
 			d.Changes = append(d.Changes, Change{old, r, differences})
@@ -82,18 +85,23 @@ func Edits(before, after *snapshot.Snapshot) *Diff {
 	return d
 }
 
+// compareEdited returns the differences between an entry and its edited form, but for the URN.
 func compareEdited(old, r *snapshot.Resource) []property.Difference {
 	if old.Entry.Raw == r.Entry.Raw {
 		return nil
 	}
-	around := func(r *snapshot.Resource) [2]string {
-		return [2]string{r.Entry.Raw[:r.Inputs.Offset-r.Entry.Offset], r.Entry.Raw[r.Inputs.End()-r.Entry.Offset:]}
-	}
 	// Most edits are to inputs, which are a small part of an entry.
-	if old.Inputs.Exists() && r.Inputs.Exists() && around(old) == around(r) {
+	if old.Inputs.Exists() && r.Inputs.Exists() && textAroundInputs(old) == textAroundInputs(r) {
 		return old.Inputs.Compare(property.Keys("inputs"), r.Inputs)
 	}
-	return slices.DeleteFunc(property.Compare(nil, old.Entry, r.Entry), func(d property.Difference) bool { return d.Path.String() == "urn" })
+	isURN := func(d property.Difference) bool { return d.Path.String() == "urn" }
+	return slices.DeleteFunc(property.Compare(nil, old.Entry, r.Entry), isURN)
+}
+
+// textAroundInputs returns the text of an entry before its inputs, and that after them.
+func textAroundInputs(r *snapshot.Resource) [2]string {
+	start, end := r.Inputs.Offset-r.Entry.Offset, r.Inputs.End()-r.Entry.Offset
+	return [2]string{r.Entry.Raw[:start], r.Entry.Raw[end:]}
 }
 
 func (d *Diff) compareSections(before, after *snapshot.Snapshot, names ...string) {
@@ -102,110 +110,4 @@ func (d *Diff) compareSections(before, after *snapshot.Snapshot, names ...string
 			d.Sections = append(d.Sections, property.Compare(property.Keys(name), was, is)...)
 		}
 	}
-}
-
-// Meaning compares two states without regard to layout, order, timestamps or source positions.
-func Meaning(before, after *snapshot.Snapshot) *Diff {
-	d := &Diff{Old: before, New: after}
-	pairs := pairUp(before, after)
-	followed := pairs.followRenames(before)
-	for _, r := range after.All {
-		old := pairs.oldOf[r]
-		if old == nil {
-			d.Changes = append(d.Changes, Change{New: r})
-			continue
-		}
-		differences := slices.DeleteFunc(compareEntries(followed.All[old.Index], r), func(difference property.Difference) bool {
-			if difference.Opaque {
-				d.Opaque++
-			}
-			return difference.Opaque
-		})
-		if len(differences) > 0 || old.URN != r.URN {
-			d.Changes = append(d.Changes, Change{old, r, differences})
-		}
-	}
-	for _, old := range before.All {
-		if pairs.newOf[old] == nil {
-			d.Changes = append(d.Changes, Change{Old: old})
-		}
-	}
-	d.compareSections(followed, after, comparedSections...)
-	return d
-}
-
-// comparedSections are the parts of a deployment, beside its resources, that belong to its meaning.
-var comparedSections = []string{"secrets_providers", "snippets", "extensions"}
-
-// unordered are the lists of a resource that Pulumi treats as sets.
-var unordered = []string{"dependencies", "replaceWith", "aliases", "additionalSecretOutputs", "ignoreChanges", "replaceOnChanges", "hideDiff"}
-
-func compareEntries(old, r *snapshot.Resource) []property.Difference {
-	if old.Entry.Raw == r.Entry.Raw {
-		return nil
-	}
-	var differences []property.Difference
-	for _, pair := range zip(old.Entry, r.Entry) {
-		path := property.Keys(pair.key)
-		switch {
-		case pair.key == "urn" || snapshot.Bookkeeping(pair.key) || pair.old.IsEmpty() && pair.new.IsEmpty():
-		case slices.Contains(unordered, pair.key):
-			differences = append(differences, compareSets(path, pair.old, pair.new)...)
-		case pair.key == "propertyDependencies":
-			for _, input := range zip(pair.old, pair.new) {
-				differences = append(differences, compareSets(path.Key(input.key), input.old, input.new)...)
-			}
-		case pair.key == "inputs" || pair.key == "outputs":
-			for _, member := range zip(pair.old, pair.new) {
-				if member.key == snapshot.Defaults {
-					differences = append(differences, compareSets(path.Key(member.key), member.old, member.new)...)
-				} else {
-					differences = append(differences, property.Compare(path.Key(member.key), member.old, member.new)...)
-				}
-			}
-		default:
-			differences = append(differences, property.Compare(path, pair.old, pair.new)...)
-		}
-	}
-	return differences
-}
-
-type memberPair struct {
-	key      string
-	old, new property.Value
-}
-
-// zip pairs the members of two objects by key, leaving out those whose text is the same.
-func zip(before, after property.Value) []memberPair {
-	var pairs []memberPair
-	remaining := after.ByStep()
-	for key, old := range before.Members() {
-		if other := remaining[property.Step{Key: key}]; other.Raw != old.Raw {
-			pairs = append(pairs, memberPair{key, old, other})
-		}
-		delete(remaining, property.Step{Key: key})
-	}
-	for key, added := range after.Members() {
-		if _, isNew := remaining[property.Step{Key: key}]; isNew {
-			pairs = append(pairs, memberPair{key: key, new: added})
-		}
-	}
-	return pairs
-}
-
-func compareSets(path property.Path, before, after property.Value) []property.Difference {
-	sorted := func(list property.Value) []string { return slices.Compact(slices.Sorted(slices.Values(list.Texts()))) }
-	was, is := sorted(before), sorted(after)
-	var differences []property.Difference
-	for len(was)+len(is) > 0 {
-		switch {
-		case len(is) == 0 || len(was) > 0 && strings.Compare(was[0], is[0]) < 0:
-			differences, was = append(differences, property.Difference{Path: path, Old: property.Value{Raw: jsonscan.Quote(was[0])}}), was[1:]
-		case len(was) == 0 || was[0] != is[0]:
-			differences, is = append(differences, property.Difference{Path: path, New: property.Value{Raw: jsonscan.Quote(is[0])}}), is[1:]
-		default:
-			was, is = was[1:], is[1:]
-		}
-	}
-	return differences
 }

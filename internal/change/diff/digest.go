@@ -57,21 +57,22 @@ func finishDigest(s *snapshot.Snapshot, sum uint64) string {
 	if len(s.Resources) > 0 {
 		for _, name := range comparedSections {
 			if section := s.Section(name); !section.IsEmpty() {
-				sum += pair(xxhash.Sum64String(name), newHasher(section).value())
+				sum += combine(xxhash.Sum64String(name), newHasher(section).value())
 			}
 		}
 	}
-	return fmt.Sprintf("%0*x", DigestLength, pair(sum, uint64(len(s.Resources))))
+	return fmt.Sprintf("%0*x", DigestLength, combine(sum, uint64(len(s.Resources))))
 }
 
-// pair hashes two hashes in order. Adding such hashes up is how a set is hashed without sorting it.
-func pair(a, b uint64) uint64 {
+// combine hashes two hashes in order. Adding such hashes up is how a set is hashed without sorting it.
+func combine(a, b uint64) uint64 {
 	var both [16]byte
 	binary.LittleEndian.PutUint64(both[:8], a)
 	binary.LittleEndian.PutUint64(both[8:], b)
 	return xxhash.Sum64(both[:])
 }
 
+// hashEntry hashes the meaningful fields of an entry, in any order, and its time of update if it holds a secret.
 func hashEntry(r *snapshot.Resource) uint64 {
 	h := newHasher(r.Entry)
 	if !r.Entry.IsObject() {
@@ -80,24 +81,27 @@ func hashEntry(r *snapshot.Resource) uint64 {
 	var sum uint64
 	var modified time.Time
 	h.Object(func(key string) {
-		if !counts(key) {
-			if value := h.skip(); key == "modified" {
+		if !isMeaningful(key) {
+			value := h.skip()
+			if key == "modified" {
 				modified = timeOf(value)
 			}
 			return
 		}
-		if hash := h.field(key); hash != nothing {
-			sum += pair(xxhash.Sum64String(key), hash)
+		hash := h.field(key)
+		if hash != nothing {
+			sum += combine(xxhash.Sum64String(key), hash)
 		}
 	})
 	if h.sawSecret {
-		return pair(sum, uint64(modified.UnixNano()))
+		return combine(sum, uint64(modified.UnixNano()))
 	}
-	return pair(sum, 0)
+	return combine(sum, 0)
 }
 
-// counts reports whether a field of a resource is part of its meaning. The engine strips aliases once it has used them.
-func counts(field string) bool {
+// isMeaningful reports whether a field of a resource is part of its meaning.
+// The engine strips aliases once it has used them.
+func isMeaningful(field string) bool {
 	return snapshot.IsField(field) && !snapshot.Bookkeeping(field) && field != "aliases"
 }
 
@@ -125,11 +129,13 @@ func newHasher(v property.Value) *hasher {
 	return &hasher{Scanner: jsonscan.NewScanner(v.Raw, 0), text: v.Raw}
 }
 
+// skip moves past the next value, and returns it.
 func (h *hasher) skip() property.Value {
 	start, end := h.Value()
 	return property.Span(h.text, start, end)
 }
 
+// field hashes the value of an entry's field. An empty one hashes as an absent one does.
 func (h *hasher) field(name string) uint64 {
 	start := h.Offset()
 	var hash uint64
@@ -138,19 +144,21 @@ func (h *hasher) field(name string) uint64 {
 		return h.set()
 	case name == "propertyDependencies" && h.Peek() == '{':
 		h.Object(func(input string) {
-			if urns := h.set(); urns != nothing {
-				hash += pair(xxhash.Sum64String(input), urns)
+			urns := h.set()
+			if urns != nothing {
+				hash += combine(xxhash.Sum64String(input), urns)
 			}
 		})
 		return hash
 	}
 	hash = h.value()
-	if property.Span(h.text, start, h.Offset()).IsEmpty() || hash == pair(objectSeed, 0) {
+	if property.Span(h.text, start, h.Offset()).IsEmpty() || hash == combine(objectSeed, 0) {
 		return nothing
 	}
 	return hash
 }
 
+// set hashes a list without regard to order or repeats.
 func (h *hasher) set() uint64 {
 	if h.Peek() != '[' {
 		return h.value()
@@ -176,21 +184,23 @@ func (h *hasher) value() uint64 {
 		return h.object()
 	case '[':
 		hash := arraySeed
-		h.Array(func(int) { hash = pair(hash, h.value()) })
+		h.Array(func(int) { hash = combine(hash, h.value()) })
 		return hash
 	}
-	switch v := h.skip(); {
+	v := h.skip()
+	switch {
 	case v.IsString():
 		return xxhash.Sum64String(v.Text())
 	case v.IsNumber():
 		number, _ := strconv.ParseFloat(v.Raw, 64) // Pulumi holds every number as a float64
-		return pair(math.Float64bits(number), 0)
+		return combine(math.Float64bits(number), 0)
 	case v.IsSet():
-		return pair(xxhash.Sum64String(v.Raw), 0)
+		return combine(xxhash.Sum64String(v.Raw), 0)
 	}
 	return nothing
 }
 
+// object hashes an object without regard to the order of its keys. All secrets hash alike.
 func (h *hasher) object() uint64 {
 	var sum uint64
 	secret := false
@@ -202,12 +212,12 @@ func (h *hasher) object() uint64 {
 		key, value := xxhash.Sum64String(name), read()
 		secret = secret || key == signatureKey && value == secretSignature
 		if value != nothing { // older CLIs drop a null
-			sum += pair(key, value)
+			sum += combine(key, value)
 		}
 	})
 	if secret {
 		h.sawSecret = true
 		return anySecret
 	}
-	return pair(objectSeed, sum)
+	return combine(objectSeed, sum)
 }

@@ -11,19 +11,24 @@ import (
 // pairs says which entry of one state is which of the other.
 type pairs struct {
 	before, after *snapshot.Snapshot
-	oldOf, newOf  map[*snapshot.Resource]*snapshot.Resource
+	oldOf, newOf  partners
 }
 
+// partners maps the paired entries of one state to those of the other.
+type partners map[*snapshot.Resource]*snapshot.Resource
+
+// pairUp pairs the entries of two states. Each pass takes only what the passes before it left unpaired, and they
+// go from the strongest sign to the weakest: the URN first, then the cloud object, then what else survives a rename.
+// A rename is accepted only if just one entry on each side shows the sign.
 func pairUp(before, after *snapshot.Snapshot) *pairs {
-	p := &pairs{before, after, map[*snapshot.Resource]*snapshot.Resource{}, map[*snapshot.Resource]*snapshot.Resource{}}
-	p.match(false, func(r *snapshot.Resource) string { return role(r) + string(r.URN) + "\x00" + r.ID })
-	p.match(false, func(r *snapshot.Resource) string {
+	p := &pairs{before: before, after: after, oldOf: partners{}, newOf: partners{}}
+	p.match(inOrder, func(r *snapshot.Resource) string { return role(r) + string(r.URN) + "\x00" + r.ID })
+	p.match(inOrder, func(r *snapshot.Resource) string {
 		if r.Delete { // delete copies with different IDs are different objects
 			return ""
 		}
 		return role(r) + string(r.URN)
 	})
-	// What is left may have been renamed. That takes a witness that only one entry on each side has.
 	p.matchObjects(identity.Same)
 	p.matchObjects(identity.Unsure)
 	p.matchWithoutObject(func(r *snapshot.Resource) string { return r.Parts.Name })
@@ -35,22 +40,30 @@ func pairUp(before, after *snapshot.Snapshot) *pairs {
 	})
 	p.matchWithoutObject(func(r *snapshot.Resource) string { return r.Entry.Get("created").Text() })
 	p.matchParents()
-	p.match(true, func(r *snapshot.Resource) string {
-		if r.URN.IsRoot() {
-			return snapshot.RootType
-		}
-		if r.ID != "" || r.Custom || r.URN == "" {
-			return ""
-		}
-		return role(r) + r.Type + "\x00" + r.Parts.Name
-	})
+	p.match(ifUnique, componentKey)
 	return p
+}
+
+// componentKey is the same for a component before and after it moves to another parent or stack.
+func componentKey(r *snapshot.Resource) string {
+	if r.URN.IsRoot() {
+		return snapshot.RootType
+	}
+	if r.ID != "" || r.Custom || r.URN == "" {
+		return ""
+	}
+	return role(r) + r.Type + "\x00" + r.Parts.Name
+}
+
+func (p *pairs) add(old, r *snapshot.Resource) {
+	p.newOf[old] = r
+	p.oldOf[r] = old
 }
 
 // role tells live entries, delete copies and pending operations apart.
 func role(r *snapshot.Resource) string { return r.Operation + strconv.FormatBool(r.Delete) + "\x00" }
 
-// Renames maps the URN of each live entry of before that has another in after to that one.
+// Renames maps the old URN of each live entry that was renamed to its new one.
 func Renames(before, after *snapshot.Snapshot) map[snapshot.URN]snapshot.URN {
 	renames := map[snapshot.URN]snapshot.URN{}
 	for old, r := range pairUp(before, after).newOf {
@@ -67,7 +80,7 @@ type side struct {
 	byRole  map[string]*identity.Index
 }
 
-func newSide(s *snapshot.Snapshot, paired map[*snapshot.Resource]*snapshot.Resource, least identity.Verdict) side {
+func newSide(s *snapshot.Snapshot, paired partners, least identity.Verdict) side {
 	unpaired, reader := side{byRole: map[string]*identity.Index{}}, identity.NewReader(s)
 	for _, r := range s.All {
 		if paired[r] != nil || !identity.Traceable(r) {
@@ -104,46 +117,59 @@ func (p *pairs) matchObjects(least identity.Verdict) {
 	olds, news := newSide(p.before, p.newOf, least), newSide(p.after, p.oldOf, least)
 	for _, old := range olds.objects {
 		if o := news.onlyMatch(old); o != nil && olds.onlyMatch(o) == old {
-			p.newOf[old.Entry], p.oldOf[o.Entry] = o.Entry, old.Entry
+			p.add(old.Entry, o.Entry)
 		}
 	}
 }
 
-// matchWithoutObject pairs providers, random values and the like by their ID and one more witness; "" is none.
-func (p *pairs) matchWithoutObject(witness func(*snapshot.Resource) string) {
-	p.match(true, func(r *snapshot.Resource) string {
+// matchWithoutObject pairs providers, random values and the like by their ID and one more sign,
+// which is "" for an entry that lacks it.
+func (p *pairs) matchWithoutObject(sign func(*snapshot.Resource) string) {
+	p.match(ifUnique, func(r *snapshot.Resource) string {
 		if r.ID == "" || identity.Traceable(r) {
 			return ""
 		}
-		if text := witness(r); text != "" {
+		if text := sign(r); text != "" {
 			return role(r) + r.ID + "\x00" + text
 		}
 		return ""
 	})
 }
 
+// A tieRule says what match does where several entries of one state have the same key.
+type tieRule int
+
+const (
+	inOrder  tieRule = iota // pair the first with the first, and so on
+	ifUnique                // pair none of them
+)
+
 // match pairs the unpaired entries that have the same key; "" is no key.
-func (p *pairs) match(uniquely bool, key func(*snapshot.Resource) string) {
-	group := func(entries []*snapshot.Resource, paired map[*snapshot.Resource]*snapshot.Resource) map[string][]*snapshot.Resource {
-		groups := map[string][]*snapshot.Resource{}
-		for _, r := range entries {
-			if paired[r] == nil {
-				k := key(r)
-				groups[k] = append(groups[k], r)
-			}
-		}
-		delete(groups, "")
-		return groups
-	}
-	news := group(p.after.All, p.oldOf)
-	for k, olds := range group(p.before.All, p.newOf) {
-		if uniquely && (len(olds) != 1 || len(news[k]) != 1) {
+func (p *pairs) match(rule tieRule, key func(*snapshot.Resource) string) {
+	newsByKey := groupUnpaired(p.after.All, p.oldOf, key)
+	for k, olds := range groupUnpaired(p.before.All, p.newOf, key) {
+		news := newsByKey[k]
+		if rule == ifUnique && (len(olds) != 1 || len(news) != 1) {
 			continue
 		}
-		for i := range min(len(olds), len(news[k])) {
-			p.newOf[olds[i]], p.oldOf[news[k][i]] = news[k][i], olds[i]
+		for i := range min(len(olds), len(news)) {
+			p.add(olds[i], news[i])
 		}
 	}
+}
+
+func groupUnpaired(
+	entries []*snapshot.Resource, paired partners, key func(*snapshot.Resource) string,
+) map[string][]*snapshot.Resource {
+	groups := map[string][]*snapshot.Resource{}
+	for _, r := range entries {
+		if paired[r] == nil {
+			k := key(r)
+			groups[k] = append(groups[k], r)
+		}
+	}
+	delete(groups, "")
+	return groups
 }
 
 // matchParents pairs components, which have no ID, through their children. Children come after parents.
@@ -154,11 +180,17 @@ func (p *pairs) matchParents() {
 			continue
 		}
 		was, is := p.before.Live(old.Parent), p.after.Live(r.Parent)
-		if was != nil && is != nil && !was.Custom && !is.Custom && p.newOf[was] == nil && p.oldOf[is] == nil &&
-			(was.Type == is.Type || was.URN.Name() == is.URN.Name()) {
-			p.newOf[was], p.oldOf[is] = is, was
+		if !isUnpairedComponent(was, p.newOf) || !isUnpairedComponent(is, p.oldOf) {
+			continue
+		}
+		if was.Type == is.Type || was.URN.Name() == is.URN.Name() {
+			p.add(was, is)
 		}
 	}
+}
+
+func isUnpairedComponent(r *snapshot.Resource, paired partners) bool {
+	return r != nil && !r.Custom && paired[r] == nil
 }
 
 // followRenames returns the old state with the new URNs, so that a link that only follows a rename is no change.

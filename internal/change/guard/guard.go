@@ -1,4 +1,7 @@
 // Package guard decides whether an edited state may be written. Nothing configures it.
+//
+// It judges the result, not the edits, so it holds for any repair or verb. A state may keep the faults that it had.
+// It may not gain an error, lose a resource that no edit named, or give a cloud object a second owner.
 package guard
 
 import (
@@ -22,24 +25,22 @@ func Check(before, after *snapshot.Snapshot, findings []doctor.Finding, options 
 	if before == after {
 		return nil
 	}
+	if err := check(before, after, findings, options); err != nil {
+		return fmt.Errorf("refusing the result: %w", err)
+	}
+	return nil
+}
+
+func check(before, after *snapshot.Snapshot, findings []doctor.Finding, options doctor.Options) error {
 	if len(after.Resources) == 0 {
-		return fmt.Errorf("refusing the result: %w", snapshot.ErrNoResources)
+		return snapshot.ErrNoResources
 	}
-	survivors := make(map[int]*snapshot.Resource, len(after.All))
-	for _, r := range after.All {
-		survivors[r.Origin] = r
+	renamed, err := checkSurvivors(before, after)
+	if err != nil {
+		return err
 	}
-	renamed := map[string]string{}
-	for _, old := range before.All {
-		r := survivors[old.Origin]
-		if old.Origin >= 0 && !after.Named(old.Origin) && (r == nil || r.URN != old.URN || r.ID != old.ID) {
-			return fmt.Errorf("refusing the result: it lacks %s, which no edit named", old.URN)
-		}
-		if old.Origin >= 0 && r != nil && r.URN != old.URN {
-			renamed[string(old.URN)] = string(r.URN)
-		}
-	}
-	if slices.ContainsFunc(findings, func(f doctor.Finding) bool { return f.Check == checkid.SharedID }) {
+	// The old state is read again only if the result has a fault that may be new.
+	if hasFinding(findings, checkid.SharedID) {
 		if err := checkOwners(before, after); err != nil {
 			return err
 		}
@@ -47,30 +48,63 @@ func Check(before, after *snapshot.Snapshot, findings []doctor.Finding, options 
 	if !slices.ContainsFunc(findings, isError) {
 		return nil
 	}
+	return checkErrors(Scan(before, options), findings, renamed)
+}
 
-	known := map[errorKey]int{}
-	for _, f := range Scan(before, options) {
-		if urn, kept := renamed[f.URN]; kept {
+// checkSurvivors refuses the loss of an entry, or of its URN or ID, unless an edit named it.
+// It returns the new URN of each entry that was renamed.
+func checkSurvivors(before, after *snapshot.Snapshot) (map[string]string, error) {
+	survivors := make(map[int]*snapshot.Resource, len(after.All))
+	for _, r := range after.All {
+		survivors[r.Origin] = r
+	}
+	renamed := map[string]string{}
+	for _, old := range before.All {
+		if old.Origin < 0 { // an earlier edit added it, so it cannot be traced
+			continue
+		}
+		r := survivors[old.Origin]
+		isIntact := r != nil && r.URN == old.URN && r.ID == old.ID
+		if !isIntact && !after.Named(old.Origin) {
+			return nil, fmt.Errorf("it lacks %s, which no edit named", old.URN)
+		}
+		if r != nil && r.URN != old.URN {
+			renamed[string(old.URN)] = string(r.URN)
+		}
+	}
+	return renamed, nil
+}
+
+// checkErrors refuses more errors of a check on a resource than it had before, under its old URN.
+func checkErrors(before, after []doctor.Finding, renamed map[string]string) error {
+	allowed := map[errorKey]int{}
+	for _, f := range before {
+		if urn, isRenamed := renamed[f.URN]; isRenamed {
 			f.URN = urn
 		}
 		if isError(f) {
-			known[keyOf(f)]++
+			allowed[keyOf(f)]++
 		}
 	}
-	for _, f := range findings {
+	for _, f := range after {
 		if !isError(f) {
 			continue
 		}
-		if known[keyOf(f)]--; known[keyOf(f)] < 0 {
-			return fmt.Errorf("refusing the result: it would have a new error, %s, on %s: %s", f.Check, f.URN, f.Message)
+		if allowed[keyOf(f)] == 0 {
+			return fmt.Errorf("it would have a new error, %s, on %s: %s", f.Check, f.URN, f.Message)
 		}
+		allowed[keyOf(f)]--
 	}
 	return nil
 }
 
+func hasFinding(findings []doctor.Finding, id string) bool {
+	return slices.ContainsFunc(findings, func(f doctor.Finding) bool { return f.Check == id })
+}
+
 func isError(f doctor.Finding) bool { return f.Severity == doctor.Error }
 
-// An errorKey has no path: dropping one link renumbers the others.
+// An errorKey identifies an error across an edit. It has no path, as dropping one link renumbers the others.
 type errorKey struct{ check, urn string }
 
 func keyOf(f doctor.Finding) errorKey {
@@ -89,9 +123,4 @@ func Refused(s *snapshot.Snapshot, findings []doctor.Finding) bool {
 	}
 	return slices.ContainsFunc(findings, func(f doctor.Finding) bool { return refusing[f.Check] }) ||
 		slices.ContainsFunc(s.Resources, func(r *snapshot.Resource) bool { return r.Parts.Stack != s.Stack })
-}
-
-// HasNullSecrets reports whether importing a state with these findings would destroy its secrets.
-func HasNullSecrets(findings []doctor.Finding) bool {
-	return slices.ContainsFunc(findings, func(f doctor.Finding) bool { return f.Check == checkid.SecretNull })
 }

@@ -26,7 +26,7 @@ func checkOwners(before, after *snapshot.Snapshot) error {
 	for _, pair := range pairs {
 		a, b := pair.Earlier.Entry, pair.Later.Entry
 		if !sharedBefore(owners[a.Origin], owners[b.Origin]) {
-			return fmt.Errorf("refusing the result: %w", twoOwners(pair))
+			return twoOwners(pair)
 		}
 	}
 	return nil
@@ -50,7 +50,8 @@ func touchesObjects(before, after *snapshot.Snapshot) bool {
 func CheckImportedOwners(current, imported *snapshot.Snapshot) error {
 	sharing := map[snapshot.URN]bool{}
 	for _, pair := range identity.Shared(identity.Contested(current)) {
-		sharing[pair.Earlier.Entry.URN], sharing[pair.Later.Entry.URN] = true, true
+		sharing[pair.Earlier.Entry.URN] = true
+		sharing[pair.Later.Entry.URN] = true
 	}
 	for _, pair := range identity.Shared(identity.Contested(imported)) {
 		if !sharing[pair.Earlier.Entry.URN] || !sharing[pair.Later.Entry.URN] {
