@@ -56,7 +56,7 @@ func TestRefusedEditsEmitNothing(t *testing.T) {
 		"retain --urn urn:pulumi:dev::shop::shop:index:Service::api --urn typo": "no resource has the URN typo",
 		"forget --name api": "--include-dependents", "forget --name east": "1 dependent", "forget --name api --include-dependents": "--include-protected",
 		"rename --name east --to default_6_1_0": "collision", "rename --type aws:* --to x": "one resource", "rename --name shop-dev --to x": "restack",
-		"reparent --name api --to logs": "below the selection", "reparent --name api --to user": "dependency-cycle", "reparent --name api --to nope": "nothing suitable",
+		"reparent --name api --to logs": "below the selection", "reparent --name api --to user": "dependency-cycle", "reparent --name api --to nope": "no suitable resource",
 		"retype --name logs --to Bucket": "not a type", "retype --name east --to a:b:C": "provider", "restack --to-stack org/x": "own name", "restack": "needs --to-stack",
 		"provider --name logs --to api": "must be a provider of aws", "provider-version --name east --to latest": "takes a version",
 		"set --name logs --path bucket --value x": "must start with inputs", "set --name logs --path inputs.a": "one of --value", "set --name logs --path inputs.a --json {": "invalid JSON",
@@ -133,7 +133,8 @@ func TestMigrations(t *testing.T) {
   - retain: {name: ["1.10", absent]}
   - forget: {name: never-there}
   - unset: {all: true, path: inputs.list}`)
-	migrated := pipe(t, export, args...).exits(0).says("Step 3 (forget, line 7): nothing to do").stdout
+	migrated := pipe(t, export, args...).exits(0).
+		says("Step 2 (retain, line 6): will change 1 resource.", "Step 3 (forget, line 7): nothing to do").stdout
 	pipe(t, []byte(migrated), "list", "--name", "1.10").says("retainOnDelete")
 	same(t, "a second run", pipe(t, []byte(migrated), args...).exits(0).stdout, migrated)
 	pipe(t, export, "migrate", "m.yaml", "--check").exits(1)
@@ -148,7 +149,7 @@ func TestMigrations(t *testing.T) {
 		"  - retain: {all: true, off: maybe}":                                      "true or false",
 		"  - retain: {all: true}\n    protect: {all: true}":                        "one verb",
 		"  - retain: {name: logs}\n    require: [{name: user, count: 1}]":          "precondition at line 4 fails: it matches 2 resources",
-		"  - reparent: {name: logs, to: absent}":                                   "nothing suitable",
+		"  - reparent: {name: logs, to: absent}":                                   "no suitable resource",
 		"  - forget: {name: logs}\n  - rename: {name: api, to: logs}":              "not idempotent",
 		"  - retain: {all: true}\n---\nversion: 1":                                 "second YAML document",
 		"  - set: {name: logs, path: inputs.a, json: {b: 1}}":                      "JSON text in quotes",
@@ -158,6 +159,20 @@ func TestMigrations(t *testing.T) {
 	}
 	write(t, "m.yaml", "version: 2\nfuture: []")
 	pipe(t, export, "migrate", "m.yaml").refuses("line 1: this stack-doctor reads version 1")
+}
+
+func TestAMigrationCountsEachStepAndGivesACaveatOnce(t *testing.T) {
+	t.Chdir(t.TempDir())
+	write(t, "m.yaml", `version: 1
+steps:
+  - forget: {name: logs}
+  - retain: {name: user}
+  - retain: {name: api-role}`)
+	done := pipe(t, estate().Export(), "migrate", "m.yaml").exits(0).says(
+		"Step 1 (forget, line 3): will change 1 resource.",
+		"Step 2 (retain, line 4): will change 2 resources.",
+		"Step 3 (retain, line 5): will change 1 resource.")
+	same(t, "caveats", strings.Count(done.stdout, "If the resources stay"), 1)
 }
 
 func TestRestore(t *testing.T) {

@@ -132,6 +132,9 @@ type Outcome struct {
 	Notes []string
 	// Donor is another state that values were taken from, whose secrets must stay hidden too.
 	Donor *snapshot.Snapshot
+
+	// caveats are those of the Notes that are about a verb, and not about particular resources.
+	caveats []string
 }
 
 // edit replaces o.State by its edited form. With no edits it stays the same pointer.
@@ -142,6 +145,23 @@ func (o *Outcome) edit(edits ...snapshot.Edit) (err error) {
 
 func (o *Outcome) notef(format string, args ...any) {
 	o.Notes = append(o.Notes, fmt.Sprintf(format, args...))
+}
+
+// caveatf adds a note that a migration shows only once, however many of its steps give it.
+func (o *Outcome) caveatf(format string, args ...any) {
+	o.notef(format, args...)
+	o.caveats = append(o.caveats, o.Notes[len(o.Notes)-1])
+}
+
+// continueWith takes on the state and the notes of a later operation, but for the caveats that o has already.
+func (o *Outcome) continueWith(next Outcome) {
+	o.State = next.State
+	for _, note := range next.Notes {
+		if !slices.Contains(o.caveats, note) {
+			o.Notes = append(o.Notes, note)
+		}
+	}
+	o.caveats = append(o.caveats, next.caveats...)
 }
 
 // filter returns the resources that pass the test, in a new slice.

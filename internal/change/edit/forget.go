@@ -15,8 +15,8 @@ import (
 var forgetVerb = Verb{
 	Name:    "forget",
 	Summary: "remove resources from the state, and leave their objects in the cloud",
-	Help: "It lists each cloud ID that it abandons. " +
-		"To pick one of several entries with a URN, add --id, --pending-delete or --entry. " +
+	Help: "It lists the ID of each cloud object that Pulumi will no longer manage. " +
+		"To pick one of several entries with the same URN, add --id, --pending-delete or --entry. " +
 		"If the program still has a forgotten resource, the next update creates it again.",
 	Example:   "--provider old-cluster --include-dependents",
 	newAction: func() action { return &forget{} },
@@ -90,13 +90,14 @@ func (a *forget) choose(x *run) ([]*snapshot.Resource, error) {
 	}
 	if len(dependents) > 0 && !a.includeDependents {
 		return nil, fmt.Errorf("the selection has %s: %s. "+
-			"--include-dependents forgets them too, and --keep-dependents keeps them",
+			"Add --include-dependents to forget them too, or --keep-dependents to keep them",
 			words.Count(len(dependents), "dependent"), someURNs(dependents))
 	}
 	forgotten := slices.Concat(x.selected, dependents)
 	protected := filter(forgotten, func(r *snapshot.Resource) bool { return r.Protect })
 	if len(protected) > 0 && !a.includeProtected {
-		return nil, fmt.Errorf("protected: %s. --include-protected forgets them all the same", someURNs(protected))
+		return nil, fmt.Errorf("this would forget %s: %s. Add --include-protected to allow that",
+			words.Count(len(protected), "protected resource"), someURNs(protected))
 	}
 	return forgotten, nil
 }
@@ -116,7 +117,8 @@ func anyDependentStays(s *snapshot.Snapshot, gone map[*snapshot.Resource]bool) b
 	return false
 }
 
-// heirsOf maps each entry that goes to one that stays and manages the same object, a live one if there is any.
+// heirsOf maps each forgotten entry to its heir, if it has one: an entry that stays and manages the same object.
+// A live heir is preferred to a delete copy.
 func heirsOf(s *snapshot.Snapshot, gone map[*snapshot.Resource]bool) map[*snapshot.Resource]*snapshot.Resource {
 	objects := identity.NewReader(s)
 	live, deleted := identity.NewIndex(identity.Same), identity.NewIndex(identity.Same)
@@ -142,7 +144,8 @@ func heirsOf(s *snapshot.Snapshot, gone map[*snapshot.Resource]bool) map[*snapsh
 	return heirs
 }
 
-// passOnSafeguards keeps an object as safe from deletion as its two live entries together made it.
+// passOnSafeguards gives a live heir the protect and retainOnDelete of the forgotten live entry,
+// so that their object stays as safe from deletion as it was.
 func (x *run) passOnSafeguards(r, heir *snapshot.Resource) []snapshot.Edit {
 	if r.Delete || heir.Delete {
 		return nil

@@ -4,37 +4,35 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 
 	"github.com/stack-doctor/stack-doctor/internal/change/diff"
-	"github.com/stack-doctor/stack-doctor/internal/document/property"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/document/strictyaml"
 	"github.com/stack-doctor/stack-doctor/internal/text/words"
 )
 
-// A Migration is a list of operations that is applied whole or not at all.
+// A Migration is a list of operations that is applied whole or not at all. A step that has nothing to do is
+// skipped, so one file can be run on many stacks, and again after a failure.
 type Migration struct{ steps []step }
 
 type step struct {
-	line      int
-	operation *Operation
-	require   []*condition
+	number, line  int
+	operation     *Operation
+	preconditions []*precondition
 }
 
-// A condition is a precondition: how many resources a selection has, and what they hold.
-type condition struct {
-	line     int
-	selector Selector
-	count    int // -1 for at least one
-	path     property.Path
-	equals   []string
+// String places the step for the user, after the word "step".
+func (s step) String() string {
+	return fmt.Sprintf("%d (%s, line %d)", s.number, s.operation.Verb.Name, s.line)
 }
 
 // ParseMigration reads a migration file.
 func ParseMigration(data []byte) (*Migration, error) {
 	m := &Migration{}
-	err := strictyaml.Parse(data, map[string]strictyaml.Reader{"description": strictyaml.Ignore, "steps": strictyaml.List(m.readStep)})
+	err := strictyaml.Parse(data, map[string]strictyaml.Reader{
+		"description": strictyaml.Ignore,
+		"steps":       strictyaml.List(m.readStep),
+	})
 	if err == nil && len(m.steps) == 0 {
 		err = errors.New("the migration has no steps")
 	}
@@ -46,6 +44,7 @@ func (m *Migration) WholeState() bool {
 	return slices.ContainsFunc(m.steps, func(s step) bool { return s.operation.Verb.WholeState })
 }
 
+// readers returns a key of the file for each option.
 func readers(options []Option) map[string]strictyaml.Reader {
 	keys := map[string]strictyaml.Reader{}
 	for _, option := range options {
@@ -59,25 +58,13 @@ func readers(options []Option) map[string]strictyaml.Reader {
 }
 
 func (m *Migration) readStep(n strictyaml.Node) error {
-	s := step{line: n.Line()}
-	keys := map[string]strictyaml.Reader{"description": strictyaml.Ignore, "require": strictyaml.List(s.readCondition)}
+	s := step{number: len(m.steps) + 1, line: n.Line()}
+	keys := map[string]strictyaml.Reader{
+		"description": strictyaml.Ignore,
+		"require":     strictyaml.List(s.readPrecondition),
+	}
 	for _, verb := range Verbs {
-		keys[verb.Name] = func(arguments strictyaml.Node) error {
-			if s.operation != nil {
-				return arguments.Errorf("a step has one verb, and this one has %s already", s.operation.Verb.Name)
-			}
-			s.operation = verb.NewOperation()
-			options := readers(s.operation.Options())
-			if read, has := options["json"]; has {
-				options["json"] = func(value strictyaml.Node) error {
-					if _, err := value.Text(); err != nil {
-						return value.Errorf("json takes JSON text in quotes, as --json does")
-					}
-					return read(value)
-				}
-			}
-			return arguments.Mapping(options)
-		}
+		keys[verb.Name] = func(arguments strictyaml.Node) error { return s.readOperation(verb, arguments) }
 	}
 	if err := n.Mapping(keys); err != nil {
 		return err
@@ -92,62 +79,30 @@ func (m *Migration) readStep(n strictyaml.Node) error {
 	return nil
 }
 
-func (s *step) readCondition(n strictyaml.Node) error {
-	c := &condition{line: n.Line(), count: -1}
-	keys := readers(c.selector.Options())
-	keys["equals"] = strictyaml.Texts(&c.equals)
-	keys["count"] = func(value strictyaml.Node) (err error) {
-		text, _ := value.Text()
-		if c.count, err = strconv.Atoi(text); err != nil || c.count < 0 {
-			return value.Errorf("count is a number from 0 up")
+func (s *step) readOperation(verb *Verb, arguments strictyaml.Node) error {
+	if s.operation != nil {
+		return arguments.Errorf("a step takes one verb, and this one already has %s", s.operation.Verb.Name)
+	}
+	s.operation = verb.NewOperation()
+	keys := readers(s.operation.Options())
+	// Without quotes, YAML would take a JSON object or array for a structure of its own.
+	if read, has := keys["json"]; has {
+		keys["json"] = func(value strictyaml.Node) error {
+			if _, err := value.Text(); err != nil {
+				return value.Errorf("json takes JSON text in quotes, as --json does")
+			}
+			return read(value)
 		}
-		return nil
 	}
-	keys["path"] = func(value strictyaml.Node) error {
-		text, err := value.Text()
-		if err != nil {
-			return err
-		}
-		if c.path, err = property.ParsePath(text); err != nil {
-			return value.Errorf("%w", err)
-		}
-		return nil
-	}
-	switch err := n.Mapping(keys); {
-	case err != nil:
-		return err
-	case c.selector.Empty():
-		return n.Errorf("a precondition needs a selector")
-	case c.equals != nil && c.path == nil:
-		return n.Errorf("equals needs a path")
-	}
-	if err := c.selector.Validate(); err != nil {
-		return n.Errorf("%w", err)
-	}
-	s.require = append(s.require, c)
-	return nil
+	return arguments.Mapping(keys)
 }
 
-func (c *condition) check(s *snapshot.Snapshot) error {
-	selected, err := c.selector.Select(s)
-	switch {
-	case err != nil && !errors.Is(err, ErrNoMatch):
+func (s *step) readPrecondition(n strictyaml.Node) error {
+	c, err := readPrecondition(n)
+	if err != nil {
 		return err
-	case c.count < 0 && len(selected) == 0:
-		return errors.New("no resource matches")
-	case c.count >= 0 && len(selected) != c.count:
-		return fmt.Errorf("it matches %s, not %d", words.Count(len(selected), "resource"), c.count)
 	}
-	for _, r := range selected {
-		value := r.At(c.path).Reveal()
-		text := value.Raw
-		if value.IsString() {
-			text = value.Text()
-		}
-		if !value.IsSet() || c.equals != nil && !slices.Contains(c.equals, text) {
-			return fmt.Errorf("%s of %s is absent, encrypted or another value", c.path, r.URN)
-		}
-	}
+	s.preconditions = append(s.preconditions, c)
 	return nil
 }
 
@@ -159,42 +114,71 @@ func (m *Migration) Apply(s *snapshot.Snapshot) (Outcome, error) {
 	}
 	// Steps may undo each other, as when one sets a value and a later one sets it again.
 	if diff.Edits(s, outcome.State).Empty() {
-		return Outcome{State: s, Notes: []string{"The steps together leave the state as it is."}}, nil
+		return Outcome{State: s, Notes: []string{"The steps cancel each other out, so the state does not change."}}, nil
 	}
 	again, err := m.run(outcome.State)
 	if err == nil && again.State != outcome.State && !diff.Meaning(outcome.State, again.State).Empty() {
 		err = errors.New("a second run would change the state again")
 	}
 	if err != nil {
-		return Outcome{}, fmt.Errorf("the migration is not idempotent: %w. Narrow its selectors, by id for example", err)
+		return Outcome{}, fmt.Errorf("the migration is not idempotent (safe to run twice): %w. "+
+			"Narrow its selectors, for example with id", err)
 	}
 	return outcome, nil
 }
 
+// run applies the steps in order, with a note on each.
 func (m *Migration) run(s *snapshot.Snapshot) (Outcome, error) {
 	total := Outcome{State: s}
-	for i, step := range m.steps {
-		label := fmt.Sprintf("Step %d (%s, line %d)", i+1, step.operation.Verb.Name, step.line)
+	for _, step := range m.steps {
 		outcome, err := step.operation.Apply(total.State)
 		switch {
 		case errors.Is(err, ErrNoMatch):
-			total.notef("%s: nothing to do, as no resource matches.", label)
+			total.notef("Step %s: nothing to do, as no resource matches.", step)
 			continue
 		case errors.Is(err, ErrNoProperty), err == nil && outcome.State == total.State:
-			total.notef("%s: nothing to do, as it is done already.", label)
+			total.notef("Step %s: nothing to do, as it is already done.", step)
 			continue
 		}
-		// Preconditions only bind a step that has work, or a migrated stack would fail them.
-		for _, c := range step.require {
-			if err := c.check(total.State); err != nil {
-				return Outcome{}, fmt.Errorf("step %d: the precondition at line %d fails: %w", i+1, c.line, err)
-			}
+		// Preconditions bind only a step that would change something, or a migrated stack would fail them.
+		// They come before the step's own refusal, which they may explain.
+		if err := step.checkPreconditions(total.State); err != nil {
+			return Outcome{}, err
 		}
 		if err != nil {
-			return Outcome{}, fmt.Errorf("step %d (%s, line %d): %w", i+1, step.operation.Verb.Name, step.line, err)
+			return Outcome{}, fmt.Errorf("step %s: %w", step, err)
 		}
-		total.notef("%s: has work.", label)
-		total.State, total.Notes = outcome.State, append(total.Notes, outcome.Notes...)
+		total.notef("Step %s: will change %s.", step, describeChanged(total.State, outcome.State))
+		total.continueWith(outcome)
 	}
 	return total, nil
+}
+
+func (s step) checkPreconditions(state *snapshot.Snapshot) error {
+	for _, c := range s.preconditions {
+		if err := c.check(state); err != nil {
+			return fmt.Errorf("step %d: the precondition at line %d fails: %w", s.number, c.line, err)
+		}
+	}
+	return nil
+}
+
+// describeChanged counts the resources that one step edits or removes, as in "2 resources". It compares the entries'
+// texts, as diff.Edits can only start from a state as it was read.
+func describeChanged(before, after *snapshot.Snapshot) string {
+	unmatched := make(map[string]int, len(before.Resources))
+	for _, r := range before.Resources {
+		unmatched[r.Entry.Raw]++
+	}
+	changed := max(len(before.Resources), len(after.Resources))
+	for _, r := range after.Resources {
+		if unmatched[r.Entry.Raw] > 0 {
+			unmatched[r.Entry.Raw]--
+			changed--
+		}
+	}
+	if changed == 0 { // only a pending operation changed, for example
+		return "the state"
+	}
+	return words.Count(changed, "resource")
 }

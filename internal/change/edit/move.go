@@ -9,7 +9,7 @@ import (
 )
 
 // moveHelp is for the verbs that change URNs.
-const moveHelp = "Every place where a URN occurs follows, and a collision is refused. " +
+const moveHelp = "Every reference to a changed URN is updated, and a URN that is already taken is refused. " +
 	"Change the program to match before the next update."
 
 // moves holds the parts of the new URN for each selected URN.
@@ -27,7 +27,7 @@ func (x *run) checkMovable() error {
 			return fmt.Errorf("%q is not a valid URN", r.URN)
 		}
 		if r.URN.IsRoot() {
-			return errors.New("the selection has the stack's root, which only restack can change")
+			return errors.New("the selection includes the stack's root resource, which only restack can change")
 		}
 	}
 	return nil
@@ -92,7 +92,7 @@ func (x *run) renameAll(rename func(snapshot.URN) snapshot.URN) error {
 	for _, r := range x.State.All {
 		to := rename(r.URN)
 		if other, clash := taken[to]; clash && other != r.URN {
-			return fmt.Errorf("collision: %s and %s would both be %s", other, r.URN, to)
+			return fmt.Errorf("collision: %s and %s would both have the URN %s", other, r.URN, to)
 		}
 		taken[to] = r.URN
 	}
@@ -103,8 +103,8 @@ func (x *run) renameAll(rename func(snapshot.URN) snapshot.URN) error {
 func (x *run) rewriteURNs(rename func(snapshot.URN) snapshot.URN) error {
 	changed := slices.ContainsFunc(x.State.All, func(r *snapshot.Resource) bool { return rename(r.URN) != r.URN })
 	if changed && holdsCiphertext(x.State.All) {
-		x.notef("The state has encrypted secrets, and a resource reference inside one cannot be rewritten. " +
-			"If the program keeps references in secrets, edit an export made with --show-secrets.")
+		x.caveatf("The state has encrypted secrets, and a reference to a resource inside one cannot be updated. " +
+			"If the program keeps such references in secrets, edit an export made with --show-secrets instead.")
 	}
 	var err error
 	x.State, err = x.State.Renamed(rename)

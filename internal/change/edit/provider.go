@@ -13,7 +13,7 @@ var providerVerb = Verb{
 	Name:    "provider",
 	Summary: "point resources at another provider",
 	Help: "The provider must reach the same objects: with the wrong one, a refresh drops them from the state. " +
-		"Components in the selection are passed over.",
+		"Components in the selection are skipped.",
 	Example:   "--provider default_5_0_0 --to us-east-1",
 	newAction: func() action { return &provider{} },
 }
@@ -32,7 +32,7 @@ func (a *provider) apply(x *run) error {
 		return errors.New("the selection has only components and providers, which have no provider")
 	}
 	if x.State.Version < snapshot.FieldSince("provider") {
-		return fmt.Errorf("format %d has no providers", x.State.Version)
+		return fmt.Errorf("this state has format %d, which has no providers", x.State.Version)
 	}
 	pkg := managed[0].Package()
 	isProviderOfPackage := func(r *snapshot.Resource) bool { return r.IsProvider() && r.Package() == pkg }
@@ -55,9 +55,9 @@ func (a *provider) apply(x *run) error {
 		}
 	}
 	if len(elsewhere) > 0 {
-		x.notef("Warning: the provider has another %s than %s. A refresh may drop them from the state.",
+		x.notef("Warning: the provider's %s differs from that of %s. A refresh may drop them from the state.",
 			identity.Locate(elsewhere[0]).Contradiction(target), someURNs(elsewhere))
 	}
-	x.notef("Give the resources that provider in the program too, or the next update moves them back.")
+	x.caveatf("Give the resources that provider in the program too, or the next update moves them back.")
 	return x.edit(edits...)
 }

@@ -13,35 +13,32 @@ import (
 )
 
 // planMerges returns the edits that leave one live provider for each new URN, as the engine has one default provider
-// for each version. names holds the new URNs.
-func (x *run) planMerges(names map[snapshot.URN]snapshot.URN) ([]snapshot.Edit, error) {
-	targets := slices.Compact(slices.Sorted(maps.Values(names)))
-	rename := snapshot.RenameBy(names)
+// for each version. The providers that would share a URN are rivals: one survives, and takes over the resources of
+// the others.
+func (x *run) planMerges(newURNs map[snapshot.URN]snapshot.URN) ([]snapshot.Edit, error) {
+	renamed := snapshot.RenameBy(newURNs)
 	rivals := map[snapshot.URN][]*snapshot.Resource{}
 	for _, r := range x.State.Resources {
 		if r.IsProvider() && !r.Delete {
-			rivals[rename(r.URN)] = append(rivals[rename(r.URN)], r)
+			rivals[renamed(r.URN)] = append(rivals[renamed(r.URN)], r)
 		}
 	}
 	var edits []snapshot.Edit
-	successors := map[string]*snapshot.Resource{}
-	for _, to := range targets {
-		if len(rivals[to]) < 2 {
+	successors := map[string]*snapshot.Resource{} // by the reference of a provider that goes
+	for _, urn := range slices.Compact(slices.Sorted(maps.Values(newURNs))) {
+		if len(rivals[urn]) < 2 {
 			continue
 		}
-		kept := chooseSurvivor(rivals[to], to)
-		for _, r := range rivals[to] {
-			if r == kept {
-				continue
-			}
+		kept := chooseSurvivor(rivals[urn], urn)
+		for _, r := range filter(rivals[urn], func(r *snapshot.Resource) bool { return r != kept }) {
 			if key := differingSetting(kept, r); key != "" {
 				return nil, cannotMerge(kept, r, key)
 			}
 			successors[r.Reference()] = kept
 			edits = append(edits, snapshot.Remove(r))
-			x.notef("The provider %s is merged into %s, as their settings agree.", r.Parts.Name, to.Name())
+			x.notef("The provider %s is merged into %s, as their settings agree.", r.Parts.Name, urn.Name())
 		}
-		edits = append(edits, strictestFlags(kept, rivals[to])...)
+		edits = append(edits, strictestFlags(kept, rivals[urn])...)
 	}
 	for _, r := range x.State.All {
 		if kept := successors[r.Provider]; kept != nil {
@@ -57,7 +54,8 @@ func cannotMerge(a, b *snapshot.Resource, key string) error {
 		problem = "their setting " + key + " is encrypted; an export made with --show-secrets lets it be compared"
 	}
 	return fmt.Errorf("the providers %s and %s would have to be merged, but %s. If they reach the same objects, "+
-		"repoint the resources with `edit provider` and forget the old one", a.Parts.Name, b.Parts.Name, problem)
+		"move the resources with `edit provider`, and then forget the old provider",
+		a.Parts.Name, b.Parts.Name, problem)
 }
 
 // chooseSurvivor prefers the provider that has the URN already, and then the newest.
@@ -90,10 +88,14 @@ func differingSetting(a, b *snapshot.Resource) string {
 	return ""
 }
 
+// sameSetting reports whether two values of a provider's setting reach the same objects.
 func sameSetting(key string, a, b property.Value) bool {
-	// Each version fills in its own defaults, of which those that skip a validation reach no object.
-	filledIn := key == snapshot.Defaults || strings.HasPrefix(key, "skip") && (!a.Exists() || !b.Exists())
-	return filledIn || !a.IsSet() && !b.IsSet() || property.Equal(a, b)
+	// Each version fills in its own defaults. Those that only skip a validation do not change which objects it reaches.
+	isFilledIn := strings.HasPrefix(key, "skip") && (!a.Exists() || !b.Exists())
+	if key == snapshot.Defaults || isFilledIn {
+		return true
+	}
+	return !a.IsSet() && !b.IsSet() || property.Equal(a, b)
 }
 
 // strictestFlags gives the survivor the flags against deletion that any of the rivals has.

@@ -3,6 +3,7 @@ package edit
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/blang/semver"
@@ -16,7 +17,7 @@ var providerVersionVerb = Verb{
 	Summary: "change the plugin version of providers",
 	Help: "The version, a default provider's name and every reference to it change together. " +
 		"Default providers that end up with one name are merged, if their settings agree. " +
-		"Select the providers themselves.",
+		"Select the providers, not the resources that they manage.",
 	Example:   "--type pulumi:providers:aws --to 6.83.0",
 	newAction: func() action { return &providerVersion{} },
 }
@@ -59,7 +60,10 @@ func (a *providerVersion) apply(x *run) error {
 	if err := x.rewriteURNs(snapshot.RenameBy(newURNs)); err != nil {
 		return err
 	}
-	x.notef("Use that version of the SDK in the program too. A plugin may not understand state that a newer one wrote.")
+	x.caveatf("Use that version of the provider's SDK in the program too.")
+	if slices.ContainsFunc(providers, func(r *snapshot.Resource) bool { return mayBeNewer(r, version) }) {
+		x.caveatf("If this is a downgrade, the older plugin may not understand state that the newer one wrote.")
+	}
 	if len(merges) == 0 {
 		return nil
 	}
@@ -70,15 +74,22 @@ func (a *providerVersion) apply(x *run) error {
 func providersOfOnePackage(selected []*snapshot.Resource) ([]*snapshot.Resource, error) {
 	providers := filter(selected, (*snapshot.Resource).IsProvider)
 	if len(providers) == 0 {
-		return nil, errors.New("the selection has no provider; select one with --type pulumi:providers:PACKAGE or --urn")
+		return nil, errors.New("the selection has no provider; " +
+			"select one with --type pulumi:providers:PACKAGE or --urn")
 	}
 	for _, r := range providers {
 		if r.Type != providers[0].Type {
-			return nil, fmt.Errorf("the selection has providers of %s and %s, which share no version",
+			return nil, fmt.Errorf("the selection has providers of two packages, %s and %s; select those of one",
 				providers[0].Package(), r.Package())
 		}
 	}
 	return providers, nil
+}
+
+// mayBeNewer reports whether the provider's version is after the given one, or is unknown.
+func mayBeNewer(r *snapshot.Resource, version semver.Version) bool {
+	old, err := semver.ParseTolerant(r.Inputs.Get("version").Text())
+	return err != nil || old.GT(version)
 }
 
 // setVersion sets the version in a provider's inputs, and in its outputs if they have one.

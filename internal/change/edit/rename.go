@@ -33,7 +33,7 @@ func (a *rename) apply(x *run) error {
 		return fmt.Errorf("rename takes one resource, and the selection has several: %s", someURNs(x.selected))
 	}
 	if name == "" || snapshot.URN(name).Valid() {
-		return errors.New("--to takes the new logical name, which is neither empty nor a URN")
+		return errors.New("--to takes the new logical name; it cannot be empty or a URN")
 	}
 	parts := from.Parts()
 	parts.Name = name

@@ -41,7 +41,7 @@ func (a *reparent) apply(x *run) error {
 	}
 	below := descendants(x.State, slices.Collect(maps.Keys(moved)))
 	if moved.has(parent.URN) || below[parent] {
-		return fmt.Errorf("%s is in or below the selection, so it cannot be its parent", parent.URN)
+		return fmt.Errorf("%s is in or below the selection, so it cannot become the parent", parent.URN)
 	}
 	var edits []snapshot.Edit
 	for _, r := range x.State.All {

@@ -13,7 +13,7 @@ import (
 var restackVerb = Verb{
 	Name:    "restack",
 	Summary: "rewrite a state for import under another stack or project name",
-	Help: "It renames the root too. " +
+	Help: "It renames the root resource too. " +
 		"It takes a file, not a live stack, and prints the commands that create the new stack.",
 	Example:    "--to-stack production",
 	WholeState: true,
@@ -73,10 +73,10 @@ func (a *restack) apply(x *run) error {
 // noteOldKey says how the new stack can come to read the state's encrypted secrets.
 func (x *run) noteOldKey() {
 	if x.State.Section("secrets_providers").Get("type").Text() == "service" {
-		x.notef("The ciphertexts are tied to the old stack in Pulumi Cloud. " +
+		x.notef("The encrypted secrets are tied to the old stack in Pulumi Cloud. " +
 			"Restack an export made with --show-secrets instead.")
 		return
 	}
-	x.notef("The ciphertexts are tied to the old stack's key. "+
+	x.notef("The encrypted secrets are tied to the old stack's key. "+
 		"Give the new stack the same passphrase or secrets provider, and copy Pulumi.%s.yaml.", x.State.Stack)
 }

@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -11,6 +12,10 @@ import (
 )
 
 // A Restore grafts resources from an older state, with the parents and providers that they need.
+//
+// It chooses entries of the older state, and refuses any that would harm an object or a secret (restore_checks.go).
+// It then adapts them, by edits to the older state, to the links, safeguards and secrets of the current one
+// (restore_secrets.go), and inserts the adapted texts.
 type Restore struct {
 	From *snapshot.Snapshot
 	// Selector picks from the older state. If it is empty, all that the current state lacks is restored.
@@ -23,21 +28,28 @@ type Restore struct {
 type graft struct {
 	Restore
 	Outcome
-	taken   map[*snapshot.Resource]bool // entries of From
-	urns    map[snapshot.URN]bool
-	trail   *identity.Trail
-	renames map[snapshot.URN]snapshot.URN // from From to the current state, once needed
-	adapted []snapshot.Edit               // to From, so that the entries fit the current state
+	// taken holds the chosen entries of From, and takenURNs their URNs.
+	taken     map[*snapshot.Resource]bool
+	takenURNs map[snapshot.URN]bool
+	trail     *identity.Trail
+	// renames maps URNs of From to those of the current state. It is made on first use.
+	renames map[snapshot.URN]snapshot.URN
+	// adapted holds the edits to From that fit the chosen entries to the current state.
+	adapted []snapshot.Edit
 }
 
 // Apply returns s with the resources restored.
 func (restore Restore) Apply(s *snapshot.Snapshot) (Outcome, error) {
 	g := &graft{
-		Restore: restore, Outcome: Outcome{State: s, Donor: restore.From},
-		taken: map[*snapshot.Resource]bool{}, urns: map[snapshot.URN]bool{}, trail: identity.NewTrail(restore.From, s),
+		Restore:   restore,
+		Outcome:   Outcome{State: s, Donor: restore.From},
+		taken:     map[*snapshot.Resource]bool{},
+		takenURNs: map[snapshot.URN]bool{},
+		trail:     identity.NewTrail(restore.From, s),
 	}
 	steps := []func() error{
-		g.checkStates, g.choose, g.checkSecrets, g.checkEntries, g.adaptLinks, g.keepSafeguards, g.insert,
+		g.checkStates, g.choose, g.checkSecrets, g.checkEntries,
+		g.adaptLinks, g.keepSafeguards, g.keepSecrets, g.insert,
 	}
 	for _, step := range steps {
 		if err := step(); err != nil {
@@ -47,48 +59,81 @@ func (restore Restore) Apply(s *snapshot.Snapshot) (Outcome, error) {
 	return g.Outcome, nil
 }
 
+// choose takes the selected entries that the current state lacks or that --overwrite replaces.
 func (g *graft) choose() error {
 	selected, err := g.Selector.Select(g.From)
 	if err != nil {
 		return fmt.Errorf("in the older state: %w", err)
 	}
-	copies := map[[2]string]bool{}
-	for _, r := range g.State.Resources {
-		copies[[2]string{string(r.URN), r.ID}] = true
+	type entryKey struct {
+		urn snapshot.URN
+		id  string
 	}
-	var queue, present []*snapshot.Resource
+	inState := map[entryKey]bool{}
+	for _, r := range g.State.Resources {
+		inState[entryKey{r.URN, r.ID}] = true
+	}
+	var chosen, present []*snapshot.Resource
 	for _, r := range selected {
-		current := g.State.Live(r.URN)
 		switch {
-		case r.Delete && (!g.Selector.PendingDelete || copies[[2]string{string(r.URN), r.ID}]):
-		case r.Delete || current == nil || g.Overwrite && !property.Equal(current.Entry, r.Entry):
-			queue = append(queue, r)
-		case r.Custom && !current.Custom: // the placeholder of a lost parent
-			queue = append(queue, r)
+		case r.Delete: // the next update deletes its object, so it comes back only on request
+			if g.Selector.PendingDelete && !inState[entryKey{r.URN, r.ID}] {
+				chosen = append(chosen, r)
+			}
+		case g.needsRestoring(r):
+			chosen = append(chosen, r)
 		case !g.Overwrite:
 			present = append(present, r)
 		}
 	}
 	if len(present) > 0 && !g.Selector.Empty() {
-		g.notef("Left as they are, because the state has them (--overwrite replaces them): %s", someURNs(present))
+		g.notef("These are not restored, as the state still has them (--overwrite replaces them): %s",
+			someURNs(present))
 	}
+	g.take(chosen)
+	return nil
+}
+
+// needsRestoring reports whether a live entry of the older state should be added, or replace the current one.
+func (g *graft) needsRestoring(r *snapshot.Resource) bool {
+	current := g.State.Live(r.URN)
+	if current == nil {
+		return true
+	}
+	isPlaceholder := r.Custom && !current.Custom // as a repair puts in for a lost parent
+	return isPlaceholder || g.Overwrite && !property.Equal(current.Entry, r.Entry)
+}
+
+// take marks entries as chosen, with all the parents and providers that they need.
+func (g *graft) take(queue []*snapshot.Resource) {
 	for ; len(queue) > 0; queue = queue[1:] {
 		r := queue[0]
 		if g.taken[r] {
 			continue
 		}
-		g.taken[r], g.urns[r.URN] = true, true
-		for _, link := range r.Links {
-			needed := link.Kind == snapshot.ParentLink || link.Kind == snapshot.ProviderLink
-			if needed && link.Target != nil && g.State.First(link.URN) == nil && g.renamedTarget(&link) == nil {
-				if live := g.From.Live(link.URN); live != nil && link.Kind == snapshot.ParentLink {
-					link.Target = live
-				}
-				queue = append(queue, link.Target)
+		g.taken[r] = true
+		g.takenURNs[r.URN] = true
+		for i := range r.Links {
+			if needed := g.missingTarget(&r.Links[i]); needed != nil {
+				queue = append(queue, needed)
 			}
 		}
 	}
-	return nil
+}
+
+// missingTarget returns the older state's parent or provider that a link needs and the current state lacks, or nil.
+func (g *graft) missingTarget(link *snapshot.Link) *snapshot.Resource {
+	isNeeded := link.Kind == snapshot.ParentLink || link.Kind == snapshot.ProviderLink
+	if !isNeeded || link.Target == nil {
+		return nil
+	}
+	if g.State.First(link.URN) != nil || g.renamedTarget(link) != nil {
+		return nil
+	}
+	if link.Kind == snapshot.ParentLink {
+		return cmp.Or(g.From.Live(link.URN), link.Target)
+	}
+	return link.Target
 }
 
 // renamedTarget returns the entry that the target of a link has become, if the current state lacks its URN.
@@ -105,7 +150,7 @@ func (g *graft) renamedTarget(link *snapshot.Link) *snapshot.Resource {
 
 // entries returns the chosen entries, in order.
 func (g *graft) entries() []*snapshot.Resource {
-	return slices.DeleteFunc(slices.Clone(g.From.Resources), func(r *snapshot.Resource) bool { return !g.taken[r] })
+	return filter(g.From.Resources, func(r *snapshot.Resource) bool { return g.taken[r] })
 }
 
 // overwritten returns the entry of the current state that a chosen one replaces, or nil.
@@ -119,27 +164,42 @@ func (g *graft) overwritten(r *snapshot.Resource) *snapshot.Resource {
 // adaptLinks fits the links of the chosen entries to what the current state has.
 func (g *graft) adaptLinks() error {
 	for _, r := range g.entries() {
-		dropped := map[snapshot.URN]bool{}
-		for i := range r.Links {
-			link := &r.Links[i]
-			switch renamed := g.renamedTarget(link); {
-			case renamed != nil && link.Kind.Verified():
-				if err := g.follow(r, link, renamed); err != nil {
-					return err
-				}
-			case link.Kind == snapshot.ProviderLink && !g.taken[link.Target] && g.State.Provider(r.Provider) == nil && r.Binds(link):
-				if err := g.repoint(r, link); err != nil {
-					return err
-				}
-			case link.Kind.Droppable() && !g.urns[link.URN] && g.State.First(link.URN) == nil:
-				if g.adapted = append(g.adapted, snapshot.Unset(r, link.Path())); !dropped[link.URN] {
-					g.notef("%s loses its link to %s, which is not in the state and was not selected.", r.Parts.Name, link.URN)
-				}
-				dropped[link.URN] = true
-			}
+		if err := g.adaptLinksOf(r); err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+func (g *graft) adaptLinksOf(r *snapshot.Resource) error {
+	dropped := map[snapshot.URN]bool{}
+	for i := range r.Links {
+		link := &r.Links[i]
+		renamed := g.renamedTarget(link)
+		switch {
+		case renamed != nil && link.Kind.Verified():
+			if err := g.follow(r, link, renamed); err != nil {
+				return err
+			}
+		case link.Kind == snapshot.ProviderLink && g.lacksProvider(r, link):
+			if err := g.repoint(r, link); err != nil {
+				return err
+			}
+		case link.Kind.Droppable() && !g.takenURNs[link.URN] && g.State.First(link.URN) == nil:
+			g.adapted = append(g.adapted, snapshot.Unset(r, link.Path()))
+			if !dropped[link.URN] {
+				g.notef("%s loses its link to %s, which is not in the state and was not selected.",
+					r.Parts.Name, link.URN)
+			}
+			dropped[link.URN] = true
+		}
+	}
+	return nil
+}
+
+// lacksProvider reports whether the entry needs a provider that the result would not have.
+func (g *graft) lacksProvider(r *snapshot.Resource, link *snapshot.Link) bool {
+	return !g.taken[link.Target] && g.State.Provider(r.Provider) == nil && r.Binds(link)
 }
 
 // follow moves a link to the entry that its target has become.
@@ -157,21 +217,22 @@ func (g *graft) follow(r *snapshot.Resource, link *snapshot.Link, renamed *snaps
 func (g *graft) repoint(r *snapshot.Resource, link *snapshot.Link) error {
 	successor := g.State.Live(link.URN)
 	if successor == nil || link.Target == nil {
-		return fmt.Errorf("the provider of %s is in neither state", r.URN)
+		return fmt.Errorf("the provider of %s is neither in this state nor in the older one", r.URN)
 	}
-	if identity.Locate(r).Contradiction(successor) != "" || identity.Settings(link.Target) != identity.Settings(successor) {
+	isElsewhere := identity.Locate(r).Contradiction(successor) != ""
+	if isElsewhere || identity.Settings(link.Target) != identity.Settings(successor) {
 		return fmt.Errorf("the provider %s has been replaced by one with other settings, which may not reach %s. "+
-			"If it does, rename the old one in the older state with `edit rename`, restore, and repoint with `edit provider`", link.URN, r.Parts.Name)
+			"If it does reach it: give the old provider another name in the older state with `edit rename`, "+
+			"restore, and then move the resource to the new provider with `edit provider`", link.URN, r.Parts.Name)
 	}
 	g.notef("%s gets the provider %s, which has the same settings as its old one.", r.Parts.Name, successor.Reference())
 	g.adapted = append(g.adapted, snapshot.SetText(r, property.Keys("provider"), successor.Reference()))
 	return nil
 }
 
-// keepSafeguards carries over what the current state does to keep objects from deletion and secrets from view.
+// keepSafeguards gives the chosen entries the protect and retainOnDelete of those that they replace.
 func (g *graft) keepSafeguards() error {
 	var guarded []*snapshot.Resource
-	keeper := newSecretKeeper()
 	for _, r := range g.entries() {
 		current := g.overwritten(r)
 		if current == nil {
@@ -184,21 +245,31 @@ func (g *graft) keepSafeguards() error {
 		if len(flags) > 0 {
 			guarded = append(guarded, r)
 		}
-		keeper.learn(r, current)
 	}
 	if len(guarded) > 0 {
 		g.notef("These keep the protect or retainOnDelete that they have now: %s", someURNs(guarded))
 	}
+	return nil
+}
+
+// keepSecrets makes secrets of the values in the chosen entries that are secrets in those that they replace.
+func (g *graft) keepSecrets() error {
+	keeper, entries := newSecretKeeper(), g.entries()
+	for _, r := range entries {
+		if current := g.overwritten(r); current != nil {
+			keeper.learn(r, current)
+		}
+	}
 	var hidden []*snapshot.Resource
-	for _, r := range g.entries() {
+	for _, r := range entries {
 		if edits := keeper.edits(r, g.overwritten(r)); len(edits) > 0 {
 			g.adapted = append(g.adapted, edits...)
 			hidden = append(hidden, r)
 		}
 	}
 	if len(hidden) > 0 {
-		g.notef("Values that are secrets now stay secrets in %s. "+
-			"A file has them in plain text until import encrypts them.", someURNs(hidden))
+		g.notef("Values that the current state has as secrets stay secrets in %s. "+
+			"In a file they are plain text until the import encrypts them.", someURNs(hidden))
 	}
 	return nil
 }
@@ -212,14 +283,14 @@ func (g *graft) insert() error {
 	var edits []snapshot.Edit
 	var next *snapshot.Resource
 	for i, r := range slices.Backward(g.From.Resources) {
-		current := g.State.Live(r.URN)
-		if current != nil && !r.Delete {
+		current := g.overwritten(r)
+		if current != nil {
 			next = current
 		}
 		if !g.taken[r] {
 			continue
 		}
-		if current != nil && !r.Delete {
+		if current != nil {
 			edits = append(edits, snapshot.Overwrite(current, adapted.Resources[i].Entry)...)
 		} else {
 			edits = append(edits, snapshot.Add(next, adapted.Resources[i].Entry.Raw))
@@ -229,7 +300,8 @@ func (g *graft) insert() error {
 		return nil
 	}
 	slices.Reverse(edits)
-	g.notef("This restores %s as the older state had them. Afterwards, `pulumi refresh` with the right credentials catches up with the cloud.",
+	g.notef("This restores %s as the older state had them. "+
+		"Afterwards, run `pulumi refresh` with the right credentials to read what has changed in the cloud since.",
 		words.Count(len(g.taken), "entry"))
 	return g.edit(append(edits, snapshot.Sort())...)
 }

@@ -12,24 +12,28 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/provider/identity"
 )
 
+// checkStates refuses two states that do not belong together, and options that do not fit them.
 func (g *graft) checkStates() error {
 	from, s := g.From, g.State
+	bothHaveResources := len(s.Resources) > 0 && len(from.Resources) > 0
 	switch {
 	case !s.Deployment.Exists():
 		return errors.New("the stack has no deployment to restore into; " +
 			"convert the older state with `fix --no-repairs -o`, and import that")
-	case len(s.Resources) > 0 && len(from.Resources) > 0 && (from.Stack != s.Stack || from.Project != s.Project):
-		return fmt.Errorf("the older state is of the stack %q in %q, and this one of %q in %q; "+
-			"if that is meant, use `edit restack` on it first",
+	case bothHaveResources && (from.Stack != s.Stack || from.Project != s.Project):
+		return fmt.Errorf("the older state is of the stack %q in the project %q, but this one is of %q in %q; "+
+			"if you mean to copy between them, use `edit restack` on the older state first",
 			from.Stack, from.Project, s.Stack, s.Project)
-	case min(from.Version, 3) > s.Version:
-		return fmt.Errorf("format %d cannot hold entries of format %d", s.Version, from.Version)
+	case min(from.Version, 3) > s.Version: // formats from 3 on have the same entries
+		return fmt.Errorf("this state has format %d, which cannot hold the older state's entries of format %d",
+			s.Version, from.Version)
 	case g.Overwrite && g.Selector.Empty():
-		return errors.New("--overwrite needs a selector; --all takes every resource back")
+		return errors.New("--overwrite needs a selector; --all selects every resource")
 	}
 	return g.Selector.Unmatched(from)
 }
 
+// checkSecrets refuses chosen entries whose secrets would be unreadable or lost.
 func (g *graft) checkSecrets() error {
 	taken := g.entries()
 	sameKey := property.Equal(g.From.Section("secrets_providers"), g.State.Section("secrets_providers"))
@@ -40,19 +44,22 @@ func (g *graft) checkSecrets() error {
 	holdsSecret := func(r *snapshot.Resource) bool { return r.Entry.HoldsSecret() }
 	if slices.ContainsFunc(taken, holdsSecret) && guard.AllSecretsNull(g.From) {
 		return errors.New("every secret in the older state is null, " +
-			"so restoring from it would destroy those of the resources")
+			"so restoring from it would destroy the secrets of these resources")
 	}
 	return nil
 }
 
+// checkEntries refuses a chosen entry that would abandon an object, give one a second owner, or not load.
 func (g *graft) checkEntries() error {
 	older, current := identity.NewReader(g.From), identity.NewReader(g.State)
 	for _, r := range g.entries() {
-		if replaced := g.overwritten(r); replaced == nil || !replaced.IsManaged() || replaced.ID == "" {
-			if err := g.checkUnclaimed(r); err != nil {
-				return err
-			}
-		} else if err := checkNotAbandoned(older.Object(r), current.Object(replaced)); err != nil {
+		var err error
+		if replaced := g.overwritten(r); replaced != nil && replaced.IsManaged() && replaced.ID != "" {
+			err = checkNotAbandoned(older.Object(r), current.Object(replaced))
+		} else {
+			err = g.checkUnclaimed(r)
+		}
+		if err != nil {
 			return err
 		}
 		extension := r.Entry.Get("extensionRef").Text()
@@ -95,7 +102,7 @@ func (g *graft) renamed(r *snapshot.Resource) *snapshot.Resource {
 
 // checkNotAbandoned refuses to overwrite an entry with that of another object.
 func checkNotAbandoned(older, current *identity.Object) error {
-	const consequence = "so overwriting it would abandon that object; if that is meant, forget it first"
+	const consequence = "so overwriting it would abandon that object; if you want that, forget the entry first"
 	switch verdict := identity.Compare(older, current); {
 	case verdict != identity.Same && older.Entry.ID != current.Entry.ID:
 		return fmt.Errorf("%s has another ID now, %s", current.Entry.URN, consequence)

@@ -10,16 +10,25 @@ import (
 )
 
 // A secretKeeper keeps what is a secret in the current state from coming back readable from an older one.
+//
+// It works in two passes. learn walks an older entry beside the current one that it replaces, marks the places that
+// are secrets now, and collects the strings there. edits then makes a secret of each marked place, and of each copy
+// of those strings, in any restored entry.
 type secretKeeper struct {
-	// marked are the places in each older entry whose property is a secret now, and texts the strings there.
-	marked map[*snapshot.Resource]map[int]bool // by offset
-	texts  map[*snapshot.Resource][]string
+	// marked holds the offsets of the places in each older entry whose property is a secret now.
+	marked map[*snapshot.Resource]map[int]bool
+	// texts holds the strings at those places.
+	texts map[*snapshot.Resource][]string
 	// anyText holds the texts of all entries.
 	anyText map[string]bool
 }
 
 func newSecretKeeper() *secretKeeper {
-	return &secretKeeper{map[*snapshot.Resource]map[int]bool{}, map[*snapshot.Resource][]string{}, map[string]bool{}}
+	return &secretKeeper{
+		marked:  map[*snapshot.Resource]map[int]bool{},
+		texts:   map[*snapshot.Resource][]string{},
+		anyText: map[string]bool{},
+	}
 }
 
 // shortestCopy is the length from which an equal text is taken for a copy of a secret, and not for chance.
@@ -62,9 +71,9 @@ func (m marking) walk(old, secrets, now property.Value, sameSide bool) {
 	if !old.IsSet() || old.IsSecret() || !secrets.HoldsSecret() {
 		return
 	}
-	isPlainMap := now.IsObject() && !now.IsSecret()
+	isMapWithSecrets := now.IsObject() && !now.IsSecret() && now.HoldsSecret()
 	switch {
-	case secrets.IsSecret() && !sameSide && isPlainMap && now.HoldsSecret():
+	case secrets.IsSecret() && !sameSide && isMapWithSecrets:
 		// A provider wrapped the whole map for one secret in it, and this side shows which.
 	case secrets.IsSecret() || old.Kind() != secrets.Kind() || old.Signature() != "":
 		m.mark(old)
@@ -122,6 +131,7 @@ func (m marking) mark(old property.Value) {
 	}
 }
 
+// collectTexts records the strings in a marked value, but for those that the current entry shows anyway.
 func (m marking) collectTexts(v property.Value) {
 	if v.Signature() != "" {
 		return

@@ -36,7 +36,8 @@ func (a *retype) apply(x *run) error {
 	moved := moves{}
 	for _, r := range x.selected {
 		if r.IsProvider() != snapshot.IsProviderType(typ) {
-			return fmt.Errorf("%s cannot change between being a provider and not", r.URN)
+			return fmt.Errorf("%s cannot get that type: "+
+				"a provider must stay a provider, and no other resource can become one", r.URN)
 		}
 		parts := r.Parts
 		parts.Type = typ
@@ -44,8 +45,8 @@ func (a *retype) apply(x *run) error {
 	}
 	changesPackage := func(r *snapshot.Resource) bool { return r.Custom && r.Package() != snapshot.PackageOf(typ) }
 	if slices.ContainsFunc(x.selected, changesPackage) {
-		x.notef("The new type is of another package. " +
-			"Give the resources a provider of it with `stack-doctor edit provider`.")
+		x.caveatf("The new type belongs to another package. " +
+			"Give the resources a provider of that package with `stack-doctor edit provider`.")
 	}
 	var edits []snapshot.Edit
 	for _, r := range x.State.All {

@@ -9,9 +9,9 @@ import (
 
 var retainVerb = Verb{
 	Name:    "retain",
-	Summary: "set retainOnDelete, so that removing a resource from the program leaves its object",
-	Help: "Only a retainOnDelete that is already in the state counts, " +
-		"which otherwise takes a deployment of its own.",
+	Summary: "set retainOnDelete, so that Pulumi never deletes the cloud object",
+	Help: "Pulumi keeps the object of a removed resource only if retainOnDelete is already in the state. " +
+		"Setting it in the program takes a deployment of its own; this does not.",
 	Example: "--type 'kubernetes:helm.sh/v3:Release' --name cert-manager",
 	newAction: func() action {
 		return &safeguard{field: "retainOnDelete", isSet: func(r *snapshot.Resource) bool { return r.RetainOnDelete }}
@@ -41,7 +41,8 @@ func (a *safeguard) options() []Option {
 
 func (a *safeguard) apply(x *run) error {
 	if x.State.Version < snapshot.FieldSince(a.field) {
-		return fmt.Errorf("format %d has no %s; import the state and export it again with a current CLI",
+		return fmt.Errorf("this state has format %d, which has no %s; "+
+			"import the state and export it again with a current CLI",
 			x.State.Version, a.field)
 	}
 	var edits []snapshot.Edit
@@ -54,9 +55,10 @@ func (a *safeguard) apply(x *run) error {
 		}
 	}
 	if a.off {
-		x.notef("A `pulumi up` of a program that has the option %s sets it again.", a.field)
+		x.caveatf("Remove the option %s from the program too, or the next `pulumi up` sets it again.", a.field)
 	} else {
-		x.notef("A `pulumi up` of a program that has these resources without the option %s clears it again.", a.field)
+		x.caveatf("If the resources stay in the program, give them the option %s there too, "+
+			"or the next `pulumi up` clears it again.", a.field)
 	}
 	return x.edit(edits...)
 }

@@ -70,7 +70,8 @@ func (a *set) apply(x *run) error {
 		return []snapshot.Edit{snapshot.Set(r, path, raw)}
 	})
 	if madeSecret {
-		x.notef("The new value is a secret. It is in plain text in the result until `pulumi stack import` encrypts it.")
+		x.caveatf("The new value is marked as a secret. " +
+			"In a file it is plain text until `pulumi stack import` encrypts it.")
 	}
 	return err
 }

@@ -26,11 +26,38 @@ type relinker struct {
 func (x *run) relinkDependents(
 	gone map[*snapshot.Resource]bool, heirs map[*snapshot.Resource]*snapshot.Resource,
 ) ([]snapshot.Edit, error) {
-	l := &relinker{
-		state: x.State, gone: gone, heirs: heirs, staying: map[snapshot.URN]*snapshot.Resource{},
-		references: map[string]bool{}, needs: map[*snapshot.Resource]map[snapshot.URN]bool{},
-	}
+	l := newRelinker(x.State, gone, heirs)
+	var edits []snapshot.Edit
+	var relinked []*snapshot.Resource
 	for _, r := range x.State.Resources {
+		if gone[r] {
+			continue
+		}
+		mended, err := l.mendLinks(r)
+		if err != nil {
+			return nil, err
+		}
+		if len(mended) > 0 {
+			edits = append(edits, mended...)
+			relinked = append(relinked, r)
+		}
+	}
+	if len(relinked) > 0 {
+		x.notef("These stay in the state, and no longer link to the forgotten resources: %s", someURNs(relinked))
+	}
+	return edits, nil
+}
+
+func newRelinker(
+	s *snapshot.Snapshot, gone map[*snapshot.Resource]bool, heirs map[*snapshot.Resource]*snapshot.Resource,
+) *relinker {
+	l := &relinker{
+		state: s, gone: gone, heirs: heirs,
+		staying:    map[snapshot.URN]*snapshot.Resource{},
+		references: map[string]bool{},
+		needs:      map[*snapshot.Resource]map[snapshot.URN]bool{},
+	}
+	for _, r := range s.Resources {
 		if gone[r] {
 			continue
 		}
@@ -41,25 +68,22 @@ func (x *run) relinkDependents(
 			l.references[r.Reference()] = true
 		}
 	}
+	return l
+}
+
+// mendLinks returns an edit for each link of r that would break.
+func (l *relinker) mendLinks(r *snapshot.Resource) ([]snapshot.Edit, error) {
 	var edits []snapshot.Edit
-	var relinked []*snapshot.Resource
-	for _, r := range x.State.Resources {
-		count := len(edits)
-		for i := range r.Links {
-			if link := &r.Links[i]; !gone[r] && l.breaks(r, link) {
-				edit, err := l.mend(r, link)
-				if err != nil {
-					return nil, err
-				}
-				edits = append(edits, edit)
-			}
+	for i := range r.Links {
+		link := &r.Links[i]
+		if !l.breaks(r, link) {
+			continue
 		}
-		if len(edits) > count {
-			relinked = append(relinked, r)
+		edit, err := l.mend(r, link)
+		if err != nil {
+			return nil, err
 		}
-	}
-	if len(relinked) > 0 {
-		x.notef("These stay, but no longer link to what is forgotten: %s", someURNs(relinked))
+		edits = append(edits, edit)
 	}
 	return edits, nil
 }
@@ -72,9 +96,12 @@ func (l *relinker) breaks(r *snapshot.Resource, link *snapshot.Link) bool {
 	if link.Kind == snapshot.ProviderLink {
 		return !l.references[r.Provider]
 	}
-	// A delete copy is no support for a live resource: the next update takes it away.
 	left := l.staying[link.URN]
-	return left == nil || left.Delete && !r.Delete && l.gone[l.state.Live(link.URN)]
+	if left == nil {
+		return true
+	}
+	// A delete copy is no support for a live resource: the next update takes it away.
+	return left.Delete && !r.Delete && l.gone[l.state.Live(link.URN)]
 }
 
 func (l *relinker) mend(r *snapshot.Resource, link *snapshot.Link) (snapshot.Edit, error) {
