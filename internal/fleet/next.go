@@ -1,9 +1,8 @@
 package fleet
 
 import (
-	"slices"
-
 	"github.com/stack-doctor/stack-doctor/doctor"
+	"github.com/stack-doctor/stack-doctor/internal/change/fixes"
 	"github.com/stack-doctor/stack-doctor/internal/change/guard"
 	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 )
@@ -34,8 +33,8 @@ func (s Step) Needed() bool { return s.Purpose != NothingToDo && s.Purpose != Ex
 
 // NextStep returns what to do about a state that could be read. It relies on the worst finding being the first.
 func (r *Result) NextStep(target suggest.Target) Step {
-	hasSafeFix := slices.ContainsFunc(r.Findings, func(f doctor.Finding) bool { return f.Fix != nil && f.Fix.Safe })
-	needsReview := func(f doctor.Finding) bool { return f.Fix != nil && !f.Fix.Safe && f.Severity > doctor.Note }
+	var byDefault fixes.Choice
+	hasSafeFix := byDefault.PicksAny(r.Findings)
 	switch {
 	case guard.HasNullSecrets(r.Findings):
 		return Step{ExportAgain, target.Stack.Export(suggest.DefaultFile)}
@@ -43,7 +42,7 @@ func (r *Result) NextStep(target suggest.Target) Step {
 		return Step{RepairToOutput, target.Line(suggest.Doctor("fix", "--write"))}
 	case hasSafeFix:
 		return Step{Repair, target.Line(suggest.Doctor("fix", "--write"))}
-	case slices.ContainsFunc(r.Findings, needsReview):
+	case byDefault.WorthReview(r.Findings):
 		return Step{ReviewRepairs, target.Line(suggest.Doctor("fix", "--include-review"))}
 	case len(r.Findings) > 0 && r.Findings[0].Severity > doctor.Note:
 		return decisionStep(r.Findings[0])
