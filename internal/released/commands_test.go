@@ -93,6 +93,11 @@ var exitCodes = map[int][]string{
 		"migrate config.yaml healthy.json", "diff healthy.json", "diff healthy.json mixed/broken.json",
 		"restore healthy.json", "unmanaged healthy.json", "history backend --stack no-such-stack",
 		"history torn --stack dev",
+		"edit rename --name worker --to a --to b healthy.json",
+		"edit restack --to-stack a --to-stack b healthy.json",
+		"edit restack --to-project a --to-project b healthy.json",
+		"edit set --name worker --path inputs.note --value a --value b healthy.json",
+		"edit set --name worker --path inputs.note --json 1 --json 2 healthy.json",
 	},
 }
 
