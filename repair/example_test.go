@@ -31,6 +31,11 @@ func ExampleFix() {
 	if err != nil {
 		panic(err)
 	}
-	fmt.Println("fixed:", result.Fixed[0].Path, "remaining:", result.Remaining[0].Path, "added bytes:", len(export)-len(data))
-	// Output: fixed: inputs.name remaining: inputs.bucket added bytes: 98
+	fmt.Println("fixed:", result.Fixed[0].Path)
+	fmt.Println("remaining:", result.Remaining[0].Path)
+	fmt.Println("added bytes:", len(export)-len(data))
+	// Output:
+	// fixed: inputs.name
+	// remaining: inputs.bucket
+	// added bytes: 98
 }

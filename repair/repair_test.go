@@ -41,7 +41,8 @@ func TestDamageThenFixGivesTheOriginalBytes(t *testing.T) {
 				statetest.LoseName(r)
 			}
 			if len(r.Dependencies) > 0 && random.IntN(4) == 0 {
-				r.Dependencies = slices.Insert(slices.Clone(r.Dependencies), random.IntN(len(r.Dependencies)+1), "urn:pulumi:dev::shop::a:b:C::gone")
+				at := random.IntN(len(r.Dependencies) + 1)
+				r.Dependencies = slices.Insert(slices.Clone(r.Dependencies), at, "urn:pulumi:dev::shop::a:b:C::gone")
 			}
 			if !r.Delete && random.IntN(8) == 0 {
 				s.Copy(r)

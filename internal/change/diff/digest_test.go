@@ -51,12 +51,20 @@ func TestWhatChangesTheDigest(t *testing.T) {
 		"pending": {func(s *statetest.State, _, r resource) {
 			s.Pending = append(s.Pending, statetest.Operation("updating", r))
 		}, false},
-		"ciphertext":     {func(_ *statetest.State, r, _ resource) { r.Inputs["key"] = statetest.Ciphertext("again") }, false},
-		"plaintext":      {func(_ *statetest.State, r, _ resource) { r.Inputs["key"] = statetest.Plaintext("shown") }, false},
+		"ciphertext": {func(_ *statetest.State, r, _ resource) {
+			r.Inputs["key"] = statetest.Ciphertext("again")
+		}, false},
+		"plaintext": {func(_ *statetest.State, r, _ resource) {
+			r.Inputs["key"] = statetest.Plaintext("shown")
+		}, false},
 		"order of links": {func(_ *statetest.State, r, _ resource) { slices.Reverse(r.Dependencies) }, false},
-		"time zone":      {func(_ *statetest.State, r, _ resource) { r.Modified = new(r.Modified.In(time.FixedZone("", 3600))) }, false},
-		"time alone":     {func(_ *statetest.State, _, r resource) { r.Modified, r.SourcePosition = new(time.Unix(2, 0)), "x" }, false},
-		"null":           {func(_ *statetest.State, _, r resource) { r.Inputs["none"] = nil }, false},
+		"time zone": {func(_ *statetest.State, r, _ resource) {
+			r.Modified = new(r.Modified.In(time.FixedZone("", 3600)))
+		}, false},
+		"time alone": {func(_ *statetest.State, _, r resource) {
+			r.Modified, r.SourcePosition = new(time.Unix(2, 0)), "x"
+		}, false},
+		"null": {func(_ *statetest.State, _, r resource) { r.Inputs["none"] = nil }, false},
 
 		"time of a secret": {func(_ *statetest.State, r, _ resource) { r.Modified = new(time.Unix(2, 0)) }, true},
 		"secrecy":          {func(_ *statetest.State, r, _ resource) { r.Inputs["key"] = "first" }, true},
@@ -79,7 +87,9 @@ func TestWhatChangesTheDigest(t *testing.T) {
 	forms := statetest.Layouts(base.Export())
 	forms["checkpoint"] = statetest.Checkpoint("dev", base.Export())
 	for from, to := range map[string]string{
-		`"size": 10`: `"size": 1e1`, `<b`: `\u003cb`, `"custom": true`: `"custom": true, "sequenceNumber": 2, "protect": false, "replaceWith": []`,
+		`"size": 10`:     `"size": 1e1`,
+		`<b`:             `\u003cb`,
+		`"custom": true`: `"custom": true, "sequenceNumber": 2, "protect": false, "replaceWith": []`,
 	} {
 		forms[to] = bytes.ReplaceAll(base.Export(), []byte(from), []byte(to))
 	}
@@ -103,7 +113,8 @@ func TestTheDigestAgreesWithTheDifferences(t *testing.T) {
 		if a, b := diff.Digests(before, after); a != diff.Digest(before) || b != diff.Digest(after) {
 			t.Errorf("seed %d: the digests differ when they are made together", seed)
 		}
-		if d := diff.Stored(before, after); !d.Empty() && diff.Digest(before) == diff.Digest(after) && !hasFaults(after) {
+		d := diff.Stored(before, after)
+		if !d.Empty() && diff.Digest(before) == diff.Digest(after) && !hasFaults(after) {
 			t.Errorf("seed %d: the digests are equal, but the states differ: %+v", seed, d.Changes)
 		}
 	}

@@ -31,14 +31,13 @@ func (s single) text() string {
 	return s[0]
 }
 
-// optional returns an option that fills in s.
-func (s *single) optional(name, usage string) Option {
+// option returns an option that fills in s.
+func (s *single) option(name, usage string) Option {
 	return Option{Name: name, Usage: usage, Texts: (*[]string)(s), Single: true}
 }
 
-// required returns an option that fills in s, and must be given.
-func (s *single) required(name, usage string) Option {
-	option := s.optional(name, usage)
+// required makes an option one that must be given.
+func required(option Option) Option {
 	option.Required = true
 	return option
 }

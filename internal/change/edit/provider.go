@@ -23,7 +23,7 @@ type provider struct {
 }
 
 func (a *provider) options() []Option {
-	return []Option{a.to.required("to", "the `PROVIDER`: its name, URN, or URN::ID")}
+	return []Option{required(a.to.option("to", "the `PROVIDER`: its name, URN, or URN::ID"))}
 }
 
 func (a *provider) apply(x *run) error {

@@ -27,7 +27,7 @@ type providerVersion struct {
 }
 
 func (a *providerVersion) options() []Option {
-	return []Option{a.to.required("to", "the new `VERSION`")}
+	return []Option{required(a.to.option("to", "the new `VERSION`"))}
 }
 
 func (a *providerVersion) apply(x *run) error {

@@ -21,7 +21,7 @@ type rename struct {
 }
 
 func (a *rename) options() []Option {
-	return []Option{a.to.required("to", "the new `NAME`")}
+	return []Option{required(a.to.option("to", "the new `NAME`"))}
 }
 
 func (a *rename) apply(x *run) error {

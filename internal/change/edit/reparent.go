@@ -22,7 +22,7 @@ type reparent struct {
 }
 
 func (a *reparent) options() []Option {
-	return []Option{a.to.required("to", "the new `PARENT`: its URN or name")}
+	return []Option{required(a.to.option("to", "the new `PARENT`: its URN or name"))}
 }
 
 func (a *reparent) apply(x *run) error {

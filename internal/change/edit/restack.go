@@ -26,8 +26,8 @@ type restack struct {
 
 func (a *restack) options() []Option {
 	return []Option{
-		a.toStack.optional("to-stack", "the new stack's `NAME`"),
-		a.toProject.optional("to-project", "the new project's `NAME`"),
+		a.toStack.option("to-stack", "the new stack's `NAME`"),
+		a.toProject.option("to-project", "the new project's `NAME`"),
 	}
 }
 

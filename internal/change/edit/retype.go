@@ -22,7 +22,7 @@ type retype struct {
 }
 
 func (a *retype) options() []Option {
-	return []Option{a.to.required("to", "the new `TYPE`")}
+	return []Option{required(a.to.option("to", "the new `TYPE`"))}
 }
 
 func (a *retype) apply(x *run) error {

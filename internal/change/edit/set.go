@@ -28,8 +28,8 @@ type set struct {
 func (a *set) options() []Option {
 	return []Option{
 		a.paths.option(),
-		a.value.optional("value", "the new value, as `TEXT`"),
-		a.json.optional("json", "the new value, as `JSON`"),
+		a.value.option("value", "the new value, as `TEXT`"),
+		a.json.option("json", "the new value, as `JSON`"),
 	}
 }
 

@@ -25,6 +25,7 @@ func TestWhatTheGuardRefuses(t *testing.T) {
 	edited := func(edits ...snapshot.Edit) *snapshot.Snapshot { return must(before.Apply(edits)) }
 	damaged, healthy, name := before.Resources[2], before.Resources[3], property.Keys("inputs", "name")
 	s.Resources = s.Resources[:3]
+	swapped := edited(snapshot.SetText(damaged, name, "x"), snapshot.Unset(healthy, name))
 	for what, c := range map[string]struct {
 		after   *snapshot.Snapshot
 		refusal string
@@ -32,7 +33,7 @@ func TestWhatTheGuardRefuses(t *testing.T) {
 		"an old error":           {edited(snapshot.Set(damaged, property.Keys("protect"), "true")), ""},
 		"a named removal":        {edited(snapshot.Remove(healthy)), ""},
 		"an unnamed removal":     {must(snapshot.Parse(s.Export())), "lacks"},
-		"one error for another":  {edited(snapshot.SetText(damaged, name, "x"), snapshot.Unset(healthy, name)), "new error"},
+		"one error for another":  {swapped, "new error"},
 		"a link that is now bad": {edited(snapshot.Remove(before.Resources[1])), "provider-missing"},
 	} {
 		err := Check(before, c.after, Scan(c.after, doctor.Options{}), doctor.Options{})
