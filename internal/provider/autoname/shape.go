@@ -1,4 +1,3 @@
-// Package autoname recognises the names that providers generate from a resource's logical name.
 package autoname
 
 import (
@@ -6,9 +5,6 @@ import (
 
 	"github.com/stack-doctor/stack-doctor/internal/provider/catalog"
 )
-
-// Annotation is how the Kubernetes provider remembers that it generated an object's name.
-const Annotation = "pulumi.com/autonamed"
 
 const (
 	digits  = "0123456789"
@@ -19,8 +15,10 @@ const (
 // Exact reports whether name is the logical name, a separator and 7 or 8 hex digits, and nothing else.
 func Exact(logical, name string) bool {
 	rest, ok := strings.CutPrefix(name, logical)
-	return ok && rest != "" && (rest[0] == '-' || rest[0] == '_') && madeOf(rest[1:], hex, 7, 8)
+	return ok && startsWithSeparator(rest) && madeOf(rest[1:], hex, 7, 8)
 }
+
+func startsWithSeparator(text string) bool { return text != "" && (text[0] == '-' || text[0] == '_') }
 
 // Generated reports whether a provider could have made name from the logical name, in the given shape.
 // It allows for what providers do to the logical name: lower case, dropping punctuation, "alias/" and ".fifo".
@@ -49,9 +47,13 @@ func Generated(logical, name string, shape catalog.Shape) bool {
 // Such a suffix must have a digit, or "web-frontend" would count.
 func GeneratedByKubernetes(logical, name string) bool {
 	suffix, separated, _ := randomPart(logical, name)
-	return separated && (madeOf(suffix, hex, 8, 8) || madeOf(suffix, digits+letters, 8, 8) && strings.ContainsAny(suffix, digits))
+	if !separated {
+		return false
+	}
+	return madeOf(suffix, hex, 8, 8) || madeOf(suffix, digits+letters, 8, 8) && strings.ContainsAny(suffix, digits)
 }
 
+// randomPart returns what name adds to the logical name, in lower case and without the separator.
 func randomPart(logical, name string) (suffix string, separated, ok bool) {
 	if name == "" {
 		return "", false, false
@@ -61,13 +63,14 @@ func randomPart(logical, name string) (suffix string, separated, ok bool) {
 	}
 	whole := strings.ToLower(logical)
 	logical, name = plain(logical), plain(name)
-	if suffix, ok = strings.CutPrefix(name, whole); !ok {
+	suffix, ok = strings.CutPrefix(name, whole)
+	if !ok {
 		suffix, ok = cutIgnoringPunctuation(name, logical)
 	}
 	if !ok || suffix == "" {
 		return "", false, false
 	}
-	if suffix[0] == '-' || suffix[0] == '_' {
+	if startsWithSeparator(suffix) {
 		return suffix[1:], true, true
 	}
 	return suffix, false, true
@@ -96,8 +99,11 @@ func madeOf(text, alphabet string, shortest, longest int) bool {
 func isUUID(text string) bool {
 	groups := strings.Split(strings.ToLower(text), "-")
 	lengths := []int{8, 4, 4, 4, 12}
+	if len(groups) != len(lengths) {
+		return false
+	}
 	for i, group := range groups {
-		if len(groups) != len(lengths) || !madeOf(group, hex, lengths[i], lengths[i]) {
+		if !madeOf(group, hex, lengths[i], lengths[i]) {
 			return false
 		}
 	}
