@@ -136,7 +136,7 @@ func programInputs(r *snapshot.Resource) string {
 		generated := autoname.IsNameKey(key) && autoname.Generated(r.URN.Name(), value.Text(), catalog.Hex) && !r.Entry.Get("propertyDependencies", key).Exists()
 		switch {
 		case strings.HasPrefix(key, "__"), slices.Contains(defaults, key), generated:
-		case key == "metadata" && annotated(r.Inputs):
+		case key == "metadata" && autoname.IsAnnotated(value):
 			for name, part := range value.Members() {
 				if name != "name" {
 					out.WriteString("metadata." + name + "=" + part.Canonical() + "\x00")

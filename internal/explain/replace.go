@@ -136,7 +136,7 @@ func (t *tracer) traceProperties(step *preview.Step) bool {
 		was, is := before(path), after(path)
 		switch upstream := inputs[path[0].Key]; {
 		case path.String() == "provider" && !was.Exists() && !is.Exists():
-		case lostName(t.Preview, step, path) || staleName(t.Preview, step, path):
+		case judgeName(t.Preview, step, path).IsFaulty():
 			names = append(names, path)
 		case t.hasDefaultedSelector(step, path):
 			selector = true
@@ -227,7 +227,7 @@ func (t *tracer) describe(step *preview.Step, paths []property.Path) (changes []
 			continue
 		}
 		was, is := before(path), after(path)
-		if live := step.Old.Outputs.At(path); live.IsSet() && (!was.IsSet() || property.Equal(was, is) || staleName(t.Preview, step, path)) {
+		if live := step.Old.Outputs.At(path); live.IsSet() && (!was.IsSet() || property.Equal(was, is) || judgeName(t.Preview, step, path).Stale) {
 			was = live
 		}
 		// The top of a large value may be the same on both sides, so show the places that differ.
@@ -252,7 +252,7 @@ func (t *tracer) lostNameCause(step *preview.Step, paths []property.Path) {
 		Message: "the state has lost the generated " + names + ", so the provider makes up a new one",
 		Advice:  "Put the name back. Nothing needs to change in the program or the cloud.",
 	}
-	if staleName(t.Preview, step, paths[0]) {
+	if judgeName(t.Preview, step, paths[0]).Stale {
 		cause.Message = "the inputs hold another generated " + names + " than the object has"
 	}
 	if fix, possible := t.nameRepair(step, paths); possible {
