@@ -8,12 +8,12 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/provider/catalog"
 )
 
-// A nature is what the state shows of a resource that has no entry: a URN does not say whether it was custom.
-type nature uint8
+// A resourceKind says whether a resource that has no entry was custom. Its URN does not tell, so this is inferred.
+type resourceKind uint8
 
 const (
-	component       nature = iota // its type is known to be a component's
-	likelyComponent               // nothing suggests a cloud object
+	component       resourceKind = iota // its type is known to be a component's
+	likelyComponent                     // nothing suggests a cloud object
 	maybeCustom
 	custom
 )
@@ -35,25 +35,33 @@ var (
 	bridgedPackages = []string{"aws", "azure", "gcp"}
 )
 
-// A census is what the entries that remain show of the types and packages of those that do not.
-type census struct {
-	customTypes, componentTypes, providedPackages map[string]bool
-	// feedsChild holds the parents that a child takes an input from. The SDKs record no such link to a component.
-	feedsChild map[snapshot.URN]bool
+// A typeSurvey is what the entries that remain show of the types and packages of those that do not.
+type typeSurvey struct {
+	customTypes      map[string]bool
+	componentTypes   map[string]bool
+	providedPackages map[string]bool // those that have a custom resource or a lost provider
+	// givesChildInput holds the parents that a child takes an input from. The SDKs record that only for custom ones.
+	givesChildInput map[snapshot.URN]bool
 }
 
-func (e *evidence) takeCensus() *census {
-	c := &census{map[string]bool{}, map[string]bool{}, map[string]bool{}, map[snapshot.URN]bool{}}
-	for _, r := range e.All {
+func (s *scan) surveyTypes() *typeSurvey {
+	c := &typeSurvey{
+		customTypes:      map[string]bool{},
+		componentTypes:   map[string]bool{},
+		providedPackages: map[string]bool{},
+		givesChildInput:  map[snapshot.URN]bool{},
+	}
+	for _, r := range s.All {
 		if r.Custom {
-			c.customTypes[r.Type], c.providedPackages[r.Package()] = true, true
+			c.customTypes[r.Type] = true
+			c.providedPackages[r.Package()] = true
 		} else {
 			c.componentTypes[r.Type] = true
 		}
 		for _, link := range r.Links {
 			switch {
 			case link.Kind == snapshot.PropertyLink && link.URN == r.Parent:
-				c.feedsChild[r.Parent] = true
+				c.givesChildInput[r.Parent] = true
 			case link.Kind == snapshot.ProviderLink && link.Target == nil:
 				c.providedPackages[snapshot.PackageOf(link.URN.Parts().Type)] = true
 			}
@@ -62,7 +70,8 @@ func (e *evidence) takeCensus() *census {
 	return c
 }
 
-func (c *census) natureOf(urn snapshot.URN) nature {
+// kindOf goes from the strongest sign to the weakest.
+func (c *typeSurvey) kindOf(urn snapshot.URN) resourceKind {
 	typ := urn.Parts().Type
 	pkg := snapshot.PackageOf(typ)
 	switch {
@@ -77,9 +86,9 @@ func (c *census) natureOf(urn snapshot.URN) nature {
 		return maybeCustom
 	case c.componentTypes[typ]:
 		return component
-	case isMadeUpToken(typ):
+	case isFreeFormToken(typ):
 		return likelyComponent
-	case c.providedPackages[pkg], c.feedsChild[urn] && pkg != urn.Parts().Project:
+	case c.providedPackages[pkg], c.givesChildInput[urn] && pkg != urn.Parts().Project:
 		return maybeCustom
 	}
 	return likelyComponent
@@ -88,14 +97,19 @@ func (c *census) natureOf(urn snapshot.URN) nature {
 func isCustomType(typ string) bool {
 	_, catalogued := catalog.Lookup(typ)
 	builtin := slices.ContainsFunc(builtinPrefixes, func(prefix string) bool { return strings.HasPrefix(typ, prefix) })
-	return catalogued || builtin || isKubernetesObject(typ) || slices.Contains(customInComponentPackages, typ)
+	listed := catalogued || builtin || slices.Contains(customInComponentPackages, typ)
+	return listed || isKubernetesObject(typ)
 }
 
 func isComponentType(typ string) bool {
-	pkg := snapshot.PackageOf(typ)
-	return typ == snapshot.RootType || slices.Contains(componentPackages, pkg) ||
-		pkg == "kubernetes" && !isKubernetesObject(typ) ||
-		slices.Contains(bridgedPackages, pkg) && !strings.Contains(typ, "/")
+	switch pkg := snapshot.PackageOf(typ); {
+	case pkg == "kubernetes":
+		return !isKubernetesObject(typ)
+	case slices.Contains(bridgedPackages, pkg):
+		return !strings.Contains(typ, "/")
+	default:
+		return typ == snapshot.RootType || slices.Contains(componentPackages, pkg)
+	}
 }
 
 // hasBridgedToken recognises package:module/name:Name, which the Terraform bridge gives every resource.
@@ -104,5 +118,5 @@ func hasBridgedToken(typ string) bool {
 	return len(parts) == 3 && strings.HasSuffix(strings.ToLower(parts[1]), "/"+strings.ToLower(parts[2]))
 }
 
-// isMadeUpToken reports whether a type lacks the form package:module:Name, which every provider's resources have.
-func isMadeUpToken(typ string) bool { return strings.Count(typ, ":") != 2 }
+// isFreeFormToken reports whether a type lacks the form package:module:Name, which every provider's resources have.
+func isFreeFormToken(typ string) bool { return strings.Count(typ, ":") != 2 }

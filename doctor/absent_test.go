@@ -82,7 +82,8 @@ func TestALostParentIsSafeOnlyIfItWasAComponent(t *testing.T) {
 		}
 		for _, f := range found {
 			if f.Fix.Safe != c.safe || offersRestore(f, parent) == c.safe {
-				t.Errorf("%s with %d signs: %s is safe: %v, and offers %v", c.typ, len(c.signs), f.Check, f.Fix.Safe, f.Choices)
+				t.Errorf("%s with %d signs: %s is safe: %v, and offers %v", c.typ, len(c.signs), f.Check, f.Fix.Safe,
+					f.Choices)
 			}
 		}
 	}

@@ -8,7 +8,9 @@ import (
 
 // azurePath returns a resource's ID in one letter case if that is a path in Azure's tree of objects, or "".
 func azurePath(r *snapshot.Resource) string {
-	if pkg := r.Package(); pkg != "azure" && pkg != "azure-native" || !r.Custom || !strings.HasPrefix(r.ID, "/") {
+	pkg := r.Package()
+	isAzure := pkg == "azure" || pkg == "azure-native"
+	if !isAzure || !r.Custom || !strings.HasPrefix(r.ID, "/") {
 		return ""
 	}
 	return strings.TrimSuffix(strings.ToLower(r.ID), "/")
@@ -18,15 +20,16 @@ func azurePath(r *snapshot.Resource) string {
 // the objects that it joins, and a setting of the whole subscription has the subscription's.
 func deletedForReplacement(r *snapshot.Resource) bool {
 	borrowsID := strings.HasSuffix(r.Type, "Association") || strings.Count(r.ID, "/") < 4
-	return r.PendingReplacement && r.IsManaged() && !r.RetainOnDelete && !borrowsID
+	wasDeleted := r.PendingReplacement && r.IsManaged() && !r.RetainOnDelete
+	return wasDeleted && !borrowsID
 }
 
 func standsForLiveObject(r *snapshot.Resource) bool { return !r.PendingReplacement && !r.Delete }
 
 // findDeletedAzureObjects returns, by path, the entries whose objects were deleted and not created again.
-func (e *evidence) findDeletedAzureObjects() map[string]*snapshot.Resource {
+func (s *scan) findDeletedAzureObjects() map[string]*snapshot.Resource {
 	deleted := map[string]*snapshot.Resource{}
-	for _, r := range e.Resources {
+	for _, r := range s.Resources {
 		if deletedForReplacement(r) && azurePath(r) != "" {
 			deleted[azurePath(r)] = r
 		}
@@ -35,7 +38,7 @@ func (e *evidence) findDeletedAzureObjects() map[string]*snapshot.Resource {
 		return nil
 	}
 	// Where a live entry has the same ID, the deleted one may have been only a setting of that object.
-	for _, r := range e.Resources {
+	for _, r := range s.Resources {
 		if standsForLiveObject(r) && !strings.HasSuffix(r.Type, "Association") {
 			delete(deleted, azurePath(r))
 		}
@@ -62,7 +65,7 @@ func enclosing(objects map[string]*snapshot.Resource, path string) *snapshot.Res
 	return nil
 }
 
-// reportDeletedAzureChildren covers Azure's deleting all that lies under an object, which Pulumi does not know of.
+// reportDeletedAzureChildren covers the objects that Azure deleted with their parent, without Pulumi's knowledge.
 func reportDeletedAzureChildren(p *pass) {
 	deleted := p.findDeletedAzureObjects()
 	if len(deleted) == 0 {
@@ -75,9 +78,10 @@ func reportDeletedAzureChildren(p *pass) {
 		}
 		p.report(at(r, "id"), Finding{
 			Cause:   "Azure deleted objects along with " + string(outer.URN),
-			Message: "its ID lies under that of " + outer.Parts.Name + ", which was deleted, so this object went with it",
+			Message: "by its ID, this object was inside " + outer.Parts.Name + ", so Azure deleted them together",
 			Effect:  "Pulumi believes that the object still exists, so the next update does not create it again.",
-			Advice:  "Run `pulumi refresh`, which drops the entry. Then run `pulumi up`, which creates the object again.",
+			Advice: "Run `pulumi refresh`, which drops the entry. " +
+				"Then run `pulumi up`, which creates the object again.",
 		})
 	}
 }

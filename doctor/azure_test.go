@@ -25,7 +25,8 @@ func TestObjectsUnderADeletedAzureObject(t *testing.T) {
 		{"another letter case", scene(func(_ builder, _, r *resource) {
 			r.ID = statetest.ID(strings.ToUpper(string(r.ID)))
 		}), both},
-		{"a resource group", scene(func(_ builder, z, _ *resource) { z.ID = "/subscriptions/s/resourceGroups/g" }), both},
+		{"a resource group", scene(func(_ builder, z, _ *resource) { z.ID = "/subscriptions/s/resourceGroups/g" }),
+			both},
 		{"a longer name", scene(func(_ builder, _, r *resource) { r.ID = zoneID + ".au/A/www" }), alone},
 		{"a record that waits too", scene(func(_ builder, _, r *resource) { r.PendingReplacement = true }), alone},
 		{"a zone that was retained", scene(func(_ builder, z, _ *resource) { z.RetainOnDelete = true }), alone},

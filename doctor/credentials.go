@@ -13,22 +13,25 @@ import (
 )
 
 const (
-	credentialsAdvice = "Give the provider its credentials through the environment, and rotate any that were readable. "
-	ambientAdvice     = "If the stored ones have expired, unset them together: the provider then uses the ambient ones. " +
-		"First check that those are of the same account. In another account, a refresh finds none of the objects " +
-		"and drops them from the state."
-	locatingAdvice = "This setting also says where the objects are, so never remove it: a refresh would look " +
-		"elsewhere and drop them from the state. If its credential has expired or was readable, make a new one " +
-		"for the same cluster, server or project, save the whole setting in a file, and set it from there. " +
-		"Give the program the new value too, as a secret."
+	credentialsAdvice = "Give the provider its credentials through the environment, " +
+		"and rotate any that were readable. "
+	ambientAdvice = "If the stored credentials have expired, unset them all together. " +
+		"The provider then uses those of the environment. " +
+		"First check that both belong to the same account: in a different account, " +
+		"a refresh finds none of the objects and drops them from the state."
+	locatingAdvice = "Never remove this setting, because it also says where the objects are. " +
+		"Without it, a refresh would look elsewhere and drop them from the state. " +
+		"If its credential has expired or was readable, make a new one for the same cluster, server or project. " +
+		"Save the whole setting in a file, and set it from that file. Give the program the new value too, as a secret."
 )
 
 var providerCredentials = Check{
 	ID: checkid.ProviderCredentials, Severity: Warning,
 	Summary: "a provider's settings hold credentials",
-	Meaning: "Credentials that a program passes to a provider are frozen in the state. " +
-		"It is a warning if they are readable or short-lived, and a note if they are encrypted and long-lived.",
-	Effect: "Refresh and destroy keep using the stored credentials, and fail once those expire.",
+	Meaning: "Credentials that a program passes to a provider are saved in the state, " +
+		"and change only with an update. This is a warning if they are readable or short-lived, " +
+		"and a note if they are encrypted and long-lived.",
+	Effect: "Refresh and destroy keep using the stored credentials, and fail when those expire.",
 	Advice: credentialsAdvice + ambientAdvice + " Never unset a kubeconfig, a key file, a URL or a connection " +
 		"string, as they also say where the objects are. Set a fresh value with `stack-doctor edit set --value-file`.",
 	run: reportCredentials,
@@ -58,7 +61,8 @@ func classifySetting(key string, value property.Value) settingKind {
 		if value.IsSecret() || strings.HasPrefix(text, "{") {
 			return locatingCredential
 		}
-	case !value.IsSecret() && (text == "" || text == "true" || text == "false"):
+	case !value.IsSecret() && isEmptyOrBoolean(text):
+		return noCredential
 	case credential.IsSetting(key):
 		if isDocumentOrURL(value.Reveal()) {
 			return locatingCredential
@@ -67,6 +71,8 @@ func classifySetting(key string, value property.Value) settingKind {
 	}
 	return noCredential
 }
+
+func isEmptyOrBoolean(text string) bool { return text == "" || text == "true" || text == "false" }
 
 func isDocumentOrURL(value property.Value) bool {
 	return value.IsObject() || property.Parse(value.Text()).IsObject() || strings.Contains(value.Text(), "://")
@@ -108,7 +114,7 @@ func (p *pass) reportCredentialsOf(provider *snapshot.Resource) {
 }
 
 // unsetCredentials removes all of a provider's bare credentials at once.
-// A part that stayed would still be used, or be mixed with the ambient ones.
+// A part that stayed would still be used, or be mixed with those of the environment.
 func unsetCredentials(provider *snapshot.Resource) Choice {
 	inSet := map[string]bool{}
 	for key, value := range provider.Inputs.Members() {

@@ -24,7 +24,8 @@ func TestCredentialOptions(t *testing.T) {
 	}{
 		{"aws", object{"region": "eu-west-1", "accessKey": hidden, "secretKey": hidden, "token": hidden},
 			"unset" + both("accessKey", "secretKey", "token")},
-		{"postgresql", object{"host": "db", "username": "app", "password": "p"}, "unset" + both("password", "username")},
+		{"postgresql", object{"host": "db", "username": "app", "password": "p"},
+			"unset" + both("password", "username")},
 		{"azure", object{"subscriptionId": "s", "clientId": "c", "clientSecret": hidden},
 			"unset" + both("clientId", "clientSecret")},
 		{"kubernetes", object{"kubeconfig": "users:\n- user:\n    token: abc\n"},
@@ -46,7 +47,8 @@ func TestCredentialOptions(t *testing.T) {
 				t.Errorf("%s: the advice does not say what a refresh may do: %s", c.pkg, f.Advice)
 			}
 			for _, choice := range f.Choices {
-				options = append(options, strings.Replace(strings.Join(choice.Args[1:], " "), " --urn "+string(provider.URN), "", 1))
+				options = append(options,
+					strings.Replace(strings.Join(choice.Args[1:], " "), " --urn "+string(provider.URN), "", 1))
 			}
 		}
 		if got := strings.Join(slices.Compact(options), "; "); got != c.want {

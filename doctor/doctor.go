@@ -1,4 +1,7 @@
 // Package doctor finds the faults in a Pulumi state. It only reads: package repair applies what it proposes.
+//
+// Each [Check] looks for one kind of fault. [Scan] runs them all and returns a [Finding] for each fault. A finding
+// has a [Fix] if the state shows how to repair it, and otherwise advice and the choices that a person has.
 package doctor
 
 import (
@@ -48,14 +51,14 @@ type Finding struct {
 	Choices []Choice // the options, where a person has to choose
 	Fix     *Fix     // nil if there is no repair without a guess
 
-	// steps settle the finding where that takes Pulumi's own commands, or several in turn.
+	// steps are the commands that resolve the finding, where that takes Pulumi's own, or several in turn.
 	// A report lists those of all findings with one cause together, in order.
 	steps
 }
 
 type steps = suggest.Steps
 
-// A Choice is one way to settle a finding.
+// A Choice is one way to resolve a finding.
 type Choice struct {
 	Purpose string
 	Args    []string // for stack-doctor, without the state to run on
@@ -112,7 +115,7 @@ const concurrentFrom = 2000
 
 // Scan runs every check. The findings are in a fixed order: by severity, then check, then place.
 func Scan(st *state.State, options Options) []Finding {
-	shared := newEvidence(snapshot.Of(st), options)
+	shared := newScan(snapshot.Of(st), options)
 	found := make([][]Finding, len(checks))
 	var running sync.WaitGroup
 	for i := range checks {
@@ -120,7 +123,7 @@ func Scan(st *state.State, options Options) []Finding {
 			continue
 		}
 		run := func() {
-			p := &pass{evidence: shared, check: &checks[i]}
+			p := &pass{scan: shared, check: &checks[i]}
 			p.check.run(p)
 			found[i] = p.findings
 		}

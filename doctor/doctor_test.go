@@ -76,20 +76,27 @@ func TestLostNames(t *testing.T) {
 		{"fifo", one("aws:sqs/queue:Queue", "q", nil, named("q-1a2b3c4.fifo")), lost},
 		{"alias", one("aws:kms/alias:Alias", "k", nil, named("alias/k-1a2b3c4")), lost},
 		{"letters", one("aws:glue/catalogDatabase:CatalogDatabase", "db", nil, named("db_qwertyui")), lost},
-		{"resized", one("aws-native:sqs:Queue", "q", nil, object{"queueName": "q-1a2"}), "error autoname-missing inputs.queueName safe"},
-		{"a field of later majors", one("gcp:serviceaccount/account:Account", "a", nil, object{"accountId": "a-1a2b3c4", "name": "projects/p/x"}), "error autoname-missing inputs.accountId safe"},
-		{"an old Kubernetes suffix", one(secret, "s", nil, metadata("s-x7kq9zzw")), "error autoname-missing inputs.metadata.name safe"},
+		{"resized", one("aws-native:sqs:Queue", "q", nil, object{"queueName": "q-1a2"}),
+			"error autoname-missing inputs.queueName safe"},
+		{"a field of later majors", one("gcp:serviceaccount/account:Account", "a", nil,
+			object{"accountId": "a-1a2b3c4", "name": "projects/p/x"}), "error autoname-missing inputs.accountId safe"},
+		{"an old Kubernetes suffix", one(secret, "s", nil, metadata("s-x7kq9zzw")),
+			"error autoname-missing inputs.metadata.name safe"},
 		{"no catalog", one(unknown, "t", nil, named("t-1a2b3c4")), lost},
-		{"no catalog, another field", one(unknown, "t", nil, object{"thingName": "t-1a2b3c4"}), "warning autoname-missing inputs.thingName review"},
+		{"no catalog, another field", one(unknown, "t", nil, object{"thingName": "t-1a2b3c4"}),
+			"warning autoname-missing inputs.thingName review"},
 		{"no catalog, no separator", one(unknown, "t", nil, named("t1a2b3c4")), doubtful},
 		{"no catalog, but a sibling", func(s builder) {
-			s.Custom(unknown, "a", "1", object{"__defaults": []string{"slug"}, "slug": "a-1a2b3c4"}, object{"slug": "a-1a2b3c4"})
+			s.Custom(unknown, "a", "1", object{"__defaults": []string{"slug"}, "slug": "a-1a2b3c4"},
+				object{"slug": "a-1a2b3c4"})
 			s.Custom(unknown, "b", "2", nil, object{"slug": "b-1a2b3c4"})
 		}, "error autoname-missing inputs.slug safe"},
-		{"no catalog, but a copy of the inputs", one(unknown, "t", nil, object{"thingName": "t-1a2b3c4", "__inputs": object{"thingName": "t-1a2b3c4"}}),
+		{"no catalog, but a copy of the inputs",
+			one(unknown, "t", nil, object{"thingName": "t-1a2b3c4", "__inputs": object{"thingName": "t-1a2b3c4"}}),
 			"error autoname-missing inputs.thingName safe"},
 		{"a pattern or an alias", one(statetest.Role, "r", nil, named("old-1a2b3c4")), doubtful},
-		{"encrypted, with nothing to show its shape", one(statetest.Role, "r", nil, object{"name": statetest.Ciphertext("x")}), doubtful},
+		{"encrypted, with nothing to show its shape",
+			one(statetest.Role, "r", nil, object{"name": statetest.Ciphertext("x")}), doubtful},
 		{"in plain text", one(statetest.Role, "r", nil, object{"name": statetest.Plaintext("r-1a2b3c4")}), lost},
 	})
 }
@@ -98,9 +105,11 @@ func TestLookAlikesRaiseNothing(t *testing.T) {
 	generated := named("r-1a2b3c4")
 	check(t, []scenario{
 		{"a prefix", one(statetest.Role, "r", object{"namePrefix": "r-"}, generated), ""},
-		{"generateName", one(secret, "r", object{"metadata": object{"generateName": "r-"}}, object{"metadata": named("r-1a2b3c4d")}), ""},
+		{"generateName", one(secret, "r", object{"metadata": object{"generateName": "r-"}},
+			object{"metadata": named("r-1a2b3c4d")}), ""},
 		{"output only", one("aws:apigateway/usagePlanKey:UsagePlanKey", "r", nil, generated), ""},
-		{"azure-native's name", one("azure-native:storage:StorageAccount", "r", object{"accountName": "r1a2b3c4d"}, named("r1a2b3c4d")), ""},
+		{"azure-native's name", one("azure-native:storage:StorageAccount", "r", object{"accountName": "r1a2b3c4d"},
+			named("r1a2b3c4d")), ""},
 		{"a parent's name", one("gcp:cloudrunv2/serviceIamMember:ServiceIamMember", "r", nil, generated), ""},
 		{"a major that does not autoname it", func(s builder) {
 			s.Provider("gcp", "default", object{"version": "7.0.0"})
@@ -109,17 +118,20 @@ func TestLookAlikesRaiseNothing(t *testing.T) {
 		{"no random part", one("aws:s3/bucketObject:BucketObject", "r", nil, object{"key": "other"}), ""},
 		{"verbatim", one(statetest.Role, "r", nil, named("r")), ""},
 		{"external", one(statetest.Role, "r", nil, generated, func(r *resource) { r.External = true }), ""},
-		{"a delete copy", one(statetest.Role, "r", nil, generated, func(r *resource) { r.Delete, r.RetainOnDelete = true, true }), ""},
+		{"a delete copy", one(statetest.Role, "r", nil, generated,
+			func(r *resource) { r.Delete, r.RetainOnDelete = true, true }), ""},
 		{"a component", func(s builder) { s.Add(s.Root(), unknown, "r").Outputs = generated }, ""},
 		{"a dynamic provider", one("pulumi-nodejs:dynamic:Resource", "r", nil, generated), ""},
 		{"a repeat of an input", one(unknown, "r", object{"thingId": "r-1a2b3c4"}, generated), ""},
 		{"never an input", one(unknown, "r", nil, object{"name": "r-1a2b3c4", "__inputs": object{"size": 1}}), ""},
-		{"another resource's name", func(s builder) { s.Role(s.Root(), "r"); s.Custom(unknown, "r", "2", nil, generated) }, ""},
+		{"another resource's name",
+			func(s builder) { s.Role(s.Root(), "r"); s.Custom(unknown, "r", "2", nil, generated) }, ""},
 		{"a word", one(unknown, "web", nil, named("web-frontend")), ""},
 		{"a change of letter case", one(statetest.Role, "R", named("R-1a2b3c4"), generated), ""},
 		{"a name computed from another's", func(s builder) {
 			source := s.Role(s.Root(), "r")
-			statetest.Depend(s.Custom("aws:iam/policy:Policy", "r", "2", object{"__defaults": []string{}, "name": "r-1a2b3c4"}, generated), "name", source)
+			statetest.Depend(s.Custom("aws:iam/policy:Policy", "r", "2",
+				object{"__defaults": []string{}, "name": "r-1a2b3c4"}, generated), "name", source)
 		}, ""},
 		{"an imported object's annotation", one(secret, "r", object{"metadata": named("r-1a2b3c4d")}, object{
 			"__inputs": object{"metadata": named("r-1a2b3c4d")},
@@ -134,7 +146,8 @@ func TestLostProviders(t *testing.T) {
 			for i, setting := range settings {
 				s.Provider(pkg, fmt.Sprint("p", i), setting)
 			}
-			s.Custom(pkg+":x:Y", "y", "/subscriptions/abc/y", nil, outputs).Provider = "urn:pulumi:dev::shop::pulumi:providers:" + pkg + "::" + id
+			r := s.Custom(pkg+":x:Y", "y", "/subscriptions/abc/y", nil, outputs)
+			r.Provider = "urn:pulumi:dev::shop::pulumi:providers:" + pkg + "::" + id
 		}
 	}
 	arn := object{"arn": "arn:aws:sqs:eu-west-1:111111111111:y"}
@@ -143,7 +156,8 @@ func TestLostProviders(t *testing.T) {
 	check(t, []scenario{
 		{"a new ID", scene("aws", arn, "p0::old", europe, europe), missing + "safe"},
 		{"another region", scene("aws", arn, "p0::old", america, europe), missing + "none"},
-		{"another account", scene("aws", arn, "p0::old", object{"assumeRole": `{"roleArn":"arn:aws:iam::222222222222:role/x"}`}), missing + "none"},
+		{"another account", scene("aws", arn, "p0::old",
+			object{"assumeRole": `{"roleArn":"arn:aws:iam::222222222222:role/x"}`}), missing + "none"},
 		{"another project", scene("gcp", object{"project": "a"}, "p0::old", object{"project": "b"}), missing + "none"},
 		{"another subscription", scene("azure", nil, "p0::old", object{"subscriptionId": "def"}), missing + "none"},
 		{"one other that fits", scene("aws", arn, "gone::old", america, europe), missing + "review"},
@@ -171,20 +185,29 @@ func TestSharedIDsAndSecrets(t *testing.T) {
 	check(t, []scenario{
 		{"an upgraded provider", twins(under("eu-west-1")), "error shared-id id review"},
 		{"another region", twins(under("us-east-1")), pending},
-		{"a placeholder ID", twins(func(_ builder, live, twin *resource) { live.ID, twin.ID = "none", "none" }), pending},
-		{"another revision", twins(func(_ builder, live, twin *resource) { live.Outputs["arn"], twin.Outputs["arn"] = "r:2", "r:1" }), pending},
+		{"a placeholder ID", twins(func(_ builder, live, twin *resource) { live.ID, twin.ID = "none", "none" }),
+			pending},
+		{"another revision", twins(func(_ builder, live, twin *resource) {
+			live.Outputs["arn"],
+				twin.Outputs["arn"] = "r:2", "r:1"
+		}), pending},
 		{"a live one that is only read", twins(func(_ builder, live, _ *resource) { live.External = true }), pending},
 		{"a retained copy", twins(func(_ builder, _, twin *resource) { twin.RetainOnDelete = true }), ""},
 		{"one key in two buckets", func(s builder) {
 			s.Custom("aws:s3/bucketObject:BucketObject", "a", "k", nil, object{"bucket": "a"})
 			s.Custom("aws:s3/bucketObject:BucketObject", "b", "k", nil, object{"bucket": "b"})
 		}, ""},
-		{"a null among secrets", one(unknown, "r", nil, object{"a": statetest.Plaintext[*int](nil), "b": statetest.Ciphertext("x")}), ""},
-		{"a wrapped copy of the inputs", one(unknown, "r", object{"a": "b"}, object{"__inputs": statetest.Ciphertext("x")}), ""},
-		{"a map wrapped for one secret", one(unknown, "r", object{"m": object{"a": "b", "c": statetest.Ciphertext("x")}}, object{"m": statetest.Ciphertext("x")}), ""},
-		{"a nested twin", one(unknown, "r", object{"m": object{"c": statetest.Ciphertext("x")}}, object{"m": object{"c": "d"}}), "warning secret-exposed outputs.m.c none"},
+		{"a null among secrets",
+			one(unknown, "r", nil, object{"a": statetest.Plaintext[*int](nil), "b": statetest.Ciphertext("x")}), ""},
+		{"a wrapped copy of the inputs",
+			one(unknown, "r", object{"a": "b"}, object{"__inputs": statetest.Ciphertext("x")}), ""},
+		{"a map wrapped for one secret", one(unknown, "r",
+			object{"m": object{"a": "b", "c": statetest.Ciphertext("x")}}, object{"m": statetest.Ciphertext("x")}), ""},
+		{"a nested twin", one(unknown, "r", object{"m": object{"c": statetest.Ciphertext("x")}},
+			object{"m": object{"c": "d"}}), "warning secret-exposed outputs.m.c none"},
 		{"a kubeconfig that runs a command", func(s builder) {
-			s.Provider("kubernetes", "k", object{"kubeconfig": `{"users":[{"user":{"exec":{"args":["eks","get-token"]}}}]}`})
+			s.Provider("kubernetes", "k",
+				object{"kubeconfig": `{"users":[{"user":{"exec":{"args":["eks","get-token"]}}}]}`})
 		}, ""},
 	})
 }
@@ -201,7 +224,8 @@ func TestALargeStateGivesItsFindingsInAFixedOrder(t *testing.T) {
 		t.Fatal(err)
 	}
 	findings := doctor.Scan(st, doctor.Options{})
-	if len(findings) != 5000 || !slices.IsSortedFunc(findings, func(a, b doctor.Finding) int { return int(b.Severity-a.Severity)*1e9 + a.Line - b.Line }) {
+	if len(findings) != 5000 || !slices.IsSortedFunc(findings,
+		func(a, b doctor.Finding) int { return int(b.Severity-a.Severity)*1e9 + a.Line - b.Line }) {
 		t.Errorf("the %d findings are not by severity and line", len(findings))
 	}
 }

@@ -16,12 +16,12 @@ import (
 var urnDuplicate = Check{
 	ID: checkid.URNDuplicate, Severity: Error, Refused: true,
 	Summary: "two live entries have the same URN",
-	Meaning: "Only entries that are marked for deletion may share a URN with another.",
+	Meaning: "Each live entry needs a URN of its own. Only an entry that is marked for deletion may share its URN.",
 	Effect:  refusedEffect,
-	Advice: "`stack-doctor fix` drops an entry that means the same as another, " +
-		"and with `--include-review` the older of two with one ID, " +
-		"whose `protect` and `retainOnDelete` pass to the other. " +
-		"Different IDs are two real objects: decide which to keep, and forget the other.",
+	Advice: "If the entries are equivalent, `stack-doctor fix` drops one. " +
+		"If they differ but have the same ID, add `--include-review`: that drops the older entry, " +
+		"and the other takes over its `protect` and `retainOnDelete`. " +
+		"If the IDs differ, there are two real objects. Decide which to keep, and forget the other.",
 	run: reportDuplicates,
 }
 
@@ -48,29 +48,41 @@ func (p *pass) reportCopies(objects *identity.Reader, live []*snapshot.Resource)
 	firstWith := map[[sha256.Size]byte]*snapshot.Resource{}
 	var distinct []*snapshot.Resource
 	for _, r := range live {
-		meaning := meaningOf(r)
-		first := firstWith[meaning]
+		digest := contentDigest(r)
+		first := firstWith[digest]
 		if first == nil {
-			firstWith[meaning], distinct = r, append(distinct, r)
+			firstWith[digest] = r
+			distinct = append(distinct, r)
 			continue
 		}
 		p.report(at(r, "urn"), Finding{
 			Cause:   "an entry is in the state twice",
-			Message: fmt.Sprintf("this entry means the same as the one at line %d", p.urnLine(first)),
+			Message: fmt.Sprintf("this entry is equivalent to the one at line %d", p.urnLine(first)),
 			Fix:     newFix(safe, "drop the repeated entry", snapshot.Remove(r)),
 		})
 	}
 
-	slices.SortStableFunc(distinct, func(a, b *snapshot.Resource) int { return modified(b).Compare(modified(a)) })
-	if standalone := slices.IndexFunc(distinct, func(r *snapshot.Resource) bool { return len(distinct) == 1 || !p.needsOwnURN(r) }); standalone > 0 {
-		distinct[0], distinct[standalone] = distinct[standalone], distinct[0]
-	}
+	p.sortBestFirst(distinct)
 	p.reportDistinctCopies(objects, live, distinct)
+}
+
+// sortBestFirst sorts the entries of a URN from new to old, and then swaps the newest that does not need the
+// others to the front.
+func (p *pass) sortBestFirst(entries []*snapshot.Resource) {
+	if len(entries) == 1 {
+		return
+	}
+	slices.SortStableFunc(entries, func(a, b *snapshot.Resource) int { return modifiedAt(b).Compare(modifiedAt(a)) })
+	best := slices.IndexFunc(entries, func(r *snapshot.Resource) bool { return !p.needsOwnURN(r) })
+	if best > 0 {
+		entries[0], entries[best] = entries[best], entries[0]
+	}
 }
 
 // reportDistinctCopies reports the entries that differ. Of those for one object, the first is the one to keep.
 func (p *pass) reportDistinctCopies(objects *identity.Reader, live, distinct []*snapshot.Resource) {
-	kept, keepChoices := identity.NewIndex(identity.Same), p.keepChoices(live)
+	kept := identity.NewIndex(identity.Same)
+	keep := p.newKeepChooser(live)
 	for _, r := range distinct {
 		o := objects.Object(r)
 		if twin := kept.Find(o); twin != nil {
@@ -80,35 +92,36 @@ func (p *pass) reportDistinctCopies(objects *identity.Reader, live, distinct []*
 		kept.Add(o)
 		if other := distinct[0]; r != other {
 			p.report(at(r, "urn"), Finding{
-				Cause: "one URN stands for two different objects",
+				Cause: "two different objects have the same URN",
 				Message: fmt.Sprintf("this entry has the ID %s, and the one at line %d has %s%s",
 					p.quotedID(r), p.urnLine(other), p.quotedID(other), elsewhereNote(r, other)),
-				Advice:  "Decide which object the program should keep. The one that you forget stays in the cloud, untracked.",
-				Choices: keepChoices(other, r),
+				Advice: "Decide which object the program should keep. " +
+					"The one that you forget stays in the cloud, untracked.",
+				Choices: keep.choices(other, r),
 			})
 		}
 	}
 }
 
-// reportTwin reports an entry whose object another one with its URN describes too.
+// reportTwin reports r, which has the same URN and object as kept.
 func (p *pass) reportTwin(r, kept *snapshot.Resource) {
-	description := "drop this entry, and keep the other: the newest that can stand alone"
+	description := "drop this entry, and keep the newest one that does not depend on its own URN"
 	edits := []snapshot.Edit{snapshot.Remove(r), snapshot.Sort()}
 	safeguards := snapshot.MissingSafeguards(kept, r)
 	for _, flag := range safeguards {
 		edits = append(edits, snapshot.Set(kept, property.Keys(flag), "true"))
 	}
 	if len(safeguards) > 0 {
-		description += ", with this one's " + strings.Join(safeguards, " and ")
+		description += ", which takes over this entry's " + strings.Join(safeguards, " and ")
 	}
 	shared := "has the same ID"
 	if r.ID != kept.ID {
-		shared = "stands for the same object"
+		shared = "describes the same object"
 	}
 	p.report(at(r, "urn"), Finding{
-		Cause:   "two entries that differ describe one object",
-		Message: fmt.Sprintf("%s %s but differs", p.entryAtLine(kept), shared),
-		Advice:  "Compare the two entries. A refresh afterwards brings the one that stays up to date.",
+		Cause:   "two different entries describe the same object",
+		Message: fmt.Sprintf("%s %s, but its other fields differ", p.entryAtLine(kept), shared),
+		Advice:  "Compare the two entries. After the repair, a refresh brings the remaining entry up to date.",
 		Fix:     newFix(review, description, edits...),
 	})
 }
@@ -120,8 +133,8 @@ func elsewhereNote(a, b *snapshot.Resource) string {
 	return ""
 }
 
-// meaningOf digests an entry without its layout, its bookkeeping and its empty fields.
-func meaningOf(r *snapshot.Resource) [sha256.Size]byte {
+// contentDigest digests an entry without its layout, its bookkeeping and its empty fields.
+func contentDigest(r *snapshot.Resource) [sha256.Size]byte {
 	var fields []string
 	for name, value := range r.Entry.Members() {
 		if !snapshot.Bookkeeping(name) && !value.IsEmpty() {
@@ -132,7 +145,7 @@ func meaningOf(r *snapshot.Resource) [sha256.Size]byte {
 	return sha256.Sum256([]byte(strings.Join(fields, "\n")))
 }
 
-func modified(r *snapshot.Resource) time.Time {
+func modifiedAt(r *snapshot.Resource) time.Time {
 	when, _ := time.Parse(time.RFC3339, r.Entry.Get("modified").Text())
 	return when
 }

@@ -3,6 +3,7 @@ package doctor_test
 import (
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/stack-doctor/stack-doctor/doctor"
 	"github.com/stack-doctor/stack-doctor/state"
@@ -20,6 +21,9 @@ func load(fixture string) *state.State {
 	return st
 }
 
+// sentences puts each sentence on a line of its own.
+func sentences(text string) string { return strings.ReplaceAll(text, ". ", ".\n") }
+
 func ExampleScan() {
 	for _, f := range doctor.Scan(load("autoname-missing"), doctor.Options{}) {
 		if f.Severity == doctor.Error && f.Fix != nil && f.Fix.Safe {
@@ -34,7 +38,8 @@ func ExampleScan() {
 // A finding without a fix says what there is to decide, and how to carry out each choice.
 func ExampleFinding() {
 	f := doctor.Scan(load("pending-delete"), doctor.Options{})[0]
-	fmt.Printf("%s: %s\n%s\n%s\n%s\n%s\n", f.Severity.String(), f.Cause, f.URN, f.Message, f.Effect, f.Advice)
+	fmt.Printf("%s: %s\n%s\n%s\n", f.Severity.String(), f.Cause, f.URN, f.Message)
+	fmt.Printf("%s\n%s\n", f.Effect, sentences(f.Advice))
 	for _, choice := range f.Choices {
 		fmt.Println(choice.Purpose, choice.Args[:2])
 	}
@@ -42,8 +47,11 @@ func ExampleFinding() {
 	// warning: replaced objects are still waiting to be deleted
 	// urn:pulumi:prod::shop::aws:iam/role:Role::a
 	// the old object "a-1111111" is marked for deletion
-	// The next update deletes them for real, and the preview does not show it.
-	// Decide whether each object may go. If so, run `pulumi up`. If it must stay, or cannot be deleted, forget it: that abandons it in the cloud.
+	// The next update deletes these objects in the cloud, and the preview does not show it.
+	// Decide whether each object can be deleted.
+	// If so, run `pulumi up`.
+	// If an object must stay, or cannot be deleted, forget its entry.
+	// The object then stays in the cloud, untracked.
 	// keep the object, untracked [edit forget]
 }
 
@@ -64,12 +72,14 @@ func ExampleOptions() {
 func ExampleChecks() {
 	for _, check := range doctor.Checks() {
 		if check.ID == "manifest-magic" && check.Refused {
-			fmt.Printf("%s: %s\n%s\n%s\n%s\n", check.Severity, check.Summary, check.Meaning, check.Effect, check.Advice)
+			fmt.Printf("%s: %s\n%s\n%s\n%s\n", check.Severity, check.Summary,
+				sentences(check.Meaning), check.Effect, check.Advice)
 		}
 	}
 	// Output:
 	// error: the manifest's magic does not match its version
-	// The magic is a hash of the manifest's version and of nothing else, so a mismatch says nothing about the resources.
+	// The field `magic` is a checksum of the manifest's version only.
+	// A mismatch does not mean that any resource is damaged.
 	// Pulumi refuses the state: preview, up, refresh and import all stop.
 	// Recompute it with `stack-doctor fix`.
 }

@@ -3,6 +3,7 @@ package doctor
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/stack-doctor/stack-doctor/internal/document/jsonscan"
@@ -13,23 +14,25 @@ import (
 
 var formatUnderstated = Check{
 	ID: checkid.FormatUnderstated, Severity: Warning,
-	Summary: "the state's version is lower than its fields",
-	Meaning: "The file says that it is of format 1 or 2, but holds fields that came later. It was scanned by what it " +
-		"holds, and whatever stack-doctor writes from it has the true version.",
-	Effect: "Pulumi goes by the version, so importing this file erases the later fields, " +
+	Summary: "the state's format version is too low for the fields that it holds",
+	Meaning: "The file says that its format is 1 or 2, but it holds fields from a later format. " +
+		"stack-doctor scans it as the later format, and writes the correct version into any file that it makes " +
+		"from it.",
+	Effect: "Pulumi trusts the version, so importing this file erases the newer fields, " +
 		"such as `provider` and `retainOnDelete`.",
-	Advice: "Do not import it as it is. Correct the version with `stack-doctor fix --include-review`.",
+	Advice: "Do not import this file as it is. Correct the version with `stack-doctor fix --include-review`.",
 	run:    reportUnderstatedFormat,
 }
 
 var valueFlattened = Check{
 	ID: checkid.ValueFlattened, Severity: Error,
 	Summary: "PowerShell turned an object or array into text",
-	Meaning: "`ConvertTo-Json` writes text such as `@{a=; b=System.Object[]}` for all that lies below its `-Depth`. " +
-		"A file that is cut off in this way is not read at all. This check finds what remains once one was imported " +
-		"and partly updated. It is a warning where the program may have passed such a text itself.",
-	Effect: "The provider gets a text where it expects a structure. It may fail, or replace the resource.",
-	Advice: "Take the resource from a state that is older than the conversion.",
+	Meaning: "`ConvertTo-Json` replaces everything deeper than its `-Depth` with text such as " +
+		"`@{a=; b=System.Object[]}`. stack-doctor refuses to read a file that is cut off in this way. " +
+		"This check finds the values that remain after such a file was imported and partly updated. " +
+		"It is a warning if the program may have passed such text itself.",
+	Effect: "The provider gets text where it expects an object or array. It may fail, or replace the resource.",
+	Advice: "Restore the resource from a state that was saved before the conversion.",
 	run:    reportFlattenedValues,
 }
 
@@ -57,7 +60,7 @@ func reportFlattenedValues(p *pass) {
 		restore.Args = append(restore.Args, "--overwrite")
 		p.report(atValue(r, found[worst]), Finding{
 			Severity: severities[worst], Choices: []Choice{restore},
-			Message: found[worst].Path.String() + " is text of the kind that ConvertTo-Json leaves below its depth",
+			Message: found[worst].Path.String() + " looks like an object or array that ConvertTo-Json turned into text",
 		})
 	}
 }
@@ -80,4 +83,39 @@ func flatteningSeverity(found snapshot.Place) Severity {
 	default:
 	}
 	return Note
+}
+
+var formatUnknown = Check{
+	ID: checkid.FormatUnknown, Severity: Warning,
+	Summary: "the state uses a format or feature that is newer than this stack-doctor",
+	Meaning: "stack-doctor scanned the state as the newest format that it knows. " +
+		"It keeps the newer parts, but does not check them.",
+	Effect: "A Pulumi CLI that knows the format reads it as usual. An older one refuses it.",
+	Advice: "Upgrade stack-doctor, and read the diff of any repair carefully.",
+	run:    reportUnknownFormat,
+}
+
+var knownFeatures = []string{
+	"refreshBeforeUpdate", "views", "hooks", "taint", "replaceWith",
+	"snippets-prototype", "extensionParameterization", "byteString",
+}
+
+func reportUnknownFormat(p *pass) {
+	for _, what := range p.unknownFeatures() {
+		p.report(place{}, Finding{Message: what + " is not known to this version of stack-doctor"})
+	}
+}
+
+// unknownFeatures names the format and the features of the state that this version does not know.
+func (p *pass) unknownFeatures() []string {
+	var unknown []string
+	if p.Version > snapshot.LatestVersion {
+		unknown = append(unknown, "format "+strconv.Itoa(p.Version))
+	}
+	for _, feature := range p.Features {
+		if !slices.Contains(knownFeatures, feature) {
+			unknown = append(unknown, "the feature "+strconv.Quote(feature))
+		}
+	}
+	return unknown
 }

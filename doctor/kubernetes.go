@@ -14,28 +14,34 @@ import (
 var kubernetesRemovedAPI = Check{
 	ID: checkid.KubernetesRemovedAPI, Severity: Warning,
 	Summary: "an object is recorded under an apiVersion that current clusters no longer serve",
-	Meaning: "The object lives on under a newer apiVersion, but the state still asks for the old one.",
-	Effect:  "On such a cluster, updating it fails, and a refresh may drop it from the state.",
-	Advice:  "Move the program to the successor and run `pulumi up` before any refresh. The SDKs alias the old type, so that is an update.",
-	run:     reportRemovedAPIs,
+	Meaning: "The object still exists under a newer apiVersion, but the state asks for the old one.",
+	Effect: "On a cluster without the old apiVersion, updating the object fails, " +
+		"and a refresh may drop it from the state.",
+	Advice: "Change the program to the newer apiVersion, and run `pulumi up` before any refresh. " +
+		"The SDKs have an alias for the old type, so this updates the object and does not replace it.",
+	run: reportRemovedAPIs,
 }
 
 var kubernetesDefaultedSelector = Check{
 	ID: checkid.KubernetesDefaultedSelector, Severity: Warning,
 	Summary: "a workload's selector was filled in by the server",
-	Meaning: "Old APIs defaulted `spec.selector`, and `apps/v1` makes the program state it. The provider compares with its own copy of the inputs, where it looks new.",
-	Effect:  "Stating the selector in the program replaces the workload, even if it equals the live one.",
-	Advice:  "State the live selector in the program, and record it with `stack-doctor fix --include-review`. Do both before the next update.",
-	run:     reportDefaultedSelectors,
+	Meaning: "Old APIs filled in `spec.selector` by default, but `apps/v1` requires the program to set it. " +
+		"The provider compares the program with its own copy of the old inputs. " +
+		"That copy has no selector, so the selector looks new.",
+	Effect: "Setting the selector in the program replaces the workload, even if it equals the live selector.",
+	Advice: "Set the live selector in the program, and record it in the state with " +
+		"`stack-doctor fix --include-review`. Do both before the next update.",
+	run: reportDefaultedSelectors,
 }
 
 var kubernetesProviderUnpinned = Check{
 	ID: checkid.KubernetesProviderUnpinned, Severity: Note,
 	Summary: "a Kubernetes provider takes its kubeconfig from another resource and has no clusterIdentifier",
-	Meaning: "While that resource is being updated, the kubeconfig is unknown to a preview.",
+	Meaning: "When an update changes that resource, the preview does not know the kubeconfig.",
 	Effect:  "The preview then shows the provider and everything in the cluster as replaced.",
-	Advice: "Set one `clusterIdentifier` (provider 4.16.0 and later) in the program and, with `stack-doctor edit set`, in the provider's stored inputs and outputs. " +
-		"It must change whenever the cluster really does.",
+	Advice: "Set the same `clusterIdentifier` (provider 4.16.0 and later) in the program and in the provider's " +
+		"stored inputs and outputs. Use `stack-doctor edit set` for the state. " +
+		"Change the identifier whenever the cluster is really replaced.",
 	run: reportUnpinnedProviders,
 }
 
@@ -56,7 +62,8 @@ func reportRemovedAPIs(p *pass) {
 				successor = "it has no successor"
 			}
 			p.report(at(r, "type"), Finding{
-				Message: fmt.Sprintf("%s %s was removed in Kubernetes %s; %s", kind.APIVersion(), kind.Kind, removal.Release, successor),
+				Message: fmt.Sprintf("%s %s was removed in Kubernetes %s; %s",
+					kind.APIVersion(), kind.Kind, removal.Release, successor),
 			})
 		}
 	}
@@ -64,49 +71,64 @@ func reportRemovedAPIs(p *pass) {
 
 func reportDefaultedSelectors(p *pass) {
 	for _, r := range p.Resources {
-		if kind, ok := kube.ParseType(r.Type); !ok || !kind.HasImmutableSelector() || !named(r) {
-			continue
+		kind, ok := kube.ParseType(r.Type)
+		isLive := r.IsManaged() && !r.Delete && r.Parts.Type != ""
+		if ok && kind.HasImmutableSelector() && isLive {
+			p.reportDefaultedSelector(r)
 		}
-		// Where the provider keeps a copy of the inputs, that is what it compares with.
-		path, editable := property.Keys("outputs", snapshot.InputsCopy, "spec"), true
-		if kept := r.Outputs.Get(snapshot.InputsCopy); !kept.IsObject() || kept.IsSecret() {
-			path, editable = property.Keys("inputs", "spec"), !kept.IsSecret()
-		}
-		spec, live := r.At(path), r.Outputs.Get("spec", "selector")
-		if !spec.IsObject() || spec.IsSecret() || spec.Get("selector").IsSet() || !live.IsObject() {
-			continue
-		}
-		path = path.Key("selector")
-		f := Finding{Message: fmt.Sprintf("%s is missing, and the live selector is %s",
-			path, p.mask.Value(property.Keys("outputs", "spec", "selector"), live, r))}
-		if editable {
-			f.Fix = newFix(review, "record the live selector in "+path.String(), snapshot.Set(r, path, live.Raw))
-		} else {
-			f.Advice = "The provider's copy of the inputs is a secret, so the selector cannot be recorded. Forget the workload and import it again with the selector stated."
-		}
-		p.report(place{resource: r, path: path}, f)
 	}
+}
+
+func (p *pass) reportDefaultedSelector(r *snapshot.Resource) {
+	// Where the provider keeps a copy of the inputs, that is what it compares with.
+	inputsCopy := r.Outputs.Get(snapshot.InputsCopy)
+	path := property.Keys("inputs", "spec")
+	if inputsCopy.IsObject() && !inputsCopy.IsSecret() {
+		path = property.Keys("outputs", snapshot.InputsCopy, "spec")
+	}
+	spec, live := r.At(path), r.Outputs.Get("spec", "selector")
+	lacksSelector := spec.IsObject() && !spec.IsSecret() && !spec.Get("selector").IsSet()
+	if !lacksSelector || !live.IsObject() {
+		return
+	}
+	path = path.Key("selector")
+	shown := p.mask.Value(property.Keys("outputs", "spec", "selector"), live, r)
+	f := Finding{Message: fmt.Sprintf("%s is missing, and the live selector is %s", path, shown)}
+	if inputsCopy.IsSecret() {
+		f.Advice = "The provider's copy of the inputs is a secret, so the selector cannot be recorded. " +
+			"Forget the workload, set the selector in the program, and import the workload again."
+	} else {
+		f.Fix = newFix(review, "record the live selector in "+path.String(), snapshot.Set(r, path, live.Raw))
+	}
+	p.report(place{resource: r, path: path}, f)
 }
 
 func reportUnpinnedProviders(p *pass) {
 	for _, r := range p.Resources {
-		if r.Type != snapshot.ProviderTypePrefix+"kubernetes" || r.Delete || !r.Inputs.Get("clusterIdentifier").IsEmpty() {
+		isKubernetesProvider := r.Type == snapshot.ProviderTypePrefix+"kubernetes"
+		if !isKubernetesProvider || r.Delete || !r.Inputs.Get("clusterIdentifier").IsEmpty() {
 			continue
 		}
 		var sources []string
 		for _, link := range r.Links {
-			if link.Kind == snapshot.PropertyLink && link.Key == "kubeconfig" && !slices.Contains(sources, link.URN.Name()) {
+			givesKubeconfig := link.Kind == snapshot.PropertyLink && link.Key == "kubeconfig"
+			if givesKubeconfig && !slices.Contains(sources, link.URN.Name()) {
 				sources = append(sources, link.URN.Name())
 			}
 		}
-		if users := p.users(r); len(sources) > 0 && users > 0 {
+		if users := p.countUsers(r); len(sources) > 0 && users > 0 {
 			p.report(at(r, "inputs", "kubeconfig"), Finding{
 				Message: fmt.Sprintf("the kubeconfig comes from %s, whose update would show %s as replaced",
 					words.Some(sources, 3), words.Count(users, "resource")),
-				Choices: []Choice{{"pin it in the state, to match the program", []string{
-					"edit", "set", "--urn", string(r.URN), "--path", "inputs.clusterIdentifier", "--path", "outputs.clusterIdentifier", "--value", "IDENTIFIER",
-				}}},
+				Choices: []Choice{pinChoice(r)},
 			})
 		}
 	}
+}
+
+func pinChoice(provider *snapshot.Resource) Choice {
+	return Choice{"pin it in the state, to match the program", []string{
+		"edit", "set", "--urn", string(provider.URN),
+		"--path", "inputs.clusterIdentifier", "--path", "outputs.clusterIdentifier", "--value", "IDENTIFIER",
+	}}
 }

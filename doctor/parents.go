@@ -11,20 +11,25 @@ import (
 var parentMissing = Check{
 	ID: checkid.ParentMissing, Severity: Error, Refused: true,
 	Summary: "a resource's parent is not in the state",
-	Meaning: "The parent's entry was removed while its children stayed. A URN holds the types of its ancestors but not their names, " +
-		"so the entry that is put back goes under the only resource of the right type, or else under the root. " +
-		"That entry is a component's, so the repair needs review wherever the type may be a custom resource's.",
-	Effect: refusedEffect + " `pulumi state repair` gives the children new URNs, so that the next update deletes and recreates them.",
-	Advice: "Put the entry back with `stack-doctor fix`: no URN changes. A parent that was a custom resource is better brought back with `stack-doctor restore`.",
-	run:    reportLostParents,
+	Meaning: "The parent's entry was removed, but its children stayed. " +
+		"The repair adds a placeholder entry for the parent. " +
+		"A URN shows the types of its ancestors but not their names, so the placeholder goes under the only " +
+		"resource of the right type, or else under the root. " +
+		"The placeholder is a component, so the repair needs review if the parent may have been a custom resource.",
+	Effect: refusedEffect + " `pulumi state repair` gives the children new URNs, " +
+		"so that the next update deletes and recreates them.",
+	Advice: "Put the parent's entry back with `stack-doctor fix`, which changes no URN. " +
+		"If the parent was a custom resource, it is better to bring it back with `stack-doctor restore`.",
+	run: reportLostParents,
 }
 
 // A lostParent is a URN that some parent field names and no entry has.
 type lostParent struct {
-	urn    snapshot.URN
-	before *snapshot.Resource // the first entry that links to it
-	parent snapshot.URN       // its own
+	urn       snapshot.URN
+	firstUser *snapshot.Resource // the first entry that links to it
+	parent    snapshot.URN       // the parent of its placeholder, or ""
 
+	// These go into the finding of each child.
 	detail  string
 	advice  string
 	choices []Choice
@@ -43,11 +48,13 @@ func reportLostParents(p *pass) {
 	}
 }
 
-func (e *evidence) findLostParents() map[snapshot.URN]*lostParent {
+// findLostParents plans a placeholder for each lost parent, in the order of their children. Each plan sees the
+// earlier ones, so that the placeholders form no cycle among themselves.
+func (s *scan) findLostParents() map[snapshot.URN]*lostParent {
 	lost := map[snapshot.URN]*lostParent{}
 	var inOrder []*lostParent
-	for _, r := range e.Resources {
-		if r.Parent != "" && e.First(r.Parent) == nil && lost[r.Parent] == nil {
+	for _, r := range s.Resources {
+		if r.Parent != "" && s.First(r.Parent) == nil && lost[r.Parent] == nil {
 			lost[r.Parent] = &lostParent{urn: r.Parent}
 			inOrder = append(inOrder, lost[r.Parent])
 		}
@@ -55,39 +62,39 @@ func (e *evidence) findLostParents() map[snapshot.URN]*lostParent {
 	if len(lost) == 0 {
 		return lost
 	}
-	family := e.newFamilyTree(lost, inOrder)
+	family := s.newFamilyTree(lost, inOrder)
 	for _, parent := range inOrder {
 		family.plan(parent)
 	}
 	return lost
 }
 
-// A familyTree is what the state shows of who could be whose parent.
+// A familyTree indexes the resources, present and lost, that could be the parent of a placeholder.
 type familyTree struct {
-	*evidence
+	*scan
 	lost       map[snapshot.URN]*lostParent
 	root       snapshot.URN
 	byAncestry map[string][]snapshot.URN // by the ancestry that their children have
-	census     *census
+	survey     *typeSurvey
 }
 
-func (e *evidence) newFamilyTree(lost map[snapshot.URN]*lostParent, inOrder []*lostParent) *familyTree {
-	t := &familyTree{evidence: e, lost: lost, byAncestry: map[string][]snapshot.URN{}, census: e.takeCensus()}
-	if root := e.Root(); root != nil {
+func (s *scan) newFamilyTree(lost map[snapshot.URN]*lostParent, inOrder []*lostParent) *familyTree {
+	t := &familyTree{scan: s, lost: lost, byAncestry: map[string][]snapshot.URN{}, survey: s.surveyTypes()}
+	if root := s.Root(); root != nil {
 		t.root = root.URN
 	}
-	for _, r := range e.Resources {
-		if e.First(r.URN) == r {
+	for _, r := range s.Resources {
+		if s.First(r.URN) == r {
 			t.byAncestry[r.URN.ChildAncestry()] = append(t.byAncestry[r.URN.ChildAncestry()], r.URN)
 		}
 		for _, link := range r.Links {
-			if parent := lost[link.URN]; parent != nil && parent.before == nil && link.Kind.Verified() {
-				parent.before = r
+			if parent := lost[link.URN]; parent != nil && parent.firstUser == nil && link.Kind.Verified() {
+				parent.firstUser = r
 			}
 		}
 	}
 	for _, parent := range inOrder {
-		if !t.restorable(parent.urn) {
+		if !t.isRestorable(parent.urn) {
 			continue
 		}
 		t.byAncestry[parent.urn.ChildAncestry()] = append(t.byAncestry[parent.urn.ChildAncestry()], parent.urn)
@@ -98,91 +105,114 @@ func (e *evidence) newFamilyTree(lost map[snapshot.URN]*lostParent, inOrder []*l
 	return t
 }
 
-// restorable reports whether a URN could be that of one of the program's resources, other than a provider.
-func (e *evidence) restorable(urn snapshot.URN) bool {
+// isRestorable reports whether a URN could be that of one of the program's resources, other than a provider.
+func (s *scan) isRestorable(urn snapshot.URN) bool {
 	parts := urn.Parts()
-	return parts.Type != "" && parts.Stack == e.Stack && !snapshot.IsProviderType(parts.Type)
+	return parts.Type != "" && parts.Stack == s.Stack && !snapshot.IsProviderType(parts.Type)
 }
 
-// doubt says why a component entry may be the wrong thing to put back, or returns "".
-func (t *familyTree) doubt(urn snapshot.URN) string {
-	switch nature := t.census.natureOf(urn); {
-	case nature == custom:
-		return "It was a custom resource. With only a placeholder, the next update creates it a second time " +
-			"and may replace its children. Bring it back from an older state instead."
-	case nature == maybeCustom:
-		return "It may have been a custom resource. Then, with only a placeholder, the next update creates it a second " +
-			"time and may replace its children, so bring it back from an older state instead. " +
-			"If the program makes it as a component, use `stack-doctor fix --include-review`."
+// reviewAdvice says why a placeholder may be the wrong repair, or returns "".
+func (t *familyTree) reviewAdvice(urn snapshot.URN) string {
+	switch kind := t.survey.kindOf(urn); {
+	case kind == custom:
+		return "The parent was a custom resource. With only a placeholder, " +
+			"the next update creates it a second time and may replace its children. " +
+			"Bring it back from an older state instead."
+	case kind == maybeCustom:
+		return "The parent may have been a custom resource. " +
+			"If so, bring it back from an older state: with only a placeholder, " +
+			"the next update creates it a second time and may replace its children. " +
+			"If the program creates it as a component, use `stack-doctor fix --include-review`."
 	case urn.IsRoot() && urn != t.root:
 		return "The state has another root already. Decide whether the children belong under that one."
-	case t.unreadableURN():
+	case t.hasUnreadableURN():
 		return unreadableURNAdvice
 	}
 	return ""
 }
 
+// plan fills in the repair of a lost parent, and what its findings say.
 func (t *familyTree) plan(lost *lostParent) {
-	if !t.restorable(lost.urn) {
+	if !t.isRestorable(lost.urn) {
 		lost.detail = "no entry can be made for that URN"
-		lost.advice = "The URN is invalid, of another stack or of a provider. Decide which resource is the parent."
+		lost.advice = "The parent's URN is invalid, or belongs to another stack or to a provider. " +
+			"Decide which resource is the parent."
 		lost.choices = []Choice{restoreChoice(lost.urn)}
 		return
 	}
-	parts := lost.urn.Parts()
-	candidates := t.byAncestry[parts.Ancestry]
-	// A placeholder that waits for review cannot be the parent of one that does not.
-	usable := func(urn snapshot.URN) bool {
-		return urn != "" && (t.lost[urn] == nil || t.doubt(urn) == "" || t.doubt(lost.urn) != "") && !t.needs(urn, lost)
-	}
-	switch {
-	case lost.urn.IsRoot():
-		lost.detail = "it is the stack's root"
-	case parts.Ancestry != "" && len(candidates) == 1 && usable(candidates[0]):
-		lost.parent, lost.detail = candidates[0], "its own parent is taken to be "+string(candidates[0])+", the only resource of the right type"
-	case !usable(t.root):
-		lost.detail = "it gets no parent of its own, as the state has no usable root"
-	case parts.Ancestry == "":
-		lost.parent, lost.detail = t.root, "its own parent is the root"
-	default:
-		lost.parent, lost.detail = t.root, "its own parent is taken to be the root, as no single resource has the right type"
-	}
-	if lost.advice = t.doubt(lost.urn); lost.advice != "" {
+	lost.parent, lost.detail = t.chooseParent(lost)
+	lost.advice = t.reviewAdvice(lost.urn)
+	if lost.advice != "" {
 		lost.choices = []Choice{restoreChoice(lost.urn)}
 	}
-	entry := `{"urn":` + jsonscan.Quote(string(lost.urn)) + `,"custom":false,"type":` + jsonscan.Quote(parts.Type)
-	if lost.parent != "" {
-		entry += `,"parent":` + jsonscan.Quote(string(lost.parent))
-	}
-	before := lost.before
+	before := lost.firstUser
 	if lost.urn.IsRoot() {
 		before = t.Resources[0]
 	}
-	lost.fix = newFix(lost.advice == "", "put back a component entry for "+string(lost.urn), snapshot.Add(before, entry+"}"), snapshot.Sort())
+	description := "put back a component entry for " + string(lost.urn)
+	lost.fix = newFix(lost.advice == "", description, snapshot.Add(before, lost.placeholder()), snapshot.Sort())
 }
 
-// needs reports whether a resource links, at any remove, to the lost parent, and so cannot be its parent.
-func (t *familyTree) needs(from snapshot.URN, lost *lostParent) bool {
-	if r := t.First(from); r != nil && r.Index < lost.before.Index && t.Order().Right() {
+// placeholder returns the JSON of a component's entry with the lost URN.
+func (lost *lostParent) placeholder() string {
+	urn, typ := jsonscan.Quote(string(lost.urn)), jsonscan.Quote(lost.urn.Parts().Type)
+	entry := `{"urn":` + urn + `,"custom":false,"type":` + typ
+	if lost.parent != "" {
+		entry += `,"parent":` + jsonscan.Quote(string(lost.parent))
+	}
+	return entry + "}"
+}
+
+// chooseParent returns the parent for a placeholder, or "", and the reason in words.
+func (t *familyTree) chooseParent(lost *lostParent) (parent snapshot.URN, detail string) {
+	ancestry := lost.urn.Parts().Ancestry
+	candidates := t.byAncestry[ancestry]
+	switch {
+	case lost.urn.IsRoot():
+		return "", "it is the stack's root"
+	case ancestry != "" && len(candidates) == 1 && t.canBeParent(candidates[0], lost):
+		only := candidates[0]
+		return only, "its own parent is assumed to be " + string(only) + ", the only resource of the right type"
+	case !t.canBeParent(t.root, lost):
+		return "", "it gets no parent of its own, because the state has no usable root"
+	case ancestry == "":
+		return t.root, "its own parent is the root"
+	}
+	return t.root, "its own parent is assumed to be the root, because no single resource has the right type"
+}
+
+func (t *familyTree) canBeParent(candidate snapshot.URN, lost *lostParent) bool {
+	if candidate == "" {
 		return false
 	}
-	seen := map[snapshot.URN]bool{from: true}
-	for queue := []snapshot.URN{from}; len(queue) > 0; queue = queue[1:] {
-		visit := func(next snapshot.URN) {
-			if !seen[next] {
-				seen[next], queue = true, append(queue, next)
-			}
-		}
-		if placeholder := t.lost[queue[0]]; placeholder != nil {
-			visit(placeholder.parent)
-		}
-		for r := range t.Entries(queue[0]) {
-			for _, link := range r.Links {
-				if link.Kind.Verified() {
-					visit(link.URN)
-				}
+	// A placeholder that waits for review cannot be the parent of one that does not.
+	waitsForReview := t.lost[candidate] != nil && t.reviewAdvice(candidate) != ""
+	if waitsForReview && t.reviewAdvice(lost.urn) == "" {
+		return false
+	}
+	return !t.needs(candidate, lost)
+}
+
+// needs reports whether a resource links, directly or indirectly, to the lost parent.
+// It searches by URN, since a placeholder has no entry yet.
+func (t *familyTree) needs(from snapshot.URN, lost *lostParent) bool {
+	if r := t.First(from); r != nil && r.Index < lost.firstUser.Index && t.Order().Right() {
+		return false
+	}
+	return reaches(from, t.appendNeeded, func(urn snapshot.URN) bool { return urn == lost.urn })
+}
+
+// appendNeeded appends the URNs that the entries or the placeholder of a URN link to.
+func (t *familyTree) appendNeeded(needed []snapshot.URN, from snapshot.URN) []snapshot.URN {
+	if placeholder := t.lost[from]; placeholder != nil {
+		needed = append(needed, placeholder.parent)
+	}
+	for r := range t.Entries(from) {
+		for _, link := range r.Links {
+			if link.Kind.Verified() {
+				needed = append(needed, link.URN)
 			}
 		}
 	}
-	return seen[lost.urn]
+	return needed
 }

@@ -2,7 +2,6 @@ package doctor
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/stack-doctor/stack-doctor/internal/document/property"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
@@ -14,134 +13,183 @@ import (
 var providerMissing = Check{
 	ID: checkid.ProviderMissing, Severity: Error, Refused: true,
 	Summary: "a resource's provider is not in the state",
-	Meaning: "A resource names its provider by URN and ID, and no entry has both. The repair is safe where one entry has the URN under another ID " +
-		"and no ARN, region, project or subscription of the resources contradicts it. It needs review where one other provider of the package could be meant, " +
-		"and for Kubernetes, where a new ID often means a new cluster.",
+	Meaning: "A resource names its provider by URN and ID, and no entry has both. " +
+		"The repair is safe if exactly one entry has the URN, with a different ID, " +
+		"and its settings agree with the ARNs, regions, projects and subscriptions of the resources. " +
+		"It needs review if the only candidate is another provider of the same package. " +
+		"It also needs review for Kubernetes, where a new ID often means a new cluster.",
 	Effect: refusedEffect,
-	Advice: "Repoint the resources with `stack-doctor fix`. Where several providers could be meant, decide which reaches them, and use `stack-doctor edit provider`.",
-	run:    reportLostProviders,
+	Advice: "Point the resources at the right provider with `stack-doctor fix`. " +
+		"If there are several candidates, decide which one reaches the resources, " +
+		"and use `stack-doctor edit provider`.",
+	run: reportLostProviders,
 }
 
 // mostCandidates bounds the providers that one finding lists.
 const mostCandidates = 8
 
+// A lostProvider is a reference that resources have and no provider does.
+type lostProvider struct {
+	reference string
+	urn       snapshot.URN
+	users     []*snapshot.Resource
+	locations map[identity.Location]bool // of the users
+}
+
 func reportLostProviders(p *pass) {
-	orphans := map[string][]*snapshot.Resource{}
-	var references []string
-	for _, r := range p.Resources {
-		for i := range r.Links {
-			if link := &r.Links[i]; link.Kind == snapshot.ProviderLink && link.Target == nil && r.Binds(link) {
-				if orphans[r.Provider] == nil {
-					references = append(references, r.Provider)
-				}
-				orphans[r.Provider] = append(orphans[r.Provider], r)
-			}
-		}
-	}
-	if references == nil {
+	lost := p.findLostProviders()
+	if lost == nil {
 		return
 	}
 	byPackage := map[string][]*snapshot.Resource{}
 	for _, r := range p.Resources {
-		if r.IsProvider() && r.URN.Valid() && p.Provider(r.Reference()) == r {
+		if r.IsProvider() && r.URN.Valid() && p.isReferable(r) {
 			byPackage[r.Package()] = append(byPackage[r.Package()], r)
 		}
 	}
-	for _, reference := range references {
-		urn, _, _ := snapshot.SplitReference(reference)
-		p.reportOrphans(reference, orphans[reference], byPackage[snapshot.PackageOf(urn.Parts().Type)])
+	for _, provider := range lost {
+		p.reportLostProvider(provider, byPackage[snapshot.PackageOf(provider.urn.Parts().Type)])
 	}
 }
 
-func (p *pass) reportOrphans(reference string, orphans, providers []*snapshot.Resource) {
-	urn, _, _ := snapshot.SplitReference(reference)
-	f := Finding{Cause: "the provider " + reference + " is not in the state"}
-	locations := map[identity.Location]bool{}
-	for _, r := range orphans {
-		locations[identity.Locate(r)] = true
-	}
-	// An entry with the URN is the one meant, if any is. The others only come into it where there is none.
-	namesakes := slices.DeleteFunc(slices.Collect(p.Entries(urn)), func(r *snapshot.Resource) bool { return p.Provider(r.Reference()) != r })
-	considered := namesakes
-	if len(namesakes) == 0 {
-		considered = providers
-	}
-	var fitting []*snapshot.Resource
-	for _, provider := range considered {
-		if contradiction(locations, provider) == "" && provider.ID != "" {
-			fitting = append(fitting, provider)
+// isReferable reports whether a reference to the entry's URN and ID leads to this very entry.
+func (p *pass) isReferable(provider *snapshot.Resource) bool {
+	return p.Provider(provider.Reference()) == provider
+}
+
+// findLostProviders returns them in the order of their first users.
+func (p *pass) findLostProviders() []*lostProvider {
+	var inOrder []*lostProvider
+	byReference := map[string]*lostProvider{}
+	for _, r := range p.Resources {
+		for i := range r.Links {
+			link := &r.Links[i]
+			if link.Kind != snapshot.ProviderLink || link.Target != nil || !r.Binds(link) {
+				continue
+			}
+			lost := byReference[r.Provider]
+			if lost == nil {
+				lost = &lostProvider{reference: r.Provider, urn: link.URN, locations: map[identity.Location]bool{}}
+				byReference[r.Provider] = lost
+				inOrder = append(inOrder, lost)
+			}
+			lost.users = append(lost.users, r)
+			lost.locations[identity.Locate(r)] = true
 		}
+	}
+	return inOrder
+}
+
+// reportLostProvider reports each user of a lost provider. ofPackage are the providers of the same package.
+func (p *pass) reportLostProvider(lost *lostProvider, ofPackage []*snapshot.Resource) {
+	var sameURN []*snapshot.Resource
+	for r := range p.Entries(lost.urn) {
+		if p.isReferable(r) {
+			sameURN = append(sameURN, r)
+		}
+	}
+	// Prefer the provider with this URN. Without one, consider the package's other providers.
+	var match *snapshot.Resource
+	switch len(sameURN) {
+	case 0:
+		match = lost.onlyMatch(ofPackage)
+	case 1:
+		match = lost.onlyMatch(sameURN)
 	}
 
+	f := Finding{Cause: "the provider " + lost.reference + " is not in the state"}
 	var detail string
-	var target *snapshot.Resource
 	certain := false
 	switch {
-	case len(fitting) == 1 && len(namesakes) <= 1 && !p.dependsOnAny(fitting[0], reference):
-		target = fitting[0]
-		certain = len(namesakes) == 1 && !target.Delete && target.Package() != "kubernetes" && !p.unreadableURN()
-		detail, f.Advice = describeMatch(target, len(namesakes) == 1, certain)
-	case len(providers) == 0:
-		detail, f.Advice = "the state has no provider of that package", "Bring the provider back from an older state."
+	case match != nil:
+		certain = len(sameURN) == 1 && p.canRepointSafely(match)
+		detail, f.Advice = describeMatch(match, len(sameURN) == 1, certain)
+	case len(ofPackage) == 0:
+		detail = "the state has no provider of that package"
+		f.Advice = "Bring the provider back from an older state."
 	default:
-		var names []string
-		for _, provider := range providers[:min(len(providers), mostCandidates)] {
-			name := provider.Reference()
-			if setting := contradiction(locations, provider); setting != "" {
-				name += " (another " + setting + " than the resources)"
-			} else {
-				f.Choices = append(f.Choices, Choice{"use " + provider.Parts.Name, []string{
-					"edit", "provider", "--provider", reference, "--to", provider.Reference(),
-				}})
-			}
-			names = append(names, name)
-		}
-		if f.Choices == nil {
-			f.Choices = []Choice{{"name a provider that you know to reach them", []string{
-				"edit", "provider", "--provider", reference, "--to", "PROVIDER",
-			}}}
-		}
-		detail = "the candidates are " + words.Some(append(names, make([]string, len(providers)-len(names))...), mostCandidates)
-		f.Advice = "Decide which provider reaches the account, region or cluster that these resources are in. With the wrong one, a refresh drops them from the state."
+		detail, f.Choices = lost.describeCandidates(ofPackage)
+		f.Advice = "Decide which provider reaches the account, region or cluster that these resources are in. " +
+			"With the wrong one, a refresh drops them from the state."
 	}
-	if len(namesakes) == 0 {
-		f.Choices = append(f.Choices, restoreChoice(urn))
+	if len(sameURN) == 0 {
+		f.Choices = append(f.Choices, restoreChoice(lost.urn))
 	}
-	f.Message = fmt.Sprintf("provider names %s, which is not in the state; %s", reference, detail)
-	for _, r := range orphans {
-		if target != nil {
-			f.Fix = newFix(certain, "point it at "+target.Reference(), snapshot.SetText(r, property.Keys("provider"), target.Reference()), snapshot.Sort())
+	f.Message = fmt.Sprintf("provider names %s, which is not in the state; %s", lost.reference, detail)
+	for _, r := range lost.users {
+		if match != nil {
+			repoint := snapshot.SetText(r, property.Keys("provider"), match.Reference())
+			f.Fix = newFix(certain, "point it at "+match.Reference(), repoint, snapshot.Sort())
 		}
 		p.report(at(r, "provider"), f)
 	}
 }
 
+// onlyMatch returns the provider that can stand in for the lost one, or nil if none or several can.
+func (lost *lostProvider) onlyMatch(providers []*snapshot.Resource) *snapshot.Resource {
+	var fitting []*snapshot.Resource
+	for _, provider := range providers {
+		if lost.contradiction(provider) == "" && provider.ID != "" {
+			fitting = append(fitting, provider)
+		}
+	}
+	// A provider that is configured from a user of the lost one cannot be the lost one.
+	isUser := func(r *snapshot.Resource) bool { return r.Provider == lost.reference }
+	if len(fitting) != 1 || isOrNeeds(fitting[0], 0, isUser) {
+		return nil
+	}
+	return fitting[0]
+}
+
+// canRepointSafely reports whether a match with the lost provider's URN needs no review.
+func (p *pass) canRepointSafely(match *snapshot.Resource) bool {
+	return !match.Delete && match.Package() != "kubernetes" && !p.hasUnreadableURN()
+}
+
+// describeCandidates lists the first providers, and returns a choice for each of those that could be meant.
+func (lost *lostProvider) describeCandidates(providers []*snapshot.Resource) (detail string, choices []Choice) {
+	repoint := func(purpose, to string) Choice {
+		return Choice{purpose, []string{"edit", "provider", "--provider", lost.reference, "--to", to}}
+	}
+	names := make([]string, len(providers)) // those beyond mostCandidates are only counted
+	for i, provider := range providers[:min(len(providers), mostCandidates)] {
+		names[i] = provider.Reference()
+		if setting := lost.contradiction(provider); setting != "" {
+			names[i] += " (its " + setting + " does not match the resources)"
+		} else {
+			choices = append(choices, repoint("use "+provider.Parts.Name, provider.Reference()))
+		}
+	}
+	if choices == nil {
+		choices = []Choice{repoint("name a provider that you know to reach them", "PROVIDER")}
+	}
+	return "the candidates are " + words.Some(names, mostCandidates), choices
+}
+
 func describeMatch(target *snapshot.Resource, sameURN, certain bool) (detail, advice string) {
-	if detail = "the only provider that could be meant is " + target.Reference(); sameURN {
-		detail = "one entry has that URN, under the ID " + target.ID
+	detail = "the only provider that fits is " + target.Reference()
+	if sameURN {
+		detail = "one entry has that URN, but its ID is " + target.ID
 	}
 	switch {
 	case certain:
 		return detail + ", and nothing in the resources contradicts its settings", ""
 	case target.Package() == "kubernetes":
-		return detail, "A Kubernetes provider often gets a new ID because its cluster is new. Check that these objects are in the cluster that it reaches."
+		return detail, "A Kubernetes provider often gets a new ID because its cluster is new. " +
+			"Check that these objects are in the cluster that this provider reaches."
 	}
 	return detail, "Check that this provider reaches the account and region that these resources are in."
 }
 
-// contradiction names the first setting of the provider that some location rules out, or returns "".
-func contradiction(locations map[identity.Location]bool, provider *snapshot.Resource) string {
+// contradiction names a setting of the provider that a user's location rules out, or returns "".
+// Of several it names the first in the alphabet, so that the map's order does not show.
+func (lost *lostProvider) contradiction(provider *snapshot.Resource) string {
 	found := ""
-	for location := range locations {
-		if setting := location.Contradiction(provider); setting != "" && (found == "" || setting < found) {
+	for location := range lost.locations {
+		setting := location.Contradiction(provider)
+		if setting != "" && (found == "" || setting < found) {
 			found = setting
 		}
 	}
 	return found
-}
-
-// dependsOnAny reports whether a provider is itself made from a resource that has lost its provider,
-// in which case it cannot be the one that was lost.
-func (p *pass) dependsOnAny(provider *snapshot.Resource, reference string) bool {
-	return needsAny(provider, 0, func(r *snapshot.Resource, _ *snapshot.Link) bool { return r.Provider == reference })
 }

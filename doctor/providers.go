@@ -1,7 +1,6 @@
 package doctor
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
@@ -13,24 +12,27 @@ var providerUnused = Check{
 	ID: checkid.ProviderUnused, Severity: Note,
 	Summary: "no resource uses an explicit provider",
 	Meaning: "The program may still need it for function calls, which the state does not record.",
-	Effect:  "Pulumi loads it all the same, so its plugin must be installable.",
-	Advice:  "Nothing, unless its plugin cannot be installed. Then remove it from the program, or use `stack-doctor edit forget`.",
-	run:     reportUnusedProviders,
+	Effect:  "Pulumi still loads the provider, so its plugin must be installable.",
+	Advice: "No action is needed, unless its plugin cannot be installed. " +
+		"In that case, remove the provider from the program, or use `stack-doctor edit forget`.",
+	run: reportUnusedProviders,
 }
 
 var providerVersions = Check{
 	ID: checkid.ProviderVersions, Severity: Note,
 	Summary: "the state uses several versions of one provider",
-	Meaning: "Components often bring their own version, and an upgrade leaves the old one until every resource has moved.",
-	Effect:  "Pulumi needs the plugin of each version.",
-	Advice:  "Nothing, unless a version cannot be installed. Then change it with `stack-doctor edit provider-version`.",
-	run:     reportProviderVersions,
+	Meaning: "Components often bring their own version of a provider. " +
+		"An upgrade also leaves the old version in the state until every resource uses the new one.",
+	Effect: "Pulumi needs the plugin of each version.",
+	Advice: "No action is needed, unless a version cannot be installed. " +
+		"In that case, change it with `stack-doctor edit provider-version`.",
+	run: reportProviderVersions,
 }
 
-// users counts the entries that a provider manages.
-func (e *evidence) users(provider *snapshot.Resource) int {
+// countUsers counts the entries that a provider manages.
+func (s *scan) countUsers(provider *snapshot.Resource) int {
 	count := 0
-	for _, dependent := range e.Dependents(provider) {
+	for _, dependent := range s.Dependents(provider) {
 		if dependent.Link.Kind == snapshot.ProviderLink {
 			count++
 		}
@@ -49,7 +51,8 @@ func reportUnusedProviders(p *pass) {
 		}
 	}
 	for _, r := range p.Resources {
-		if r.IsProvider() && !r.IsDefaultProvider() && !r.Delete && !wanted[r.URN] {
+		isExplicit := r.IsProvider() && !r.IsDefaultProvider()
+		if isExplicit && !r.Delete && !wanted[r.URN] {
 			p.report(at(r), Finding{
 				Message: "no resource in the state uses this provider",
 				Choices: []Choice{p.forgetChoice("remove it from the state", r)},
@@ -60,20 +63,23 @@ func reportUnusedProviders(p *pass) {
 
 func reportProviderVersions(p *pass) {
 	versions := map[string][]string{}
-	var firsts []*snapshot.Resource
+	var reported []*snapshot.Resource // of each type, the provider that brings a second version
 	for _, r := range p.Resources {
 		if !r.IsProvider() || r.Delete {
 			continue
 		}
-		if version := p.mask.Text(versionOf(r)); version != "" && !slices.Contains(versions[r.Type], version) {
-			if versions[r.Type] = append(versions[r.Type], version); len(versions[r.Type]) == 2 {
-				firsts = append(firsts, r)
-			}
+		version := p.mask.Text(r.PluginVersion())
+		if version == "" || slices.Contains(versions[r.Type], version) {
+			continue
+		}
+		versions[r.Type] = append(versions[r.Type], version)
+		if len(versions[r.Type]) == 2 {
+			reported = append(reported, r)
 		}
 	}
-	for _, r := range firsts {
+	for _, r := range reported {
 		p.report(at(r, "inputs", "version"), Finding{
-			Message: fmt.Sprintf("%s is there in the versions %s", r.Package(), words.Some(versions[r.Type], 6)),
+			Message: "the state uses these versions of " + r.Package() + ": " + words.Some(versions[r.Type], 6),
 			Choices: []Choice{{"use one version, in the program too", []string{
 				"edit", "provider-version", "--type", r.Type, "--to", "VERSION",
 			}}},

@@ -15,28 +15,32 @@ import (
 var secretNull = Check{
 	ID: checkid.SecretNull, Severity: Error,
 	Summary: "every secret in the state is null",
-	Meaning: "Some CLIs export `null` for each secret, without a word, when the passphrase is wrong. A null among intact secrets is legal and is not reported.",
-	Effect:  "Importing this file destroys the secrets.",
-	Advice:  "Do not import it. Export again with the right passphrase, or without `--show-secrets`. If the secrets really are null, pass `--skip secret-null`.",
-	run:     reportNullSecrets,
+	Meaning: "With a wrong passphrase, some versions of Pulumi export `null` for each secret and print no " +
+		"warning. A null secret among intact ones is valid, and is not reported.",
+	Effect: "Importing this file destroys the secrets.",
+	Advice: "Do not import this file. Export again with the right passphrase, or without `--show-secrets`. " +
+		"If the secrets really are null, pass `--skip secret-null`.",
+	run: reportNullSecrets,
 }
 
 var secretPlaintext = Check{
 	ID: checkid.SecretPlaintext, Severity: Warning,
 	Summary: "the file holds secrets in plain text",
-	Meaning: "It was exported with `--show-secrets`, which stack-doctor never needs.",
-	Effect:  "Import encrypts them again. Until then anyone who can read the file, or a backup of it, has them.",
-	Advice:  "Keep it out of version control and tickets, and delete it and its backups when you are done.",
-	run:     reportPlaintextSecrets,
+	Meaning: "The file was exported with `--show-secrets`. stack-doctor never needs that flag.",
+	Effect: "An import encrypts the secrets again. But anyone who can read this file, or a backup of it, " +
+		"can read them.",
+	Advice: "Keep the file out of version control and tickets. Delete it and its backups when you are done.",
+	run:    reportPlaintextSecrets,
 }
 
 var secretExposed = Check{
 	ID: checkid.SecretExposed, Severity: Warning,
 	Summary: "a property is secret in one place and readable in another",
-	Meaning: "A resource's inputs, its outputs and its provider's copy of the inputs hold the same property, and not all of them are encrypted.",
-	Effect:  "Nothing. But anyone who can read the state, or its history, can read the value.",
-	Advice:  "If the value is sensitive, rotate it, mark it secret in the program, and upgrade the provider.",
-	run:     reportExposedSecrets,
+	Meaning: "The same property can be in a resource's inputs, in its outputs and in the provider's copy of the " +
+		"inputs. Here it is encrypted in some of these places, but not in all.",
+	Effect: "Pulumi works as usual. But anyone who can read the state, or its history, can read the value.",
+	Advice: "If the value is sensitive, rotate it, mark it secret in the program, and upgrade the provider.",
+	run:    reportExposedSecrets,
 }
 
 type secretCount struct {
@@ -44,9 +48,9 @@ type secretCount struct {
 	firstPlaintext         *snapshot.Resource
 }
 
-func (e *evidence) countSecrets() secretCount {
+func (s *scan) countSecrets() secretCount {
 	var count secretCount
-	for _, r := range e.All {
+	for _, r := range s.All {
 		for _, mark := range r.Marks {
 			value := r.Marked(mark)
 			if mark.Kind != jsonscan.Special || !value.IsSecret() {
@@ -56,7 +60,8 @@ func (e *evidence) countSecrets() secretCount {
 			if !isPlaintext(value) {
 				continue
 			}
-			if count.plaintext++; count.firstPlaintext == nil {
+			count.plaintext++
+			if count.firstPlaintext == nil {
 				count.firstPlaintext = r
 			}
 			if strings.TrimSpace(value.Get("plaintext").Text()) == "null" {
@@ -76,13 +81,15 @@ func (p *pass) reportAtFirstPlaintext(message string) {
 
 func reportNullSecrets(p *pass) {
 	if count := p.secrets(); count.total > 0 && count.null == count.total {
-		p.reportAtFirstPlaintext("every secret in the state is null (" + words.Count(count.total, "secret") + "); this is the first")
+		secrets := words.Count(count.total, "secret")
+		p.reportAtFirstPlaintext("every secret in the state is null (" + secrets + "); this is the first")
 	}
 }
 
 func reportPlaintextSecrets(p *pass) {
 	if count := p.secrets(); count.plaintext > 0 && count.null < count.total {
-		p.reportAtFirstPlaintext("the file has " + words.Count(count.plaintext, "secret") + " in plain text; this is the first")
+		secrets := words.Count(count.plaintext, "secret")
+		p.reportAtFirstPlaintext("the file has " + secrets + " in plain text; this is the first")
 	}
 }
 
@@ -91,7 +98,10 @@ func reportExposedSecrets(p *pass) {
 		if !slices.ContainsFunc(r.Marks, func(mark jsonscan.Mark) bool { return mark.Kind == jsonscan.Special }) {
 			continue
 		}
-		sides := []snapshot.Place{{Path: property.Keys("inputs"), Value: r.Inputs.Value}, {Path: property.Keys("outputs"), Value: r.Outputs.Value}}
+		sides := []snapshot.Place{
+			{Path: property.Keys("inputs"), Value: r.Inputs.Value},
+			{Path: property.Keys("outputs"), Value: r.Outputs.Value},
+		}
 		// Some providers encrypt their whole copy of the inputs, which says nothing about any one of them.
 		if kept := r.Outputs.Get(snapshot.InputsCopy); kept.IsObject() && !kept.IsSecret() {
 			sides = append(sides, snapshot.Place{Path: property.Keys("outputs", snapshot.InputsCopy), Value: kept})
@@ -100,29 +110,16 @@ func reportExposedSecrets(p *pass) {
 	}
 }
 
-// compareSecrecy walks the places that hold one property side by side, as far as a secret leads.
+// compareSecrecy descends into the places that hold one property, side by side, along every path that leads to a
+// secret. Where one side is a secret, it reports the sides that are readable.
 func (p *pass) compareSecrecy(r *snapshot.Resource, sides []snapshot.Place) {
-	if secret := slices.IndexFunc(sides, func(side snapshot.Place) bool { return len(side.Path) > 1 && side.Value.IsSecret() }); secret >= 0 {
-		for _, side := range sides {
-			// A provider that wraps a whole map for one secret in it exposes nothing.
-			if !side.Value.HoldsSecret() && holdsText(side.Value) && !secretOnlyBySchema(r, side.Path) {
-				p.report(atValue(r, side), Finding{Message: fmt.Sprintf("%s is readable, while %s is a secret", side.Path, sides[secret].Path)})
-			}
-		}
+	isSecretProperty := func(side snapshot.Place) bool { return len(side.Path) > 1 && side.Value.IsSecret() }
+	if secret := slices.IndexFunc(sides, isSecretProperty); secret >= 0 {
+		p.reportReadableSides(r, sides, sides[secret].Path)
 		return
 	}
-	var steps []property.Step
-	seen := map[property.Step]bool{}
-	children := make([]map[property.Step]property.Value, len(sides))
-	for i, side := range sides {
-		children[i] = map[property.Step]property.Value{}
-		for step, child := range side.Value.Children() {
-			if children[i][step] = child; !seen[step] && child.HoldsSecret() {
-				seen[step], steps = true, append(steps, step)
-			}
-		}
-	}
-	for _, step := range steps {
+	children, toSecrets := childrenOf(sides)
+	for _, step := range toSecrets {
 		var below []snapshot.Place
 		for i, side := range sides {
 			// Providers reorder lists, so only lists of one element are sure to line up.
@@ -136,11 +133,43 @@ func (p *pass) compareSecrecy(r *snapshot.Resource, sides []snapshot.Place) {
 	}
 }
 
-// secretOnlyBySchema reports whether the readable value is one that the provider filled in, not the user.
-func secretOnlyBySchema(r *snapshot.Resource, path property.Path) bool {
-	return path[0].Key == "inputs" && (slices.Contains(r.Inputs.Get(snapshot.Defaults).Texts(), path[1].Key) || path[1].Key == "tagsAll")
+// childrenOf returns the children of each side, and the steps below which any side holds a secret.
+func childrenOf(sides []snapshot.Place) (children []map[property.Step]property.Value, toSecrets []property.Step) {
+	children = make([]map[property.Step]property.Value, len(sides))
+	seen := map[property.Step]bool{}
+	for i, side := range sides {
+		children[i] = map[property.Step]property.Value{}
+		for step, child := range side.Value.Children() {
+			children[i][step] = child
+			if !seen[step] && child.HoldsSecret() {
+				seen[step] = true
+				toSecrets = append(toSecrets, step)
+			}
+		}
+	}
+	return children, toSecrets
 }
 
+func (p *pass) reportReadableSides(r *snapshot.Resource, sides []snapshot.Place, secret property.Path) {
+	for _, side := range sides {
+		// A provider that wraps a whole map for one secret in it exposes nothing.
+		if !side.Value.HoldsSecret() && holdsText(side.Value) && !isFilledInByProvider(r, side.Path) {
+			message := fmt.Sprintf("%s is readable, but %s is a secret", side.Path, secret)
+			p.report(atValue(r, side), Finding{Message: message})
+		}
+	}
+}
+
+// isFilledInByProvider reports whether the value at path is an input that the program did not set.
+func isFilledInByProvider(r *snapshot.Resource, path property.Path) bool {
+	if path[0].Key != "inputs" {
+		return false
+	}
+	key := path[1].Key
+	return key == "tagsAll" || slices.Contains(r.Inputs.Get(snapshot.Defaults).Texts(), key)
+}
+
+// holdsText reports whether there is any known text at or below v, outside __defaults.
 func holdsText(v property.Value) bool {
 	for step, child := range v.Children() {
 		if step.Key != snapshot.Defaults && holdsText(child) {

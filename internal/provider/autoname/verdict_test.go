@@ -148,14 +148,15 @@ func TestVerdictsThatDependOnOtherEntries(t *testing.T) {
 
 // A fault in a preview must get the same verdict from the state, once that has the preview as a hint.
 func TestVerdictsOnAStep(t *testing.T) {
+	previewed := func(loss Loss) Verdict { return lost(loss, Certain, Previewed) }
 	for name, c := range map[string]struct {
 		typ                      string
 		inputs, outputs, planned object
 		want                     Verdict
 	}{
-		"missing":       {role, nil, named("prod-web"), listed(newName), lost(Missing, Certain, Previewed)},
-		"unlisted":      {role, unlisted(realName), named(realName), listed(newName), lost(Unlisted, Certain, Previewed)},
-		"unmarked":      {service, unmarked(realName), unmarked(realName), marked(newName), lost(Unmarked, Certain, Previewed)},
+		"missing":       {role, nil, named("prod-web"), listed(newName), previewed(Missing)},
+		"unlisted":      {role, unlisted(realName), named(realName), listed(newName), previewed(Unlisted)},
+		"unmarked":      {service, unmarked(realName), unmarked(realName), marked(newName), previewed(Unmarked)},
 		"stale":         {role, listed(newName), named(realName), listed(newName), stale(notLost(Intact))},
 		"now chosen":    {role, nil, named(realName), unlisted("chosen"), notLost(NotGenerated)},
 		"once chosen":   {role, unlisted("chosen"), named("chosen"), listed(newName), notLost(NotGenerated)},

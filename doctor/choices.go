@@ -1,0 +1,133 @@
+package doctor
+
+import (
+	"slices"
+
+	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/provider/identity"
+)
+
+// These stand, in a printed command, for what the user has to fill in.
+const (
+	olderState        = "OLDER.json"
+	idPlaceholder     = "ITS-ID"
+	parentPlaceholder = "PARENT-URN"
+)
+
+func restoreChoice(urn snapshot.URN) Choice {
+	return Choice{"bring it back from an older state", []string{"restore", "--from", olderState, "--urn", string(urn)}}
+}
+
+// editChoice applies an edit verb that takes --to to one resource.
+func editChoice(purpose, verb string, r *snapshot.Resource, to string) Choice {
+	return Choice{purpose, []string{"edit", verb, "--urn", string(r.URN), "--to", to}}
+}
+
+// forgetChoice forgets exactly this entry, whatever others share its URN or depend on it.
+func (p *pass) forgetChoice(purpose string, r *snapshot.Resource) Choice {
+	args := []string{"edit", "forget", "--urn", string(r.URN)}
+	if r.Delete {
+		args = append(args, "--pending-delete")
+	}
+	showsID := r.ID != "" && p.mask.ID(r) == r.ID
+	if showsID {
+		args = append(args, "--id", r.ID)
+	}
+	alsoSelected := func(other *snapshot.Resource) bool {
+		return (other.Delete || !r.Delete) && (other.ID == r.ID || !showsID)
+	}
+	if copies, complete := p.fewCopies(r); !complete || slices.ContainsFunc(copies, alsoSelected) {
+		args = append(args, "--entry", identity.EntryDigest(r))
+	}
+	if r.Protect {
+		args = append(args, "--include-protected")
+	}
+	if p.isNeeded(r) {
+		args = append(args, "--keep-dependents")
+	}
+	return Choice{purpose, args}
+}
+
+// fewCopies returns the other entries with the URN of r. It stops at a few, so thousands are not quadratic.
+func (p *pass) fewCopies(r *snapshot.Resource) (copies []*snapshot.Resource, complete bool) {
+	const most = 16
+	for other := range p.Entries(r.URN) {
+		if len(copies) == most {
+			return copies, false
+		}
+		if other != r {
+			copies = append(copies, other)
+		}
+	}
+	return copies, true
+}
+
+// isNeeded reports whether a link would lead nowhere without r.
+func (p *pass) isNeeded(r *snapshot.Resource) bool {
+	if r.IsProvider() && p.countUsers(r) > 0 {
+		return true
+	}
+	copies, _ := p.fewCopies(r)
+	takesOverLinks := func(other *snapshot.Resource) bool { return r.Delete || !other.Delete }
+	return len(p.Dependents(r.First())) > 0 && !slices.ContainsFunc(copies, takesOverLinks)
+}
+
+// canForget reports whether r can go alone. The resources of a provider cannot stay without it.
+func (p *pass) canForget(r *snapshot.Resource) bool { return !r.IsProvider() || p.countUsers(r) == 0 }
+
+// A keepChooser makes the choices that keep only one of the live entries of a URN.
+type keepChooser struct {
+	*pass
+	live      int // the number of entries
+	protected int // of those, the protected ones
+	// usedSettings holds the settings of the entries that are providers with resources.
+	usedSettings map[string]bool
+}
+
+func (p *pass) newKeepChooser(live []*snapshot.Resource) *keepChooser {
+	k := &keepChooser{pass: p, live: len(live), usedSettings: map[string]bool{}}
+	for _, r := range live {
+		if r.Protect {
+			k.protected++
+		}
+		if !p.canForget(r) {
+			k.usedSettings[identity.Settings(r)] = true
+		}
+	}
+	return k
+}
+
+// choices returns the choice that keeps a, and the one that keeps b.
+// A provider is not offered if that would hand it the resources of one with other settings.
+func (k *keepChooser) choices(a, b *snapshot.Resource) []Choice {
+	var choices []Choice
+	if k.canServeAll(a) {
+		choices = append(choices, k.keepOnly(a, b))
+	}
+	if k.canServeAll(b) {
+		choices = append(choices, k.keepOnly(b, a))
+	}
+	return choices
+}
+
+func (k *keepChooser) canServeAll(r *snapshot.Resource) bool {
+	return len(k.usedSettings) == 0 || len(k.usedSettings) == 1 && k.usedSettings[identity.Settings(r)]
+}
+
+func (k *keepChooser) keepOnly(kept, other *snapshot.Resource) Choice {
+	purpose := "keep " + k.quotedID(kept)
+	if k.quotedID(kept) == k.quotedID(other) {
+		purpose = "keep " + k.entryAtLine(kept)
+	}
+	if k.live == 2 && kept.ID != other.ID {
+		return k.forgetChoice(purpose, other)
+	}
+	args := []string{"edit", "forget", "--urn", string(kept.URN), "--twins-of", identity.EntryDigest(kept)}
+	if k.protected > 1 || k.protected == 1 && !kept.Protect {
+		args = append(args, "--include-protected")
+	}
+	if len(k.usedSettings) > 0 {
+		args = append(args, "--keep-dependents")
+	}
+	return Choice{purpose, args}
+}

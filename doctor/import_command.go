@@ -1,0 +1,94 @@
+package doctor
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/stack-doctor/stack-doctor/internal/document/property"
+	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/provider/catalog"
+	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
+)
+
+// likelyNamePath returns the path of the input that probably holds the object's name, or nil.
+func likelyNamePath(r *snapshot.Resource) property.Path {
+	var paths []property.Path
+	fields, _ := catalog.Lookup(r.Type)
+	for _, field := range fields {
+		paths = append(paths, property.Keys("inputs", field.Input))
+	}
+	paths = append(paths,
+		property.Keys("inputs", "name"), property.Keys("inputs", "metadata", "name"), property.Keys("inputs", "bucket"))
+	for _, path := range paths {
+		if name := r.At(path); name.Text() != "" && !name.IsUnknown() || name.IsSecret() {
+			return path
+		}
+	}
+	return nil
+}
+
+// importCommand adopts an object under the URN, parent, provider and protection of an entry.
+func importCommand(r *snapshot.Resource, id string) suggest.Command {
+	command := suggest.Pulumi("import", r.Type, r.Parts.Name, cmp.Or(id, idPlaceholder))
+	if r.Parent != "" && !r.Parent.IsRoot() {
+		command = command.With("--parent", "parent="+string(r.Parent))
+	}
+	// Without this an import makes a default provider of its own, whose version is not the program's.
+	if provider, _, ok := snapshot.SplitReference(r.Provider); ok {
+		command = command.With("--provider", "provider="+string(provider))
+	}
+	if !r.Protect {
+		command = command.With("--protect=false")
+	}
+	return command.With("--generate-code=false")
+}
+
+// pathIDs are the packages whose IDs are never just a name.
+var pathIDs = []string{"azure", "azure-native", "azuread"}
+
+// likelyImportID returns the ID that an entry's inputs suggest, or "" if they suggest none that may be shown.
+func (p *pass) likelyImportID(r *snapshot.Resource) string {
+	path := likelyNamePath(r)
+	if path == nil || slices.Contains(pathIDs, r.Package()) || p.typesWithOtherIDs()[r.Type] {
+		return ""
+	}
+	id := p.printableText(r, path)
+	namespace := path[:len(path)-1].Join(property.Keys("namespace"))
+	if id != "" && r.Package() == "kubernetes" && r.At(namespace).IsSet() {
+		if p.printableText(r, namespace) == "" {
+			return ""
+		}
+		id = p.printableText(r, namespace) + "/" + id
+	}
+	return id
+}
+
+// printableText returns the text at a path if it is known, is no secret, and cannot be taken for a flag.
+func (p *pass) printableText(r *snapshot.Resource, path property.Path) string {
+	value := r.At(path)
+	if value.IsUnknown() || p.mask.IsSecret(r, path) || p.mask.Text(value.Text()) != value.Text() {
+		return ""
+	}
+	if strings.HasPrefix(value.Text(), "-") {
+		return ""
+	}
+	return value.Text()
+}
+
+// findTypesWithOtherIDs returns the types that have a resource whose ID is not its name.
+// Kubernetes has a rule of its own, and Google's providers import by a name as well as by a path.
+func (s *scan) findTypesWithOtherIDs() map[string]bool {
+	types := map[string]bool{}
+	for _, r := range s.Resources {
+		importsByName := r.Package() == "kubernetes" || r.Package() == "gcp"
+		if !r.IsManaged() || r.ID == "" || importsByName {
+			continue
+		}
+		path := likelyNamePath(r)
+		if path != nil && r.At(path).IsString() && !strings.EqualFold(r.At(path).Text(), r.ID) {
+			types[r.Type] = true
+		}
+	}
+	return types
+}
