@@ -47,8 +47,8 @@ func TestCredentialOptions(t *testing.T) {
 				t.Errorf("%s: the advice does not say what a refresh may do: %s", c.pkg, f.Advice)
 			}
 			for _, choice := range f.Choices {
-				options = append(options,
-					strings.Replace(strings.Join(choice.Args[1:], " "), " --urn "+string(provider.URN), "", 1))
+				command := strings.Join(choice.Args[1:], " ")
+				options = append(options, strings.Replace(command, " --urn "+string(provider.URN), "", 1))
 			}
 		}
 		if got := strings.Join(slices.Compact(options), "; "); got != c.want {

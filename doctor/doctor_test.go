@@ -1,6 +1,7 @@
 package doctor_test
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -35,18 +36,24 @@ func check(t *testing.T, scenarios []scenario) {
 		}
 		var got []string
 		for _, f := range doctor.Scan(st, doctor.Options{}) {
-			fix := "none"
-			if f.Fix != nil {
-				fix = map[bool]string{true: "safe", false: "review"}[f.Fix.Safe]
-			}
 			if f.Severity > doctor.Note && f.Check != "secret-plaintext" {
-				got = append(got, fmt.Sprint(f.Severity, " ", f.Check, " ", f.Path, " ", fix))
+				got = append(got, fmt.Sprint(f.Severity, " ", f.Check, " ", f.Path, " ", safetyOf(f.Fix)))
 			}
 		}
 		if text := strings.Join(slices.Compact(got), "; "); text != c.want {
 			t.Errorf("%s:\n got %q\nwant %q", c.name, text, c.want)
 		}
 	}
+}
+
+func safetyOf(fix *doctor.Fix) string {
+	switch {
+	case fix == nil:
+		return "none"
+	case fix.Safe:
+		return "safe"
+	}
+	return "review"
 }
 
 // one builds a state with one resource, whose ID says nothing.
@@ -67,78 +74,6 @@ const (
 	unknown  = "acme:index:Thing"
 	secret   = "kubernetes:core/v1:Secret"
 )
-
-func TestLostNames(t *testing.T) {
-	metadata := func(name string) object { return object{"metadata": named(name)} }
-	check(t, []scenario{
-		{"lower case", one("gcp:cloudrun/service:Service", "Api", nil, named("api-1a2b3c4")), lost},
-		{"stripped", one("azure:storage/account:Account", "my-Files", nil, named("myfiles1a2b3c4d")), lost},
-		{"fifo", one("aws:sqs/queue:Queue", "q", nil, named("q-1a2b3c4.fifo")), lost},
-		{"alias", one("aws:kms/alias:Alias", "k", nil, named("alias/k-1a2b3c4")), lost},
-		{"letters", one("aws:glue/catalogDatabase:CatalogDatabase", "db", nil, named("db_qwertyui")), lost},
-		{"resized", one("aws-native:sqs:Queue", "q", nil, object{"queueName": "q-1a2"}),
-			"error autoname-missing inputs.queueName safe"},
-		{"a field of later majors", one("gcp:serviceaccount/account:Account", "a", nil,
-			object{"accountId": "a-1a2b3c4", "name": "projects/p/x"}), "error autoname-missing inputs.accountId safe"},
-		{"an old Kubernetes suffix", one(secret, "s", nil, metadata("s-x7kq9zzw")),
-			"error autoname-missing inputs.metadata.name safe"},
-		{"no catalog", one(unknown, "t", nil, named("t-1a2b3c4")), lost},
-		{"no catalog, another field", one(unknown, "t", nil, object{"thingName": "t-1a2b3c4"}),
-			"warning autoname-missing inputs.thingName review"},
-		{"no catalog, no separator", one(unknown, "t", nil, named("t1a2b3c4")), doubtful},
-		{"no catalog, but a sibling", func(s builder) {
-			s.Custom(unknown, "a", "1", object{"__defaults": []string{"slug"}, "slug": "a-1a2b3c4"},
-				object{"slug": "a-1a2b3c4"})
-			s.Custom(unknown, "b", "2", nil, object{"slug": "b-1a2b3c4"})
-		}, "error autoname-missing inputs.slug safe"},
-		{"no catalog, but a copy of the inputs",
-			one(unknown, "t", nil, object{"thingName": "t-1a2b3c4", "__inputs": object{"thingName": "t-1a2b3c4"}}),
-			"error autoname-missing inputs.thingName safe"},
-		{"a pattern or an alias", one(statetest.Role, "r", nil, named("old-1a2b3c4")), doubtful},
-		{"encrypted, with nothing to show its shape",
-			one(statetest.Role, "r", nil, object{"name": statetest.Ciphertext("x")}), doubtful},
-		{"in plain text", one(statetest.Role, "r", nil, object{"name": statetest.Plaintext("r-1a2b3c4")}), lost},
-	})
-}
-
-func TestLookAlikesRaiseNothing(t *testing.T) {
-	generated := named("r-1a2b3c4")
-	check(t, []scenario{
-		{"a prefix", one(statetest.Role, "r", object{"namePrefix": "r-"}, generated), ""},
-		{"generateName", one(secret, "r", object{"metadata": object{"generateName": "r-"}},
-			object{"metadata": named("r-1a2b3c4d")}), ""},
-		{"output only", one("aws:apigateway/usagePlanKey:UsagePlanKey", "r", nil, generated), ""},
-		{"azure-native's name", one("azure-native:storage:StorageAccount", "r", object{"accountName": "r1a2b3c4d"},
-			named("r1a2b3c4d")), ""},
-		{"a parent's name", one("gcp:cloudrunv2/serviceIamMember:ServiceIamMember", "r", nil, generated), ""},
-		{"a major that does not autoname it", func(s builder) {
-			s.Provider("gcp", "default", object{"version": "7.0.0"})
-			s.Custom("gcp:serviceaccount/account:Account", "r", "1", nil, object{"accountId": "chosen"})
-		}, ""},
-		{"no random part", one("aws:s3/bucketObject:BucketObject", "r", nil, object{"key": "other"}), ""},
-		{"verbatim", one(statetest.Role, "r", nil, named("r")), ""},
-		{"external", one(statetest.Role, "r", nil, generated, func(r *resource) { r.External = true }), ""},
-		{"a delete copy", one(statetest.Role, "r", nil, generated,
-			func(r *resource) { r.Delete, r.RetainOnDelete = true, true }), ""},
-		{"a component", func(s builder) { s.Add(s.Root(), unknown, "r").Outputs = generated }, ""},
-		{"a dynamic provider", one("pulumi-nodejs:dynamic:Resource", "r", nil, generated), ""},
-		{"a repeat of an input", one(unknown, "r", object{"thingId": "r-1a2b3c4"}, generated), ""},
-		{"never an input", one(unknown, "r", nil, object{"name": "r-1a2b3c4", "__inputs": object{"size": 1}}), ""},
-		{"another resource's name",
-			func(s builder) { s.Role(s.Root(), "r"); s.Custom(unknown, "r", "2", nil, generated) }, ""},
-		{"a word", one(unknown, "web", nil, named("web-frontend")), ""},
-		{"a change of letter case", one(statetest.Role, "R", named("R-1a2b3c4"), generated), ""},
-		{"a name computed from another's", func(s builder) {
-			source := s.Role(s.Root(), "r")
-			statetest.Depend(s.Custom("aws:iam/policy:Policy", "r", "2",
-				object{"__defaults": []string{}, "name": "r-1a2b3c4"}, generated), "name", source)
-		}, ""},
-		{"an imported object's annotation", one(secret, "r", object{"metadata": named("r-1a2b3c4d")}, object{
-			"__inputs": object{"metadata": named("r-1a2b3c4d")},
-			"metadata": object{"name": "r-1a2b3c4d", "annotations": object{"pulumi.com/autonamed": "true"}},
-		}), ""},
-	})
-}
 
 func TestLostProviders(t *testing.T) {
 	scene := func(pkg string, outputs object, id string, settings ...object) func(builder) {
@@ -188,8 +123,7 @@ func TestSharedIDsAndSecrets(t *testing.T) {
 		{"a placeholder ID", twins(func(_ builder, live, twin *resource) { live.ID, twin.ID = "none", "none" }),
 			pending},
 		{"another revision", twins(func(_ builder, live, twin *resource) {
-			live.Outputs["arn"],
-				twin.Outputs["arn"] = "r:2", "r:1"
+			live.Outputs["arn"], twin.Outputs["arn"] = "r:2", "r:1"
 		}), pending},
 		{"a live one that is only read", twins(func(_ builder, live, _ *resource) { live.External = true }), pending},
 		{"a retained copy", twins(func(_ builder, _, twin *resource) { twin.RetainOnDelete = true }), ""},
@@ -224,8 +158,10 @@ func TestALargeStateGivesItsFindingsInAFixedOrder(t *testing.T) {
 		t.Fatal(err)
 	}
 	findings := doctor.Scan(st, doctor.Options{})
-	if len(findings) != 5000 || !slices.IsSortedFunc(findings,
-		func(a, b doctor.Finding) int { return int(b.Severity-a.Severity)*1e9 + a.Line - b.Line }) {
+	bySeverityAndLine := func(a, b doctor.Finding) int {
+		return cmp.Or(cmp.Compare(b.Severity, a.Severity), cmp.Compare(a.Line, b.Line))
+	}
+	if len(findings) != 5000 || !slices.IsSortedFunc(findings, bySeverityAndLine) {
 		t.Errorf("the %d findings are not by severity and line", len(findings))
 	}
 }

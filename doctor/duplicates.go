@@ -112,7 +112,7 @@ func (p *pass) reportTwin(r, kept *snapshot.Resource) {
 		edits = append(edits, snapshot.Set(kept, property.Keys(flag), "true"))
 	}
 	if len(safeguards) > 0 {
-		description += ", which takes over this entry's " + strings.Join(safeguards, " and ")
+		description += "; it takes over this entry's " + strings.Join(safeguards, " and ")
 	}
 	shared := "has the same ID"
 	if r.ID != kept.ID {

@@ -8,7 +8,8 @@ import (
 
 // A backend's checkpoint becomes an export that `pulumi stack import` accepts.
 func Example() {
-	checkpoint := `{"version":3,"checkpoint":{"latest":{"resources":[{"urn":"urn:pulumi:dev::shop::a:b:C::c","type":"a:b:C"}]}}}`
+	checkpoint := `{"version":3,"checkpoint":{"latest":{"resources":[` +
+		`{"urn":"urn:pulumi:dev::shop::a:b:C::c","type":"a:b:C"}]}}}`
 	st, err := state.Parse([]byte(checkpoint))
 	if err != nil {
 		panic(err)

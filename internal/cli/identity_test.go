@@ -286,7 +286,7 @@ func TestAReplacedAttachmentIsNotDetached(t *testing.T) {
 		old := s.Copy(s.Custom("aws:iam/rolePolicyAttachment:RolePolicyAttachment", "a", "worker-2026", ends, ends))
 		old.ID, old.Delete = "worker-2025", true
 	})
-	pipe(t, export, "scan").exits(1).says("shared-id", "under another ID")
+	pipe(t, export, "scan").exits(1).says("shared-id", "under a different ID")
 	same(t, "fixed", strings.Contains(string(edited(t, export, "fix")), "worker-2025"), false)
 }
 

@@ -164,7 +164,7 @@ func TestTheJSONReport(t *testing.T) {
 	same(t, "the report", pipe(t, damaged, "scan", "--format", "json").exits(1).stdout, `{"schemaVersion":1,"states":[
   {"source":"standard input","stack":"dev","project":"shop","findings":[
     {"check":"autoname-missing","severity":"error","urn":"urn:pulumi:dev::shop::aws:iam/role:Role::worker","path":"inputs.name","line":32,`+
-		`"message":"inputs.name is missing, and the object is named \"worker-1a2b3c4\" (evidence: catalog, state (healthy resources of this type), shape); 1 dependent may follow",`+
+		`"message":"inputs.name is missing, and the object is named \"worker-1a2b3c4\" (evidence: catalog, state (healthy resources of this type), shape); 1 dependent may be replaced too",`+
 		`"fix":{"description":"copy the name from the outputs into inputs.name","safety":"safe"}}]}
 ],"summary":{"states":1,"resources":4,"errors":1,"warnings":0,"notes":0,"ignored":0,"unreadable":0}}
 `)
