@@ -92,10 +92,10 @@ func TestVerdictsOnAState(t *testing.T) {
 			lost(Unlisted, Harmless, ReusedAnyway),
 		},
 
-		"a chosen object name": {service, unmarked("chosen"), unmarked("chosen"), notLost(NotGenerated)},
-		"an intact object":     {service, marked(realName), marked(realName), notLost(Intact)},
-		"an object's name":     {service, nil, marked("any"), lost(Missing, Certain, Annotated)},
-		"a live annotation":    {service, unmarked(realName), marked(realName), lost(Unmarked, Doubtful, LooksGenerated)},
+		"a chosen name":    {service, unmarked("chosen"), unmarked("chosen"), notLost(NotGenerated)},
+		"an intact object": {service, marked(realName), marked(realName), notLost(Intact)},
+		"an object's name": {service, nil, marked("any"), lost(Missing, Certain, Annotated)},
+		"a live mark":      {service, unmarked(realName), marked(realName), lost(Unmarked, Doubtful, LooksGenerated)},
 		"a copied annotation": {
 			service, unmarked(realName), with(marked(realName), inputsCopy, marked(realName)),
 			lost(Unmarked, Certain, Annotated),
