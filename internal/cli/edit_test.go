@@ -46,7 +46,7 @@ func TestSelectors(t *testing.T) {
 		same(t, selectors, names(t, export, strings.Fields(selectors)...), want)
 	}
 	pipe(t, export, "list", "--name", "lgos").refuses("Did you mean", "Bucket::logs")
-	pipe(t, export, "list", "--format", "tree").says("└─ api (shop:index:Service) └─ api-role (aws:iam/role:Role) └─ logs")
+	pipe(t, export, "list", "--format", "tree").says("├─ api (shop:index:Service) │ └─ api-role (aws:iam/role:Role) │ └─ logs")
 	same(t, "urns", pipe(t, export, "list", "--format", "urns", "--name", "api").stdout, "urn:pulumi:dev::shop::shop:index:Service::api\n")
 }
 

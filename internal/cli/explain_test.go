@@ -99,7 +99,7 @@ func TestALongChainOfCausesIsListedInBoundedSpace(t *testing.T) {
 	if listed := strings.Count(text, ">"); strings.Count(first, ">") != length-1 || listed > 60*length {
 		t.Errorf("the first cause has %d affected, and all have %d", strings.Count(first, ">"), listed)
 	}
-	if size := len(pipe(t, previewOf(steps...), "explain", "--format", "markdown").says("left out for size").stdout); size > 65536 {
+	if size := len(pipe(t, previewOf(steps...), "explain", "--format", "markdown").says("and 1990 more").stdout); size > 65536 {
 		t.Errorf("the Markdown has %d bytes", size)
 	}
 }

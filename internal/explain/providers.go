@@ -11,157 +11,208 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 )
 
+const providerChangedAdvice = "If the resources should stay where they are, give the provider its old settings."
+
+// settingChanges are the settings of a replaced provider, sorted by why they change.
+type settingChanges struct {
+	changed  []property.Path // the program gives another value, or none
+	unknown  []property.Path // the preview does not show the value
+	sources  []*preview.Step // of the unknown ones
+	upstream bool            // a value comes from a resource that is replaced
+}
+
 // traceProvider finds why a provider's own step is a replacement.
 func (t *tracer) traceProvider(step *preview.Step) {
-	inputs := t.linked(step, snapshot.PropertyLink)
-	var unknown, changed []property.Path
-	var sources []*preview.Step
-	found, replaced := t.traceOptions(step), false
-	for key, is := range step.New.Inputs.Members() {
-		path, was := property.Keys(key), step.Old.Inputs.Get(key)
-		// A secret is masked on both sides, known or not, so only its sources can tell.
-		opaque := is.HoldsUnknown() || isMasked(is) && len(inputs[key]) > 0
-		switch {
-		case strings.HasPrefix(key, "__"), !opaque && property.Equal(was, is) && !isReason(step, key):
-		case t.followReplaced(step, inputs[key]):
-			found, replaced = true, true
-		case opaque && slices.ContainsFunc(inputs[key], func(s *preview.Step) bool { return s.Action == preview.Create }):
-			changed = append(changed, path)
-		case opaque:
-			unknown, sources = append(unknown, path), append(sources, inputs[key]...)
-		case len(step.Reasons) == 0 || isReason(step, key):
-			changed = append(changed, path)
-		}
-	}
-	// With an unknown setting the provider is not consulted, so its defaults are absent without having been removed.
-	for key := range step.Old.Inputs.Members() {
-		if !step.New.Inputs.Get(key).Exists() && !strings.HasPrefix(key, "__") &&
-			(isReason(step, key) || len(step.Reasons) == 0 && !step.New.Inputs.HoldsUnknown()) {
-			changed = append(changed, property.Keys(key))
-		}
-	}
+	byOption := t.traceOptions(step)
+	settings := t.sortSettings(step)
 	switch {
-	case changed != nil:
-		changes, names := t.describe(step, changed)
+	case settings.changed != nil:
+		changes, names := t.describe(step, settings.changed)
 		t.addCause(step, Cause{
-			Kind: "provider-changed", Verdict: Real, Properties: changes,
-			Message: "the provider's " + names + " changed, so it is replaced with all that it manages",
-			Advice:  providerChangedAdvice,
+			Kind:       "provider-changed",
+			Verdict:    Real,
+			Message:    "the provider's " + names + " changed, so Pulumi replaces it and all of its resources",
+			Properties: changes,
+			Advice:     providerChangedAdvice,
 		})
-	case unknown != nil && !replaced:
-		t.unknownConfigCause(step, unknown, sources)
-	case !found:
-		t.unexplained(step)
+	case settings.upstream:
+	case settings.unknown != nil:
+		t.addUnknownSettingCauses(step, settings.unknown, settings.sources)
+	case !byOption:
+		t.addUnexplained(step)
 	}
 }
 
-// The engine targets every provider whatever --target says, so a targeted preview still replaces this one,
-// and then fails on the first of its resources.
-// If the value does change, the real update fails in that way too, having replaced the provider alone.
-const skipPreviewReason = "It takes --skip-preview, because a targeted preview fails on the same unknown value. " +
-	"If the update fails too, the value did change: run `stack-doctor scan` before anything else."
+// sortSettings also makes the provider's step follow the replacements that its settings come from.
+func (t *tracer) sortSettings(step *preview.Step) settingChanges {
+	var s settingChanges
+	sources := t.inputSources(step)
+	for key, is := range step.New.Inputs.Members() {
+		// A secret is masked on both sides, known or not, so only its sources can tell.
+		opaque := is.HoldsUnknown() || isMasked(is) && len(sources[key]) > 0
+		unchanged := !opaque && property.Equal(step.Old.Inputs.Get(key), is) && !isReason(step, key)
+		switch {
+		case isInternal(key) || unchanged:
+		case t.followReplaced(step, sources[key]):
+			s.upstream = true
+		case opaque && anyHas(sources[key], preview.Create):
+			s.changed = append(s.changed, property.Keys(key))
+		case opaque:
+			s.unknown = append(s.unknown, property.Keys(key))
+			s.sources = append(s.sources, sources[key]...)
+		case len(step.Reasons) == 0 || isReason(step, key):
+			s.changed = append(s.changed, property.Keys(key))
+		}
+	}
+	s.changed = append(s.changed, removedSettings(step)...)
+	return s
+}
 
-const providerChangedAdvice = "If the resources should stay where they are, give the provider its old settings."
+// removedSettings returns the settings that the program no longer gives, and that may force the replacement.
+func removedSettings(step *preview.Step) []property.Path {
+	// With an unknown setting the provider is not consulted, so its defaults are absent without having been removed.
+	anyMayForce := len(step.Reasons) == 0 && !step.New.Inputs.HoldsUnknown()
+	var removed []property.Path
+	for key := range step.Old.Inputs.Members() {
+		isGone := !isInternal(key) && !step.New.Inputs.Get(key).Exists()
+		if isGone && (anyMayForce || isReason(step, key)) {
+			removed = append(removed, property.Keys(key))
+		}
+	}
+	return removed
+}
+
+// isInternal reports whether an input is the engine's or the provider's own, not the program's.
+func isInternal(key string) bool { return strings.HasPrefix(key, "__") }
 
 func isReason(step *preview.Step, key string) bool {
 	return slices.ContainsFunc(step.Reasons, func(path property.Path) bool { return path[0].Key == key })
 }
 
-func (t *tracer) unknownConfigCause(provider *preview.Step, settings []property.Path, sources []*preview.Step) {
+// The engine targets every provider whatever --target says, so a targeted preview still replaces this one,
+// and then fails on the first of its resources.
+// If the value does change, the real update fails in that way too, having replaced the provider alone.
+const afterTargetedUpdate = "The next preview then knows the value. " +
+	"The update needs --skip-preview, because its preview would fail on the same unknown value. " +
+	"If the update fails too, the value did change: run `stack-doctor scan` before anything else."
+
+// addUnknownSettingCauses blames the sources of a provider's unknown settings, or the provider if it has none.
+func (t *tracer) addUnknownSettingCauses(provider *preview.Step, settings []property.Path, sources []*preview.Step) {
 	changes, names := t.describe(provider, settings)
-	cause := Cause{
-		Kind: "provider-config-unknown", Verdict: Uncertain, Properties: changes,
-		Message: fmt.Sprintf("the provider's %s is unknown during the preview, which does not show where it comes from", names),
-		Advice:  "Update the resource that it comes from alone first, with `pulumi up --target URN --skip-preview`; the next preview knows the value. " + skipPreviewReason,
-	}
+	cause := Cause{Kind: "provider-config-unknown", Verdict: Uncertain, Properties: changes}
 	if len(sources) == 0 {
+		cause.Message = "the preview does not know the provider's " + names +
+			", and does not show which resource the value comes from"
+		cause.Advice = "Find that resource, and first update only it, with `pulumi up --target URN --skip-preview`. " +
+			afterTargetedUpdate
 		t.addCause(provider, cause)
 		return
 	}
-	cause.Message = fmt.Sprintf("its update makes the %s of the provider %s unknown. The real update replaces nothing unless the value turns out to change",
-		names, provider.URN.Name())
-	cause.Advice = "Read this resource's own diff, then update it alone; the next preview knows the value. " + skipPreviewReason
-	update := targetCommand(sources)
-	update.Args = append(update.Args, "--skip-preview")
-	cause.Commands = []suggest.Command{update}
+	cause.Message = fmt.Sprintf("the preview does not know the %s of the provider %s until this resource has been "+
+		"updated. The real update replaces nothing unless the value changes", names, provider.URN.Name())
+	cause.Advice = "Read this resource's own diff, then update only this resource. " + afterTargetedUpdate
+	cause.Commands = []suggest.Command{updateOnly(sources).With("--skip-preview")}
 	if provider.New.Package() == "kubernetes" && provider.Old.Inputs.Get("clusterIdentifier").IsEmpty() {
-		identifier := sources[0].URN.Name()
-		if stated := provider.New.Inputs.Get("clusterIdentifier"); stated.Text() != "" && !stated.IsUnknown() && !isMasked(stated) {
-			identifier = stated.Text()
-		}
-		cause.Advice += fmt.Sprintf(" Or, for good: give the provider the clusterIdentifier %q in the program, and in the state with the second command.", identifier)
-		cause.Commands = append(cause.Commands, suggest.Doctor("edit", "set", "--urn", string(provider.Old.URN),
-			"--path", "inputs.clusterIdentifier", "--path", "outputs.clusterIdentifier", "--value", identifier, "--write"))
+		adviseClusterIdentifier(&cause, provider, sources[0])
 	}
 	for _, source := range sources {
-		t.share("unknown "+string(source.URN), provider, func() Cause {
+		t.addToSharedCause("unknown "+string(source.URN), provider, func() Cause {
 			cause.URN, cause.Action = source.URN, source.Action
 			return cause
 		})
 	}
 }
 
-// traceProviderOf finds whether a resource is replaced because it gets another provider.
+// adviseClusterIdentifier adds the lasting way out: with that setting, an unknown kubeconfig replaces nothing.
+func adviseClusterIdentifier(cause *Cause, provider, cluster *preview.Step) {
+	identifier := cluster.URN.Name()
+	stated := provider.New.Inputs.Get("clusterIdentifier")
+	if stated.Text() != "" && !stated.IsUnknown() && !isMasked(stated) {
+		identifier = stated.Text()
+	}
+	cause.Advice += fmt.Sprintf(" Or, to solve this permanently, give the provider the clusterIdentifier %q "+
+		"in the program, and in the state with the second command.", identifier)
+	cause.Commands = append(cause.Commands, suggest.Doctor("edit", "set", "--urn", string(provider.Old.URN),
+		"--path", "inputs.clusterIdentifier", "--path", "outputs.clusterIdentifier", "--value", identifier, "--write"))
+}
+
+// traceProviderOf reports whether a resource is replaced because it gets another provider.
 func (t *tracer) traceProviderOf(step *preview.Step) bool {
 	was, is := step.Old.Provider, step.New.Provider
 	if was == is || was == "" || is == "" {
 		return false
 	}
-	oldURN, _, _ := snapshot.SplitReference(was)
 	newURN, _, _ := snapshot.SplitReference(is)
-	if provider := t.Step(newURN); provider != nil && t.gone(provider) != nil {
-		t.follows(step, t.gone(provider))
+	if provider := t.Step(newURN); provider != nil && t.replacementOf(provider) != nil {
+		t.follow(step, t.replacementOf(provider))
 		return true
 	}
 	// A new reference alone, as after an upgrade, replaces nothing: the engine says when it does.
 	if len(step.Reasons) > 0 && !isReason(step, "provider") {
 		return false
 	}
-	t.share("provider "+was+"\x00"+is, step, func() Cause {
-		cause := Cause{
-			Kind: "provider-changed", URN: newURN, Action: preview.Same, Verdict: Real,
-			Message:    "the provider's settings changed, so all that it manages is replaced",
-			Properties: append([]PropertyChange{{"provider", was, is}}, t.changedSettings(was, newURN)...),
-			Advice:     providerChangedAdvice,
-		}
-		if oldURN != newURN {
-			cause.Message = fmt.Sprintf("resources move from the provider %s to %s, whose settings differ", oldURN.Name(), newURN.Name())
-		}
-		return cause
-	})
+	t.addToSharedCause("provider "+was+"\x00"+is, step, func() Cause { return t.otherProviderCause(was, is) })
 	return true
 }
 
-// changedSettings compares the old provider's settings with the new one's, as far as either is to be had.
+// otherProviderCause returns the cause for resources whose provider reference changes.
+func (t *tracer) otherProviderCause(was, is string) Cause {
+	oldURN, _, _ := snapshot.SplitReference(was)
+	newURN, _, _ := snapshot.SplitReference(is)
+	message := "the provider's settings changed, so Pulumi replaces all of its resources"
+	if oldURN != newURN {
+		message = fmt.Sprintf("the resources move from the provider %s to the provider %s, which has other settings",
+			oldURN.Name(), newURN.Name())
+	}
+	return Cause{
+		Kind:       "provider-changed",
+		URN:        newURN,
+		Action:     preview.Same,
+		Verdict:    Real,
+		Message:    message,
+		Properties: append([]PropertyChange{{"provider", was, is}}, t.changedSettings(was, newURN)...),
+		Advice:     providerChangedAdvice,
+	}
+}
+
+// changedSettings compares the old provider's settings with the new one's, as far as both are known.
 func (t *tracer) changedSettings(oldReference string, newURN snapshot.URN) []PropertyChange {
 	if t.state == nil || t.state.Provider(oldReference) == nil {
 		return nil
 	}
 	old := t.state.Provider(oldReference)
-	var settings property.Map
-	next := t.state.Live(newURN)
-	switch step := t.Step(newURN); {
-	case step != nil && step.New != nil:
-		next, settings = step.New, step.New.Inputs
-	case next != nil && next != old:
-		settings = next.Inputs
-	}
+	next, settings := t.newProvider(newURN, old)
 	var changes []PropertyChange
-	add := func(key string, is property.Value) {
-		if was, path := old.Inputs.Get(key), property.Keys("inputs", key); !property.Equal(was, is) && !isMasked(is) && !strings.HasPrefix(key, "__") {
-			changes = append(changes, PropertyChange{key, t.mask.Value(path, was, old, next), t.mask.Value(path, is, old, next)})
+	compare := func(key string, is property.Value) {
+		was := old.Inputs.Get(key)
+		if property.Equal(was, is) || isMasked(is) || isInternal(key) {
+			return
 		}
+		show := func(v property.Value) string { return t.mask.Value(property.Keys("inputs", key), v, old, next) }
+		changes = append(changes, PropertyChange{key, show(was), show(is)})
 	}
 	for key, is := range settings.Members() {
-		add(key, is)
+		compare(key, is)
 	}
 	if !settings.Exists() && strings.HasPrefix(newURN.Name(), "default") {
 		// A default provider has no step, and takes its settings from the stack's configuration.
 		for name, is := range t.Config.Members() {
 			if key, ok := strings.CutPrefix(name, old.Package()+":"); ok {
-				add(key, is)
+				compare(key, is)
 			}
 		}
 	}
 	return changes
+}
+
+// newProvider returns the entry of the provider that takes over from old, or nil, and its new settings if known.
+func (t *tracer) newProvider(urn snapshot.URN, old *snapshot.Resource) (*snapshot.Resource, property.Map) {
+	if step := t.Step(urn); step != nil && step.New != nil {
+		return step.New, step.New.Inputs
+	}
+	next := t.state.Live(urn)
+	if next == nil || next == old {
+		return next, property.Map{}
+	}
+	return next, next.Inputs
 }

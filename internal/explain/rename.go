@@ -10,12 +10,29 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 )
 
-// renamedCause leaves the commands to adviseRenames, as they depend on the order of the causes.
-// moved says that the resource stays under a parent that is renamed too.
-func (t *tracer) renamedCause(step, successor *preview.Step, moved bool) {
+// traceRename explains the delete of a renamed resource. parent is the step that deletes its parent, or nil.
+func (t *tracer) traceRename(step, parent *preview.Step) {
+	successor := t.renames[step]
+	keepsParent := parent != nil && t.renames[parent] != nil && t.renames[parent].URN == successor.New.Parent
+	if keepsParent {
+		t.follow(step, parent)
+	}
+	// Children inherit their parent's alias, so they only need their own for a new name or type.
+	was, is := step.URN.Parts(), successor.URN.Parts()
+	if !keepsParent || was.Name != is.Name || was.Type != is.Type {
+		t.addRenamedCause(step, successor, keepsParent)
+	}
+}
+
+// addRenamedCause leaves the commands to adviseRenames, as they depend on the order of the causes.
+// keepsParent says that the resource stays under a parent that is renamed too.
+func (t *tracer) addRenamedCause(step, successor *preview.Step, keepsParent bool) {
 	was, is := step.URN.Parts(), successor.URN.Parts()
 	cause := Cause{
-		Kind: "renamed", Verdict: Real, Alias: step.URN, Message: "it is created anew as " + string(successor.URN),
+		Kind:    "renamed",
+		Verdict: Real,
+		Message: "the resource has a new URN, so Pulumi deletes it and creates " + string(successor.URN),
+		Alias:   step.URN,
 	}
 	if was.Name != is.Name {
 		cause.Properties = append(cause.Properties, PropertyChange{"name", was.Name, is.Name})
@@ -23,7 +40,7 @@ func (t *tracer) renamedCause(step, successor *preview.Step, moved bool) {
 	if was.Type != is.Type {
 		cause.Properties = append(cause.Properties, PropertyChange{"type", was.Type, is.Type})
 	}
-	sameParent := moved || was.Ancestry == is.Ancestry
+	sameParent := keepsParent || was.Ancestry == is.Ancestry
 	if !sameParent {
 		cause.Properties = append(cause.Properties,
 			PropertyChange{"parent", string(step.Old.Parent), string(successor.New.Parent)})
@@ -40,8 +57,9 @@ func (t *tracer) renamedCause(step, successor *preview.Step, moved bool) {
 func (t *tracer) adviseRenames() {
 	r := renamer{tracer: t, edited: map[*preview.Step]bool{}}
 	for _, cause := range t.renamesInOrder() {
-		if cause.Commands = r.commands(cause.origin); cause.Commands != nil {
-			cause.Advice += " Or change the state instead."
+		cause.Commands = r.commands(cause.origin)
+		if cause.Commands != nil {
+			cause.Advice += " Or give the resource its new URN in the state."
 			r.edited[cause.origin] = true
 		}
 	}
@@ -51,15 +69,17 @@ func (t *tracer) adviseRenames() {
 // of the program, in which each parent has its new URN before a child needs it.
 func (t *tracer) renamesInOrder() []*Cause {
 	var renames []*Cause
-	var slots []int
-	related := false
+	var slots []int // where they are among the causes
+	nested := false
 	for i, cause := range t.causes {
 		if cause.Alias != "" {
-			renames, slots = append(renames, cause), append(slots, i)
-			related = related || t.renames[t.Step(t.renames[cause.origin].New.Parent)] != nil
+			renames = append(renames, cause)
+			slots = append(slots, i)
+			newParent := t.Step(t.renames[cause.origin].New.Parent)
+			nested = nested || t.renames[newParent] != nil
 		}
 	}
-	if !related {
+	if !nested {
 		return renames
 	}
 	position := make(map[*preview.Step]int, len(t.Steps))
@@ -86,7 +106,7 @@ func (r renamer) current(step *preview.Step) snapshot.URNParts {
 	}
 	parts := step.URN.Parts()
 	parent := r.Step(step.Old.Parent)
-	// A parent's ancestry is the shorter one, so this ends even where the links go round.
+	// A parent's ancestry is the shorter one, so the recursion ends even on a cycle of parents.
 	below := parent != nil && parts.Ancestry != "" && parts.Ancestry == parent.URN.ChildAncestry()
 	if below && parent.Action == preview.Delete {
 		parts.Ancestry = r.current(parent).URN().ChildAncestry()
@@ -97,7 +117,10 @@ func (r renamer) current(step *preview.Step) snapshot.URNParts {
 // exists reports whether the state has, by now, a URN of the program.
 func (r renamer) exists(urn snapshot.URN) bool {
 	step := r.Step(urn)
-	return step == nil || step.Action != preview.Create || r.renames[step] != nil && r.current(r.renames[step]).URN() == urn
+	if step == nil || step.Action != preview.Create {
+		return true
+	}
+	return r.renames[step] != nil && r.current(r.renames[step]).URN() == urn
 }
 
 // commands returns the edits that give a resource its successor's URN, or nil if that takes a parent that is new.

@@ -11,6 +11,7 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/text/words"
 )
 
+// A differ puts the parts of a diff into words, with their secrets masked.
 type differ struct {
 	*diff.Diff
 	mask *mask.Masker
@@ -25,6 +26,7 @@ func (d differ) render(difference property.Difference, change diff.Change) jsonP
 	return jsonProperty{d.mask.Path(difference.Path), show(difference.Old), show(difference.New)}
 }
 
+// label names an entry. One that is marked for deletion always has its ID, since its URN is not unique.
 func (d differ) label(r *snapshot.Resource, withID bool) string {
 	label := string(r.URN)
 	if id := d.mask.ID(r); id != "" && (withID || r.Delete) {
@@ -39,49 +41,58 @@ func (d differ) label(r *snapshot.Resource, withID bool) string {
 	return label
 }
 
-// Diff writes each change as a few lines, with the secrets of both states, and of any others, masked.
+// propertyLines returns a line for each old value and each new one.
+func (d differ) propertyLines(indent string, differences []property.Difference, change diff.Change) []styledLine {
+	var lines []styledLine
+	for _, difference := range differences {
+		shown := d.render(difference, change)
+		if difference.Old.Exists() {
+			lines = append(lines, styledLine{Red, indent + "- " + shown.Path + ": " + shown.Old})
+		}
+		if difference.New.Exists() {
+			lines = append(lines, styledLine{Green, indent + "+ " + shown.Path + ": " + shown.New})
+		}
+	}
+	return lines
+}
+
+func isRenamed(change diff.Change) bool { return change.Kind() == "renamed" }
+
+// Diff writes every change as a few lines, with the secrets of both states, and of any others, masked.
 func (p *Printer) Diff(changes *diff.Diff, others ...*snapshot.Snapshot) {
 	d := newDiffer(changes, others...)
-	properties := func(indent string, differences []property.Difference, change diff.Change) {
-		for _, difference := range differences {
-			shown := d.render(difference, change)
-			if difference.Old.Exists() {
-				p.Line(Red, indent+"- "+shown.Path+": "+shown.Old)
-			}
-			if difference.New.Exists() {
-				p.Line(Green, indent+"+ "+shown.Path+": "+shown.New)
-			}
-		}
-	}
-	properties("", d.Sections, diff.Change{})
+	p.lines(d.propertyLines("", d.Sections, diff.Change{}))
 	for _, change := range d.Changes {
-		switch change.Kind() {
-		case "added":
-			p.Line(Green, "+ "+d.label(change.New, true))
-			if change.New.Parent != "" {
-				p.Line(Green, "    + parent: "+strconv.Quote(string(change.New.Parent)))
-			}
-		case "removed":
-			p.Line(Red, "- "+d.label(change.Old, true))
-		case "renamed":
-			p.Line(Yellow, "~ "+d.label(change.Old, false))
-			p.Line(Yellow, "    renamed to "+string(change.New.URN))
-		default:
-			p.Line(Yellow, "~ "+d.label(change.New, false))
-		}
-		properties("    ", change.Properties, change)
+		p.change(d, change)
 	}
+	p.moves(d)
+}
+
+func (p *Printer) change(d differ, change diff.Change) {
+	switch change.Kind() {
+	case "added":
+		p.Line(Green, "+ "+d.label(change.New, true))
+		if change.New.Parent != "" {
+			p.Line(Green, "    + parent: "+strconv.Quote(string(change.New.Parent)))
+		}
+	case "removed":
+		p.Line(Red, "- "+d.label(change.Old, true))
+	case "renamed":
+		p.Line(Yellow, "~ "+d.label(change.Old, false))
+		p.Line(Yellow, "    renamed to "+string(change.New.URN))
+	default:
+		p.Line(Yellow, "~ "+d.label(change.New, false))
+	}
+	p.lines(d.propertyLines("    ", change.Properties, change))
+}
+
+func (p *Printer) moves(d differ) {
 	shown := p.limit(len(d.Moved), mostInGroup)
 	for _, r := range d.Moved[:shown] {
 		p.Line(Yellow, "> "+d.label(r, false)+" moves in the list")
 	}
-	if shown < len(d.Moved) {
-		p.Linef(Yellow, "> and %d more move", len(d.Moved)-shown)
-	}
+	p.more("> ", len(d.Moved)-shown)
 }
-
-// Edits writes what a command changes in a state. donor, which may be nil, is the state that entries came from.
-func (p *Printer) Edits(changes *diff.Diff, donor *snapshot.Snapshot) { p.Diff(changes, donor) }
 
 // DiffSummary writes the count of the changes between two states, and what could not be compared.
 func (p *Printer) DiffSummary(d *diff.Diff) {
@@ -93,11 +104,12 @@ func (p *Printer) DiffSummary(d *diff.Diff) {
 		p.Line(Bold, "No differences.")
 	} else {
 		p.Blank()
-		p.Linef(Bold, "%d added, %d removed, %d renamed, %d changed.", kinds["added"], kinds["removed"], kinds["renamed"], kinds["changed"])
+		p.Linef(Bold, "%d added, %d removed, %d renamed, %d changed.",
+			kinds["added"], kinds["removed"], kinds["renamed"], kinds["changed"])
 	}
 	if d.Opaque > 0 {
-		p.Paragraph("", "The ciphertexts of "+words.Count(d.Opaque, "secret")+" differ, and two different ciphertexts cannot be compared: "+
-			"every import encrypts the same value anew.")
+		p.Paragraph("", "The values of "+words.Count(d.Opaque, "encrypted secret")+" cannot be compared. "+
+			"The ciphertexts differ, but every import gives the same value a new ciphertext.")
 	}
 }
 
@@ -122,8 +134,9 @@ func DiffJSON(out io.Writer, changes *diff.Diff) error {
 		list = append(list, jsonChange{Kind: "changed", Properties: render(d.Sections, diff.Change{})})
 	}
 	for _, change := range d.Changes {
-		entry := jsonChange{Kind: change.Kind(), URN: change.Resource().URN, Properties: render(change.Properties, change)}
-		if entry.Kind == "renamed" {
+		entry := jsonChange{Kind: change.Kind(), URN: change.Resource().URN}
+		entry.Properties = render(change.Properties, change)
+		if isRenamed(change) {
 			entry.OldURN = change.Old.URN
 		}
 		list = append(list, entry)

@@ -2,10 +2,9 @@ package report
 
 import (
 	"fmt"
-	"io"
+	"slices"
 	"strings"
 
-	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/explain"
 	"github.com/stack-doctor/stack-doctor/internal/explain/preview"
 	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
@@ -22,92 +21,80 @@ type Explanation struct {
 }
 
 var verdictTexts = map[explain.Verdict]string{
-	explain.Real: "real", explain.Damage: "state damage", explain.Uncertain: "only uncertain in preview", explain.NoVerdict: "not traced",
+	explain.Real:      "real",
+	explain.Damage:    "state damage",
+	explain.Uncertain: "only uncertain in preview",
+	explain.NoVerdict: "not traced",
 }
 
-var verdictStyles = map[explain.Verdict]Style{explain.Real: "1;31", explain.Damage: "1;33", explain.Uncertain: "1;36", explain.NoVerdict: Bold}
+var verdictStyles = map[explain.Verdict]Style{
+	explain.Real:      boldRed,
+	explain.Damage:    boldYellow,
+	explain.Uncertain: boldCyan,
+	explain.NoVerdict: Bold,
+}
 
-func (e Explanation) tally() string {
-	actions := map[preview.Action]map[snapshot.URN]bool{preview.Replace: {}, preview.Delete: {}}
-	for _, cause := range e.Causes {
-		if set := actions[cause.Action]; set != nil {
-			set[cause.URN] = true
-		}
-		for _, affected := range cause.Affected {
-			actions[affected.Action][affected.URN] = true
-		}
-	}
-	if len(e.Causes) == 0 {
+// What the text shows at most, unless it is verbose.
+const (
+	mostCauses = 100
+	mostInTree = 40 // both the resources that have one cause, and those that each of them affects
+)
+
+// totals says how many resources are replaced and deleted. A group counts as one cause.
+func (e Explanation) totals(groups []explain.Group) string {
+	if len(groups) == 0 {
 		return "nothing is replaced or deleted"
 	}
-	return fmt.Sprintf("%d to replace and %d to delete, from %s", len(actions[preview.Replace]), len(actions[preview.Delete]), words.Count(len(e.Causes), "cause"))
+	replaced, deleted := explain.Count(e.Causes)
+	return fmt.Sprintf("%d to replace and %d to delete, from %s", replaced, deleted, words.Count(len(groups), "cause"))
 }
 
-// commands returns the lines of each cause's way out. They work in the order of the causes.
-func (e Explanation) commands() [][]string {
-	ways := make([][]suggest.Command, len(e.Causes))
-	for i, cause := range e.Causes {
-		ways[i] = cause.Commands
+// commandLines returns the commands of each group.
+func (e Explanation) commandLines(groups []explain.Group) [][]string {
+	firsts := make([]*explain.Cause, len(groups))
+	for i, g := range groups {
+		firsts[i] = g[0]
 	}
-	return e.Target.Sequence(ways)
+	return explain.CommandLines(firsts, e.Target)
 }
 
-// distinctWays returns, for each of some causes, the first with the same way out, and the lines of those first ones.
-func (e Explanation) distinctWays(causes []*explain.Cause) (first []int, lines [][]string) {
-	first = make([]int, len(causes))
-	ways, seen := make([][]suggest.Command, len(causes)), map[string]int{}
-	for i, cause := range causes {
-		key := cause.Advice
-		for _, c := range cause.Commands {
-			key += fmt.Sprint("\n", c, c.NeedsPreview)
-		}
-		if _, repeated := seen[key]; !repeated {
-			seen[key], ways[i] = i, cause.Commands
-		}
-		first[i] = seen[key]
+// verdictOf says what a group comes to: "state damage, in 3 resources".
+func verdictOf(g explain.Group) string {
+	text := verdictTexts[g[0].Verdict]
+	if len(g) > 1 {
+		text += ", in " + words.Count(len(g), "resource")
 	}
-	return first, e.Target.Sequence(ways)
+	return text
 }
 
-func holdsData(holds bool) string {
-	if holds {
+// sentence turns a cause's message, which starts with a plain English word, into a sentence.
+func sentence(message string) string { return strings.ToUpper(message[:1]) + message[1:] + "." }
+
+func inEachCase(message string) string { return "In each case, " + message + "." }
+
+func dataMark(holdsData bool) string {
+	if holdsData {
 		return " (holds data)"
 	}
 	return ""
 }
 
-func dataMark(cause *explain.Cause) string {
-	return holdsData((cause.Action == preview.Replace || cause.Action == preview.Delete) && explain.HoldsData(cause.URN))
-}
-
-// Explain writes a tree for each cause.
+// Explain writes each cause with a tree of what it affects, its reason and its way out.
 func (p *Printer) Explain(e Explanation) {
-	p.Linef(Bold, "%s: %s.", e.Source, e.tally())
-	shown := p.limit(len(e.Causes), 100)
-	first, commands := e.distinctWays(e.Causes[:shown])
+	groups := explain.GroupCauses(e.Causes)
+	p.Linef(Bold, "%s: %s.", e.Source, e.totals(groups))
+	shown := groups[:p.limit(len(groups), mostCauses)]
 	withCommands := 0
-	for i, cause := range e.Causes[:shown] {
+	for i, commands := range e.commandLines(shown) {
+		g := shown[i]
 		p.Blank()
-		p.Linef(verdictStyles[cause.Verdict], "%d. %s: %s", i+1, cause.Kind, verdictTexts[cause.Verdict])
-		action := string(cause.Action) + " "
-		if cause.Action == preview.Same {
-			action = ""
+		p.Linef(verdictStyles[g[0].Verdict], "%d. %s: %s", i+1, g[0].Kind, verdictOf(g))
+		p.causes(g)
+		p.Paragraph("  Way out: ", e.Target.Stack.Prose(g[0].Advice))
+		for _, command := range commands {
+			p.Line(Cyan, underLabel+command)
 		}
-		p.Line(Plain, "  "+action+string(cause.URN)+dataMark(cause))
-		p.tree(cause.Affected)
-		p.Paragraph("  Why:     ", cause.Message+".")
-		for _, change := range cause.Properties {
-			p.Linef(Plain, "           %s: %s => %s", change.Path, change.Old, change.New)
-		}
-		if first[i] < i {
-			p.Linef(Plain, "  Way out: as for %d.", first[i]+1)
-			continue
-		}
-		p.Paragraph("  Way out: ", e.Target.Stack.Prose(cause.Advice))
-		for _, command := range commands[i] {
-			p.Line(Cyan, "           "+command)
-		}
-		if commands[i] != nil {
+		if commands != nil {
 			withCommands++
 		}
 	}
@@ -115,75 +102,73 @@ func (p *Printer) Explain(e Explanation) {
 		p.Blank()
 		p.Line(Plain, "Run the commands in this order: each works on the result of the one before.")
 	}
-	if shown < len(e.Causes) {
+	if len(shown) < len(groups) {
 		p.Blank()
-		p.Linef(Plain, "And %s; --verbose lists them.", words.Count(len(e.Causes)-shown, "more cause"))
+		p.Linef(Plain, "And %s; --verbose lists them.", words.Count(len(groups)-len(shown), "more cause"))
 	}
 	if !e.HasState {
 		p.Blank()
-		p.Line(Plain, "A preview does not show deletions left from earlier updates. To include them, pass the state with --state.")
+		p.Line(Plain, "A preview does not show deletions left from earlier updates. "+
+			"To include them, pass the state with --state.")
 	}
 }
 
-// deepestIndent stops a long chain from taking quadratic space.
-const deepestIndent = 12
+// underLabel is the indent of the text after a label such as "  Way out: ".
+const underLabel = "           "
 
-func branch(depth int) string { return strings.Repeat("   ", min(depth, deepestIndent)-1) + "└─ " }
-
-func (p *Printer) tree(affected []explain.Affected) {
-	const most = 40
-	shown, hidden := 0, 0
-	for _, a := range affected {
-		// Past the limit there is still room for what holds data.
-		if shown >= p.limit(len(affected), most) && (!a.HoldsData || shown >= 2*most) {
-			hidden++
-			continue
+// causes writes the resources of a group, and the reason once if it is the same for all.
+func (p *Printer) causes(g explain.Group) {
+	common := g.CommonMessage()
+	shown := p.limit(len(g), mostInTree)
+	for _, cause := range g[:shown] {
+		p.Line(Plain, "  "+actionOn(cause)+dataMark(cause.DestroysOwnData()))
+		switch {
+		case common == "":
+			p.affected(cause.Affected)
+			p.Paragraph("  Why:     ", sentence(cause.Message))
+			p.propertyChanges(underLabel, cause.Properties)
+		case len(cause.Affected) > 0:
+			p.propertyChanges("  │   ", cause.Properties)
+			p.affected(cause.Affected)
+		default:
+			p.propertyChanges("      ", cause.Properties)
 		}
-		shown++
-		p.Linef(Plain, "  %s%s %s%s", branch(a.Depth), a.Action, a.URN, holdsData(a.HoldsData))
 	}
-	if hidden > 0 {
-		p.Linef(Plain, "  and %d more; --verbose lists them.", hidden)
+	p.more("  ", len(g)-shown)
+	if common != "" {
+		p.Paragraph("  Why:     ", inEachCase(common))
 	}
 }
 
-type jsonCause struct {
-	Kind       string          `json:"kind"`
-	URN        snapshot.URN    `json:"urn"`
-	Affected   []snapshot.URN  `json:"affected"`
-	Verdict    explain.Verdict `json:"verdict"`
-	HoldsData  bool            `json:"holdsData"`
-	Message    string          `json:"message"`
-	Properties []jsonProperty  `json:"properties"`
-	Alias      snapshot.URN    `json:"alias,omitempty"`
-	Advice     string          `json:"advice"`
-	Commands   []string        `json:"commands"`
-}
-
-type jsonProperty struct {
-	Path string `json:"path"`
-	Old  string `json:"old"`
-	New  string `json:"new"`
-}
-
-// ExplainJSON writes the causes for programs.
-func ExplainJSON(out io.Writer, e Explanation) error {
-	causes, commands := make([]jsonCause, len(e.Causes)), e.commands()
-	for i, c := range e.Causes {
-		causes[i] = jsonCause{
-			Kind: c.Kind, URN: c.URN, Affected: []snapshot.URN{}, Verdict: c.Verdict, HoldsData: c.HoldsData, Message: c.Message,
-			Properties: []jsonProperty{}, Alias: c.Alias, Advice: e.Target.Stack.Prose(c.Advice), Commands: orEmpty(commands[i]),
-		}
-		for _, affected := range c.Affected {
-			causes[i].Affected = append(causes[i].Affected, affected.URN)
-		}
-		for _, change := range c.Properties {
-			causes[i].Properties = append(causes[i].Properties, jsonProperty(change))
-		}
+func actionOn(cause *explain.Cause) string {
+	if cause.Action == preview.Same {
+		return string(cause.URN)
 	}
-	return writeJSON(out, struct {
-		SchemaVersion int         `json:"schemaVersion"`
-		Source        string      `json:"source"`
-		Causes        []jsonCause `json:"causes"`
-	}{schemaVersion, e.Source, causes})
+	return string(cause.Action) + " " + string(cause.URN)
+}
+
+func (p *Printer) propertyChanges(indent string, changes []explain.PropertyChange) {
+	for _, change := range changes {
+		p.Linef(Plain, "%s%s: %s => %s", indent, change.Path, change.Old, change.New)
+	}
+}
+
+// affected writes the tree below a cause. Past the limit, it still lists resources that hold data.
+func (p *Printer) affected(all []explain.Affected) {
+	shown := p.limit(len(all), mostInTree)
+	depths := make([]int, shown)
+	for i := range depths {
+		depths[i] = all[i].Depth
+	}
+	for i, branch := range branches(depths) {
+		p.Linef(Plain, "  %s%s %s%s", branch, all[i].Action, all[i].URN, dataMark(all[i].HoldsData))
+	}
+	p.more("  ", len(all)-shown)
+	data := slices.DeleteFunc(slices.Clone(all[shown:]), func(a explain.Affected) bool { return !a.HoldsData })
+	if len(data) > 0 {
+		p.Line(Plain, "  They include:")
+	}
+	for _, a := range data[:min(len(data), mostInTree)] {
+		p.Linef(Plain, "    %s %s%s", a.Action, a.URN, dataMark(true))
+	}
 }

@@ -23,7 +23,8 @@ func groupByCause(findings []doctor.Finding) []group {
 	for _, f := range findings {
 		k := key{f.Check, f.Cause, f.Effect, f.Advice, f.Severity}
 		if _, seen := index[k]; !seen {
-			index[k], groups = len(groups), append(groups, nil)
+			index[k] = len(groups)
+			groups = append(groups, nil)
 		}
 		groups[index[k]] = append(groups[index[k]], f)
 	}
@@ -47,8 +48,13 @@ func (p *Printer) Findings(findings []doctor.Finding, target suggest.Target) {
 	}
 }
 
-const mostInGroup, mostWithChoices = 20, 3
+// What the text shows of a list at most, unless it is verbose.
+const (
+	mostInGroup     = 20
+	mostWithChoices = 3 // findings of a group that have their own options shown
+)
 
+// group writes the findings of one cause. What they have in common is written once, after the list.
 func (p *Printer) group(g group, target suggest.Target) {
 	first := g[0]
 	heading := fmt.Sprintf("%s %s: %s", first.Severity, first.Check, first.Cause)
@@ -56,28 +62,19 @@ func (p *Printer) group(g group, target suggest.Target) {
 		heading += fmt.Sprintf(" (%d times)", len(g))
 	}
 	p.Line(severityStyles[first.Severity], heading)
-	sameMessage := len(g) > 1 && !slices.ContainsFunc(g, func(f doctor.Finding) bool { return f.Message != first.Message })
-	sameChoices := !slices.ContainsFunc(g, func(f doctor.Finding) bool {
-		return !slices.EqualFunc(f.Choices, first.Choices, func(a, b doctor.Choice) bool { return slices.Equal(a.Args, b.Args) })
-	})
+	sharesMessage, sharesChoices := g.sharesMessage(), g.sharesChoices()
 	shown := p.limit(len(g), mostInGroup)
 	for i, f := range g[:shown] {
-		if f.URN == "" {
-			p.Linef(Plain, "  line %d", f.Line)
-		} else {
-			p.Linef(Plain, "  %s (line %d)", f.URN, f.Line)
-		}
-		if !sameMessage {
+		p.Line(Plain, "  "+placeOf(f))
+		if !sharesMessage {
 			p.Line(Plain, "      "+f.Message)
 		}
-		if !sameChoices && i < p.limit(len(g), mostWithChoices) {
+		if !sharesChoices && i < p.limit(len(g), mostWithChoices) {
 			p.choices("      ", f.Choices, target)
 		}
 	}
-	if shown < len(g) {
-		p.Linef(Plain, "  and %d more; --verbose lists them.", len(g)-shown)
-	}
-	if sameMessage {
+	p.more("  ", len(g)-shown)
+	if sharesMessage {
 		p.Line(Plain, "  In each: "+first.Message)
 	}
 	p.Paragraph("  Effect:  ", first.Effect)
@@ -87,10 +84,27 @@ func (p *Printer) group(g group, target suggest.Target) {
 	if slices.ContainsFunc(g, fleet.NeedsDecision) {
 		p.Paragraph("  To do:   ", target.Stack.Prose(first.Advice))
 	}
-	if sameChoices {
+	if sharesChoices {
 		p.choices("  ", first.Choices, target)
 	}
 	p.Steps("  ", g, target)
+}
+
+func (g group) sharesMessage() bool {
+	return len(g) > 1 && !slices.ContainsFunc(g, func(f doctor.Finding) bool { return f.Message != g[0].Message })
+}
+
+func (g group) sharesChoices() bool {
+	sameCommand := func(a, b doctor.Choice) bool { return slices.Equal(a.Args, b.Args) }
+	differs := func(f doctor.Finding) bool { return !slices.EqualFunc(f.Choices, g[0].Choices, sameCommand) }
+	return !slices.ContainsFunc(g, differs)
+}
+
+func placeOf(f doctor.Finding) string {
+	if f.URN == "" {
+		return fmt.Sprintf("line %d", f.Line)
+	}
+	return fmt.Sprintf("%s (line %d)", f.URN, f.Line)
 }
 
 // Steps writes the commands that settle some findings. None is ever left out: the last may rely on all the others.
@@ -103,6 +117,7 @@ func (p *Printer) Steps(indent string, findings []doctor.Finding, target suggest
 	}
 }
 
+// describeRepairs lists the first few different fixes of a group.
 func describeRepairs(g group) string {
 	var repairs []string
 	seen := map[string]bool{}
@@ -115,12 +130,13 @@ func describeRepairs(g group) string {
 			text = f.Fix.Description + " (safe)"
 		}
 		if !seen[text] {
-			seen[text], repairs = true, append(repairs, text)
+			seen[text] = true
+			repairs = append(repairs, text)
 		}
 	}
 	const most = 3
 	if len(repairs) > most {
-		repairs = append(repairs[:most], "and the like")
+		repairs = append(repairs[:most], "and others")
 	}
 	return strings.Join(repairs, "; ")
 }
@@ -129,26 +145,5 @@ func (p *Printer) choices(indent string, choices []doctor.Choice, target suggest
 	for _, choice := range choices {
 		p.Line(Plain, indent+"Option:  "+choice.Purpose)
 		p.Line(Cyan, indent+"         "+target.Line(suggest.Doctor(choice.Args...)))
-	}
-}
-
-// Checks lists the checks.
-func (p *Printer) Checks(checks []doctor.Check) {
-	rows := [][]string{{"CHECK", "UP TO", "FINDS"}}
-	for _, check := range checks {
-		rows = append(rows, []string{check.ID, check.Severity.String(), check.Summary})
-	}
-	p.table(rows)
-	p.Blank()
-	p.Line(Plain, "To read about one: "+suggest.Doctor("checks", checks[0].ID).String())
-}
-
-// Check explains one check.
-func (p *Printer) Check(check doctor.Check) {
-	p.Linef(Bold, "%s (%s): %s", check.ID, check.Severity, check.Summary)
-	for _, part := range [][2]string{{"What it means", check.Meaning}, {"What Pulumi will do", check.Effect}, {"What to do", check.Advice}} {
-		p.Blank()
-		p.Line(Bold, part[0])
-		p.Paragraph("  ", part[1])
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"strings"
 	"time"
 
 	"github.com/stack-doctor/stack-doctor/internal/fleet"
@@ -28,38 +27,7 @@ func (p *Printer) History(source string, h *fleet.History) {
 	p.Linef(Bold, "%s: stack %s, %s", source, h.Stack, words.Count(len(h.Updates)-1, "update"))
 	p.Blank()
 	for _, u := range h.Updates {
-		if u.Err != nil {
-			p.Linef(Red, "%s: cannot be read: %v", u.Path, u.Err)
-			continue
-		}
-		line := fmt.Sprintf("%s: %s, %s", describeUpdate(u), words.Count(u.Resources, "resource"), words.Count(u.Errors, "error"))
-		if u.Resolved > 0 {
-			line += fmt.Sprintf(", %d resolved", u.Resolved)
-		}
-		p.Line(Bold, line)
-		if u.Kind == "current" && u.Before != "" && len(u.Introduced)+len(u.Dropped) > 0 {
-			p.Line(Plain, "    since the last update, by an import, a state command or an update that was cut short:")
-		}
-		var lines []string
-		for _, f := range u.Introduced {
-			lines = append(lines, strings.TrimSuffix(fmt.Sprintf("brought in %s %s: %s", f.Severity, f.Check, f.URN), ": "))
-		}
-		for _, urn := range u.Dropped {
-			lines = append(lines, "dropped "+urn)
-		}
-		shown := p.limit(len(lines), mostInGroup)
-		for _, line := range lines[:shown] {
-			p.Line(Yellow, "    "+line)
-		}
-		if shown < len(lines) {
-			p.Linef(Plain, "    and %d more; --verbose lists them.", len(lines)-shown)
-		}
-		if commands := h.RestoreCommands(u); commands != nil {
-			p.Line(Plain, "    If that was not meant, and the objects still exist, take the entries from the checkpoint before:")
-			for _, command := range commands {
-				p.Line(Cyan, "      "+command)
-			}
-		}
+		p.update(h, u)
 	}
 	p.Blank()
 	if h.Healthy == nil {
@@ -72,6 +40,51 @@ func (p *Printer) History(source string, h *fleet.History) {
 		p.Line(Plain, "A repair keeps what later updates did, so try that before a restore:")
 		p.Line(Cyan, "  "+repair)
 	}
+}
+
+func (p *Printer) update(h *fleet.History, u *fleet.Update) {
+	if u.Err != nil {
+		p.Linef(Red, "%s: cannot be read: %v", u.Path, u.Err)
+		return
+	}
+	counts := words.Count(u.Resources, "resource") + ", " + words.Count(u.Errors, "error")
+	if u.Resolved > 0 {
+		counts += ", " + words.Count(u.Resolved, "earlier finding") + " resolved"
+	}
+	p.Line(Bold, describeUpdate(u)+": "+counts)
+	harms := describeHarms(u)
+	if u.Kind == "current" && u.Before != "" && len(harms) > 0 {
+		p.Line(Plain, "    An import, a state command or an interrupted update has done this since the last update:")
+	}
+	shown := p.limit(len(harms), mostInGroup)
+	for _, harm := range harms[:shown] {
+		p.Line(Yellow, "    "+harm)
+	}
+	p.more("    ", len(harms)-shown)
+	commands := h.RestoreCommands(u)
+	if commands != nil {
+		p.Line(Plain, "    If that was not meant, and the objects still exist, "+
+			"take the entries from the checkpoint before:")
+	}
+	for _, command := range commands {
+		p.Line(Cyan, "      "+command)
+	}
+}
+
+// describeHarms returns a line for each finding that an update brought in, and each resource that it dropped.
+func describeHarms(u *fleet.Update) []string {
+	var lines []string
+	for _, f := range u.Introduced {
+		line := fmt.Sprintf("brought in %s %s", f.Severity, f.Check)
+		if f.URN != "" {
+			line += ": " + f.URN
+		}
+		lines = append(lines, line)
+	}
+	for _, urn := range u.Dropped {
+		lines = append(lines, "dropped "+urn)
+	}
+	return lines
 }
 
 // HistoryJSON writes the history for programs.
@@ -95,10 +108,19 @@ func HistoryJSON(out io.Writer, h *fleet.History) error {
 		Updates       []jsonUpdate `json:"updates"`
 		LastHealthy   string       `json:"lastHealthy"`
 	}{SchemaVersion: schemaVersion, Stack: h.Stack}
+	target := suggest.Target{Stack: suggest.Stack{Name: h.Stack}}
 	for _, u := range h.Updates {
 		update := jsonUpdate{
-			Checkpoint: u.Path, Kind: u.Kind, Result: u.Result, Time: u.Time, CLIVersion: u.Version, Resources: u.Resources, Errors: u.Errors,
-			Introduced: jsonFindings(u.Introduced, suggest.Target{Stack: suggest.Stack{Name: h.Stack}}), Dropped: orEmpty(u.Dropped), Commands: orEmpty(h.RestoreCommands(u)),
+			Checkpoint: u.Path,
+			Kind:       u.Kind,
+			Result:     u.Result,
+			Time:       u.Time,
+			CLIVersion: u.Version,
+			Resources:  u.Resources,
+			Errors:     u.Errors,
+			Introduced: jsonFindings(u.Introduced, target),
+			Dropped:    orEmpty(u.Dropped),
+			Commands:   orEmpty(h.RestoreCommands(u)),
 		}
 		if u.Err != nil {
 			update.Error = u.Err.Error()

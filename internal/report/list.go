@@ -17,6 +17,10 @@ type List struct {
 	Resources []*snapshot.Resource
 }
 
+func (list List) heading() string {
+	return Heading(list.Source, list.State.Stack, list.State.Project, len(list.State.Resources))
+}
+
 // flagsOf returns the names of the entry's boolean fields that are set.
 func flagsOf(r *snapshot.Resource) []string {
 	flags := []string{}
@@ -36,7 +40,7 @@ func flagsOf(r *snapshot.Resource) []string {
 
 // ListTable writes a row for each resource.
 func (p *Printer) ListTable(list List) {
-	p.Line(Bold, Heading(list.Source, list.State.Stack, list.State.Project, len(list.State.Resources)))
+	p.Line(Bold, list.heading())
 	masker := mask.New(list.State)
 	rows := [][]string{{"TYPE", "NAME", "ID", "FLAGS"}}
 	for _, r := range list.Resources {
@@ -54,46 +58,55 @@ func (p *Printer) ListURNs(list List) {
 
 // ListTree writes each resource under its parent, where that is in the selection too.
 func (p *Printer) ListTree(list List) {
-	p.Line(Bold, Heading(list.Source, list.State.Stack, list.State.Project, len(list.State.Resources)))
+	p.Line(Bold, list.heading())
+	resources, depths := list.treeOrder()
+	for i, branch := range branches(depths) {
+		r := resources[i]
+		details := append([]string{r.Type}, flagsOf(r)...)
+		p.Line(Plain, branch+r.Parts.Name+" ("+strings.Join(details, ", ")+")")
+	}
+}
+
+// treeOrder returns the resources depth first, each once, and the depth of each.
+func (list List) treeOrder() (resources []*snapshot.Resource, depths []int) {
+	children := map[snapshot.URN][]*snapshot.Resource{}
+	selected := map[snapshot.URN]bool{}
+	for _, r := range list.Resources {
+		children[r.Parent] = append(children[r.Parent], r)
+		selected[r.URN] = true
+	}
 	type node struct {
 		resource *snapshot.Resource
 		depth    int
 	}
-	children := map[snapshot.URN][]*snapshot.Resource{}
-	selected := map[snapshot.URN]bool{}
-	for _, r := range list.Resources {
-		children[r.Parent], selected[r.URN] = append(children[r.Parent], r), true
+	roots := slices.DeleteFunc(slices.Clone(list.Resources), func(r *snapshot.Resource) bool {
+		return selected[r.Parent]
+	})
+	// No root leads to a cycle of parents, so after the roots every resource gets a turn as one.
+	var stack []node
+	for _, r := range slices.Backward(slices.Concat(roots, list.Resources)) {
+		stack = append(stack, node{r, 0})
 	}
-	written := map[*snapshot.Resource]bool{}
-	write := func(top *snapshot.Resource) {
-		for stack := []node{{top, 0}}; len(stack) > 0; {
-			next := stack[len(stack)-1]
-			r := next.resource
-			if stack = stack[:len(stack)-1]; written[r] {
-				continue
-			}
-			written[r] = true
-			line := r.Parts.Name + " (" + strings.Join(append([]string{r.Type}, flagsOf(r)...), ", ") + ")"
-			if next.depth > 0 {
-				line = branch(next.depth) + line
-			}
-			p.Line(Plain, line)
-			if r.URN != "" && (!r.Delete || list.State.Live(r.URN) == nil) {
-				for _, child := range slices.Backward(children[r.URN]) {
-					stack = append(stack, node{child, next.depth + 1})
-				}
-				delete(children, r.URN)
-			}
+	visited := map[*snapshot.Resource]bool{}
+	for len(stack) > 0 {
+		r, depth := stack[len(stack)-1].resource, stack[len(stack)-1].depth
+		stack = stack[:len(stack)-1]
+		if visited[r] {
+			continue
 		}
-	}
-	for _, r := range list.Resources {
-		if !selected[r.Parent] {
-			write(r)
+		visited[r] = true
+		resources = append(resources, r)
+		depths = append(depths, depth)
+		// Of the entries with one URN, the live one has the children.
+		if hasLiveTwin := r.Delete && list.State.Live(r.URN) != nil; r.URN == "" || hasLiveTwin {
+			continue
 		}
+		for _, child := range slices.Backward(children[r.URN]) {
+			stack = append(stack, node{child, depth + 1})
+		}
+		delete(children, r.URN)
 	}
-	for _, r := range list.Resources { // those in a loop of parents
-		write(r)
-	}
+	return resources, depths
 }
 
 // ListJSON writes the selection for programs. It has no inputs or outputs, so no secrets.
@@ -112,7 +125,17 @@ func ListJSON(out io.Writer, list List) error {
 	masker := mask.New(list.State)
 	resources := make([]jsonResource, len(list.Resources))
 	for i, r := range list.Resources {
-		resources[i] = jsonResource{r.URN, r.Type, r.Parts.Name, masker.ID(r), r.Custom, r.Parent, r.Provider, flagsOf(r), list.State.Line(r.Entry.Offset)}
+		resources[i] = jsonResource{
+			URN:      r.URN,
+			Type:     r.Type,
+			Name:     r.Parts.Name,
+			ID:       masker.ID(r),
+			Custom:   r.Custom,
+			Parent:   r.Parent,
+			Provider: r.Provider,
+			Flags:    flagsOf(r),
+			Line:     list.State.Line(r.Entry.Offset),
+		}
 	}
 	return writeJSON(out, struct {
 		SchemaVersion int            `json:"schemaVersion"`

@@ -1,10 +1,12 @@
-// Package report writes results for people and for programs, one file a format or subject.
+// Package report writes results for people and for programs.
+//
+// It formats, and decides nothing: statuses, next steps and commands come from the packages that make the results.
+// What it does choose is how much of a long list to show. Text goes through a Printer; JSON, Markdown and SARIF are
+// written by functions. In every format, text that comes from a state is escaped, and its secrets are masked.
 package report
 
 import (
 	"bufio"
-	"bytes"
-	"encoding/json"
 	"fmt"
 	"io"
 	"strings"
@@ -24,9 +26,13 @@ const (
 	Green  Style = "32"
 	Yellow Style = "33"
 	Cyan   Style = "36"
+
+	boldRed    Style = "1;31"
+	boldYellow Style = "1;33"
+	boldCyan   Style = "1;36"
 )
 
-var severityStyles = map[doctor.Severity]Style{doctor.Error: "1;31", doctor.Warning: "1;33", doctor.Note: Cyan}
+var severityStyles = map[doctor.Severity]Style{doctor.Error: boldRed, doctor.Warning: boldYellow, doctor.Note: Cyan}
 
 // A Printer writes lines of text. Whatever they hold stays text: control characters are escaped.
 type Printer struct {
@@ -47,6 +53,7 @@ func NewPrinter(out io.Writer, colour bool) *Printer {
 // It is for what must be said after a stack has been changed.
 func (p *Printer) FallBackOn(spare io.Writer) { p.sink.spare = spare }
 
+// A sink is a writer that changes to its spare, if it has one, on the first error.
 type sink struct {
 	io.Writer
 	spare io.Writer
@@ -67,7 +74,8 @@ func (p *Printer) Flush() error { return p.out.Flush() }
 
 // Line writes one line.
 func (p *Printer) Line(style Style, text string) {
-	if text = words.Line(text); p.colour && style != Plain {
+	text = words.Line(text)
+	if p.colour && style != Plain {
 		text = "\x1b[" + string(style) + "m" + text + "\x1b[0m"
 	}
 	_, _ = p.out.WriteString(text + "\n") // Flush reports it
@@ -76,6 +84,17 @@ func (p *Printer) Line(style Style, text string) {
 // Linef writes one formatted line.
 func (p *Printer) Linef(style Style, format string, args ...any) {
 	p.Line(style, fmt.Sprintf(format, args...))
+}
+
+type styledLine struct {
+	style Style
+	text  string
+}
+
+func (p *Printer) lines(lines []styledLine) {
+	for _, line := range lines {
+		p.Line(line.style, line.text)
+	}
 }
 
 // Blank writes an empty line.
@@ -94,22 +113,29 @@ func (p *Printer) Paragraph(label, text string) {
 // Wrap breaks text into lines at spaces, other than those in `code`. The first starts with label.
 func Wrap(label, text string, width int) []string {
 	var lines []string
-	line, empty, pending := label, true, ""
+	line, hasText := label, false
+	piece := "" // a word, or several within backticks
 	for word := range strings.SplitSeq(text, " ") {
-		if pending += word; strings.Count(pending, "`")%2 == 1 {
-			pending += " "
+		piece += word
+		if inCode := strings.Count(piece, "`")%2 == 1; inCode {
+			piece += " "
 			continue
 		}
 		// A line that started with :: would have to be escaped for CI runners.
-		if !empty && len(line)+1+len(pending) > width && !strings.HasPrefix(pending, "::") {
-			lines, line, empty = append(lines, line), strings.Repeat(" ", len(label)), true
+		fits := len(line)+1+len(piece) <= width || strings.HasPrefix(piece, "::")
+		switch {
+		case !hasText:
+			line += piece
+		case fits:
+			line += " " + piece
+		default:
+			lines = append(lines, line)
+			line = strings.Repeat(" ", len(label)) + piece
 		}
-		if !empty {
-			line += " "
-		}
-		line, empty, pending = line+pending, false, ""
+		hasText = true
+		piece = ""
 	}
-	return append(lines, strings.TrimRight(line+" "+pending, " "))
+	return append(lines, strings.TrimRight(line+" "+piece, " "))
 }
 
 // limit returns how many of n items to show.
@@ -120,30 +146,14 @@ func (p *Printer) limit(n, most int) int {
 	return min(n, most)
 }
 
-// schemaVersion is that of every JSON report. Fields are only ever added.
-const schemaVersion = 1
-
-func writeJSON[T any](out io.Writer, document T) error {
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(document); err != nil {
-		return err
+// more ends a list of which some items are not shown.
+func (p *Printer) more(indent string, hidden int) {
+	if hidden > 0 {
+		p.Linef(Plain, "%sand %d more; --verbose lists them.", indent, hidden)
 	}
-	_, err := out.Write(words.InertJSON(text.Bytes()))
-	return err
 }
 
-// orEmpty keeps a list from being written as null.
-func orEmpty[T any](list []T) []T {
-	if list == nil {
-		return []T{}
-	}
-	return list
-}
-
-// table writes rows in columns.
+// table writes rows in columns. The first row is the heading.
 func (p *Printer) table(rows [][]string) {
 	// One very long cell must not pad every row.
 	const widestColumn = 80

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"io"
 
 	"github.com/stack-doctor/stack-doctor/doctor"
@@ -38,11 +39,14 @@ type jsonFix struct {
 func jsonFindings(findings []doctor.Finding, target suggest.Target) []jsonFinding {
 	out := make([]jsonFinding, len(findings))
 	for i, f := range findings {
-		out[i] = jsonFinding{Check: f.Check, Severity: f.Severity.String(), URN: f.URN, Path: f.Path, Line: f.Line, Message: f.Message}
-		if f.Fix != nil {
-			if out[i].Fix = (&jsonFix{f.Fix.Description, "review"}); f.Fix.Safe {
-				out[i].Fix.Safety = "safe"
-			}
+		out[i] = jsonFinding{
+			Check:    f.Check,
+			Severity: f.Severity.String(),
+			URN:      f.URN,
+			Path:     f.Path,
+			Line:     f.Line,
+			Message:  f.Message,
+			Fix:      jsonFixOf(f.Fix),
 		}
 		for _, choice := range f.Choices {
 			out[i].Commands = append(out[i].Commands, target.Line(suggest.Doctor(choice.Args...)))
@@ -52,23 +56,21 @@ func jsonFindings(findings []doctor.Finding, target suggest.Target) []jsonFindin
 	return out
 }
 
+func jsonFixOf(fix *doctor.Fix) *jsonFix {
+	switch {
+	case fix == nil:
+		return nil
+	case fix.Safe:
+		return &jsonFix{fix.Description, "safe"}
+	}
+	return &jsonFix{fix.Description, "review"}
+}
+
 // ScanJSON writes every finding singly, a line each. It streams, since a scan can have a great many.
 func ScanJSON(to io.Writer, scan Scan) error {
-	out := bufio.NewWriterSize(to, 64<<10)
-	var line bytes.Buffer
-	encoder := json.NewEncoder(&line)
-	encoder.SetEscapeHTML(false)
-	// write puts a value between two pieces of the frame, less the given end of its own.
-	write := func(before string, value any, trim, after string) {
-		line.Reset()
-		line.WriteString(before)
-		_ = encoder.Encode(value) // these types always encode
-		line.Truncate(line.Len() - len(trim+"\n"))
-		line.WriteString(after)
-		_, _ = out.Write(words.InertJSON(line.Bytes())) // Flush reports it
-	}
-	write(`{"schemaVersion":`, schemaVersion, "", `,"states":[`)
-	between := "\n  "
+	out := newJSONStream(to)
+	out.text(fmt.Sprintf(`{"schemaVersion":%d,"states":[`, schemaVersion))
+	separator := ""
 	for _, r := range scan.Results {
 		if r.Skipped {
 			continue
@@ -77,15 +79,46 @@ func ScanJSON(to io.Writer, scan Scan) error {
 		if r.Err != nil {
 			state.Error = r.Err.Error()
 		}
-		write(between, state, "}", `,"findings":[`)
-		between = "\n    "
-		for _, f := range jsonFindings(r.Findings, scan.Target(r)) {
-			write(between, f, "", "")
-			between = ",\n    "
+		out.text(separator + "\n  ")
+		out.write(bytes.TrimSuffix(encode(out, state), []byte("}"))) // the object stays open for the findings
+		out.text(`,"findings":[`)
+		for i, f := range jsonFindings(r.Findings, scan.Target(r)) {
+			if i > 0 {
+				out.text(",")
+			}
+			out.text("\n    ")
+			out.write(encode(out, f))
 		}
-		_, _ = out.WriteString("]}")
-		between = ",\n  "
+		out.text("]}")
+		separator = ","
 	}
-	write("\n],\"summary\":", fleet.Summarise(scan.Results...), "", "}\n")
-	return out.Flush()
+	out.text("\n],\"summary\":")
+	out.write(encode(out, fleet.Summarise(scan.Results...)))
+	out.text("}\n")
+	return out.writer.Flush()
+}
+
+// A jsonStream writes a document in pieces. Its writer's Flush reports any error.
+type jsonStream struct {
+	writer  *bufio.Writer
+	buffer  bytes.Buffer
+	encoder *json.Encoder // into buffer
+}
+
+func newJSONStream(to io.Writer) *jsonStream {
+	s := &jsonStream{writer: bufio.NewWriterSize(to, 64<<10)}
+	s.encoder = json.NewEncoder(&s.buffer)
+	s.encoder.SetEscapeHTML(false)
+	return s
+}
+
+func (s *jsonStream) text(text string) { _, _ = s.writer.WriteString(text) }
+
+func (s *jsonStream) write(encoded []byte) { _, _ = s.writer.Write(words.InertJSON(encoded)) }
+
+// encode returns a value as one line of JSON, which is valid until the next call.
+func encode[T jsonState | jsonFinding | fleet.Summary](s *jsonStream, value T) []byte {
+	s.buffer.Reset()
+	_ = s.encoder.Encode(value) // these types always encode
+	return bytes.TrimSuffix(s.buffer.Bytes(), []byte("\n"))
 }

@@ -16,7 +16,8 @@ func (p *Printer) Objects(verdicts []unmanaged.Verdict) {
 	}
 	rows := [][]string{{"STATUS", "NAMESPACE", "OBJECT", "REASON"}}
 	for _, v := range verdicts {
-		rows = append(rows, []string{string(v.Status), cmp.Or(v.Object.Metadata.Namespace, "-"), v.Object.Argument(), v.Reason})
+		namespace := cmp.Or(v.Object.Metadata.Namespace, "-")
+		rows = append(rows, []string{string(v.Status), namespace, v.Object.Argument(), v.Reason})
 	}
 	p.table(rows)
 }
@@ -42,7 +43,15 @@ func ObjectsJSON(out io.Writer, source string, verdicts []unmanaged.Verdict) err
 	}
 	objects := make([]jsonObject, len(verdicts))
 	for i, v := range verdicts {
-		objects[i] = jsonObject{v.Object.APIVersion, v.Object.Kind, v.Object.Metadata.Namespace, v.Object.Metadata.Name, v.Status, v.Reason, v.URN}
+		objects[i] = jsonObject{
+			APIVersion: v.Object.APIVersion,
+			Kind:       v.Object.Kind,
+			Namespace:  v.Object.Metadata.Namespace,
+			Name:       v.Object.Metadata.Name,
+			Status:     v.Status,
+			Reason:     v.Reason,
+			URN:        v.URN,
+		}
 	}
 	return writeJSON(out, struct {
 		SchemaVersion int          `json:"schemaVersion"`

@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
 	"io"
 	"net/url"
@@ -81,38 +82,77 @@ func sarifMessage(text string) sarifText {
 
 // ScanSARIF writes a scan for code scanning services.
 func ScanSARIF(out io.Writer, scan Scan, version string) error {
-	run := sarifRun{Invocations: []sarifInvocation{{Successful: true}}, Results: []sarifResult{}}
+	run := sarifRun{Invocations: []sarifInvocation{sarifOutcome(scan.Results)}, Results: []sarifResult{}}
 	run.Tool.Driver = sarifDriver{Name: "stack-doctor", Version: version}
 	ruleIndex := map[string]int{}
 	for i, check := range doctor.Checks() {
-		rule := sarifRule{ID: check.ID, Short: sarifText{check.Summary}, Full: sarifText{check.Meaning}, Help: sarifText{check.Effect + " " + check.Advice}}
-		rule.Defaults.Level = check.Severity.String()
-		ruleIndex[check.ID], run.Tool.Driver.Rules = i, append(run.Tool.Driver.Rules, rule)
+		ruleIndex[check.ID] = i
+		run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, sarifRuleOf(check))
 	}
-	occurrences := map[string]int{}
-	listIndex := regexp.MustCompile(`\[\d+\]`)
+	fingerprints := newFingerprinter()
 	for _, r := range scan.Results {
-		if invocation := &run.Invocations[0]; r.Err != nil && !r.Skipped {
-			invocation.Successful = false
-			invocation.Notifications = append(invocation.Notifications, sarifNotification{"error", sarifMessage(r.Name + ": " + r.Err.Error())})
-		}
 		uri := sarifURI(r)
 		for _, f := range r.Findings {
 			var location sarifLocation
-			location.Physical.Artifact.URI, location.Physical.Region.StartLine = uri, f.Line
-			// A fingerprint has nothing that moves: no file name, line or list index.
-			identity := strings.Join([]string{r.Project, r.StackName, f.Check, f.URN, listIndex.ReplaceAllString(f.Path, "[]")}, "\x00")
-			occurrences[identity]++
-			fingerprint := sha256.Sum256(fmt.Appendf(nil, "%s\x00%d", identity, occurrences[identity]))
+			location.Physical.Artifact.URI = uri
+			location.Physical.Region.StartLine = f.Line
+			message := f.Message
+			if f.URN != "" {
+				message = f.URN + ": " + message
+			}
 			run.Results = append(run.Results, sarifResult{
-				RuleID: f.Check, RuleIndex: ruleIndex[f.Check], Level: f.Severity.String(),
-				Message:      sarifMessage(strings.TrimPrefix(f.URN+": "+f.Message, ": ")),
+				RuleID:       f.Check,
+				RuleIndex:    ruleIndex[f.Check],
+				Level:        f.Severity.String(),
+				Message:      sarifMessage(message),
 				Locations:    []sarifLocation{location},
-				Fingerprints: map[string]string{"stackDoctor/v1": fmt.Sprintf("%x", fingerprint[:16])},
+				Fingerprints: map[string]string{"stackDoctor/v1": fingerprints.next(r, f)},
 			})
 		}
 	}
 	return writeJSON(out, sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}})
+}
+
+func sarifRuleOf(check doctor.Check) sarifRule {
+	rule := sarifRule{
+		ID:    check.ID,
+		Short: sarifText{check.Summary},
+		Full:  sarifText{check.Meaning},
+		Help:  sarifText{check.Effect + " " + check.Advice},
+	}
+	rule.Defaults.Level = check.Severity.String()
+	return rule
+}
+
+// sarifOutcome says whether every state could be read, and why not.
+func sarifOutcome(results []*fleet.Result) sarifInvocation {
+	var failures []sarifNotification
+	for _, r := range results {
+		if r.Status() == fleet.Unreadable {
+			failures = append(failures, sarifNotification{"error", sarifMessage(r.Name + ": " + r.Err.Error())})
+		}
+	}
+	return sarifInvocation{Successful: failures == nil, Notifications: failures}
+}
+
+// A fingerprinter gives findings the IDs by which a service recognises them in later scans.
+// An ID depends on nothing that moves: no file name, line or list index.
+// Findings that are otherwise equal are numbered.
+type fingerprinter struct {
+	listIndex   *regexp.Regexp
+	occurrences map[string]int
+}
+
+func newFingerprinter() fingerprinter {
+	return fingerprinter{regexp.MustCompile(`\[\d+\]`), map[string]int{}}
+}
+
+func (p fingerprinter) next(r *fleet.Result, f doctor.Finding) string {
+	path := p.listIndex.ReplaceAllString(f.Path, "[]")
+	identity := strings.Join([]string{r.Project, r.StackName, f.Check, f.URN, path}, "\x00")
+	p.occurrences[identity]++
+	sum := sha256.Sum256(fmt.Appendf(nil, "%s\x00%d", identity, p.occurrences[identity]))
+	return hex.EncodeToString(sum[:16])
 }
 
 // sarifURI is relative to the working directory where it can be, which is how services find the file in a repository.
@@ -125,7 +165,8 @@ func sarifURI(r *fleet.Result) string {
 	}
 	uri := url.URL{Path: filepath.ToSlash(filepath.Clean(path))}
 	if filepath.IsAbs(path) {
-		uri.Scheme, uri.Path = "file", "/"+strings.TrimPrefix(uri.Path, "/")
+		uri.Scheme = "file"
+		uri.Path = "/" + strings.TrimPrefix(uri.Path, "/")
 	}
 	return uri.String()
 }

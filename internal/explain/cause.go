@@ -1,0 +1,79 @@
+package explain
+
+import (
+	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/explain/preview"
+	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
+)
+
+// A Verdict says whether a cause would really replace or delete anything.
+type Verdict string
+
+// The verdicts.
+const (
+	Real      Verdict = "real"         // the program asks for it
+	Damage    Verdict = "state-damage" // a repair of the state avoids it
+	Uncertain Verdict = "uncertain"    // it depends on a value that only the update will know
+	NoVerdict Verdict = "unknown"
+)
+
+// A Cause is a root cause of replacements or deletions, in one resource. Its text holds no secret.
+type Cause struct {
+	// Kind is always given as a literal: the tests of advice read the kinds from the source.
+	Kind    string
+	URN     snapshot.URN
+	Action  preview.Action // on the resource itself
+	Verdict Verdict
+	// Message is a sentence without its first capital and its last full stop, like that of a finding.
+	Message    string
+	Properties []PropertyChange
+	// Advice, in whole sentences, and Commands are the way out.
+	Advice   string
+	Commands []suggest.Command
+	// Alias is the old URN of a renamed resource, for the program to name.
+	Alias snapshot.URN
+	// Affected are the other resources that are replaced or deleted because of it, depth first.
+	Affected  []Affected
+	HoldsData bool // it or any of those
+
+	generalMessage string          // Message without what is particular to the resource, if the two differ
+	origin         *preview.Step   // whose followers the cause affects; nil if it has no step
+	direct         []*preview.Step // the steps that a cause without an origin affects
+}
+
+// DestroysOwnData reports whether the cause's own resource holds data, and is replaced or deleted.
+func (c *Cause) DestroysOwnData() bool { return c.Action.Destructive() && holdsData(c.URN) }
+
+// A PropertyChange is a property with its old and new value, rendered and masked.
+type PropertyChange struct{ Path, Old, New string }
+
+// An Affected is a resource in the tree below a cause.
+type Affected struct {
+	URN       snapshot.URN
+	Action    preview.Action
+	Depth     int // 1 for a resource that the cause affects directly
+	HoldsData bool
+}
+
+// Count returns how many resources the causes replace and delete. Each counts once, whatever its number of causes.
+func Count(causes []*Cause) (replaced, deleted int) {
+	urns := map[preview.Action]map[snapshot.URN]bool{preview.Replace: {}, preview.Delete: {}}
+	for _, cause := range causes {
+		if cause.Action.Destructive() {
+			urns[cause.Action][cause.URN] = true
+		}
+		for _, affected := range cause.Affected {
+			urns[affected.Action][affected.URN] = true
+		}
+	}
+	return len(urns[preview.Replace]), len(urns[preview.Delete])
+}
+
+// CommandLines returns the commands of each cause for a target. They work in the order of the causes.
+func CommandLines(causes []*Cause, target suggest.Target) [][]string {
+	ways := make([][]suggest.Command, len(causes))
+	for i, cause := range causes {
+		ways[i] = cause.Commands
+	}
+	return target.Sequence(ways)
+}
