@@ -17,7 +17,8 @@ func checkArrangement(t *testing.T, seed int, odd string) {
 		pieces = append(pieces, []string{flag, statetest.Pick(random, values)})
 	}
 	for range random.IntN(4) {
-		pieces = append(pieces, []string{statetest.Pick(random, []string{"prod.json", "-", "help", "h", "edit", "false", "x" + odd})})
+		files := []string{"prod.json", "-", "help", "h", "edit", "false", "x" + odd}
+		pieces = append(pieces, []string{statetest.Pick(random, files)})
 	}
 	random.Shuffle(len(pieces), func(i, j int) { pieces[i], pieces[j] = pieces[j], pieces[i] })
 	args, want := []string{"edit", "set"}, commandLine{words: []string{"edit", "set"}}
@@ -51,7 +52,8 @@ func TestAValueThatLooksLikeAFlagIsAValue(t *testing.T) {
 	for _, value := range []string{"-h", "--help", "--", "--write"} {
 		write(t, "state.json", healthy)
 		write(t, "prod.json", healthy)
-		run(t, "edit", "set", "--name", "worker", "--path", "inputs.note", "--value", value, "prod.json", "--write").exits(0)
+		run(t, "edit", "set", "--name", "worker", "--path", "inputs.note", "--value", value, "prod.json", "--write").
+			exits(0)
 		same(t, "state.json", string(read(t, "state.json")), string(healthy))
 		same(t, "the note", resources(t, read(t, "prod.json"))[2].Inputs["note"], any(value))
 	}

@@ -76,8 +76,10 @@ func TestACauseOfItsOwnIsAlsoAmongTheAffectedAndDataComesFirst(t *testing.T) {
 	statetest.Depend(user, "spec", root)
 	statetest.Depend(store, "role", root)
 	same(t, "the causes", explained(t,
-		replaceStep(lone, changed(lone, object{"path": "/x"}), "path"), replaceStep(root, changed(root, object{"path": "/x"}), "path"),
-		replaceStep(user, changed(user, object{"spec": object{"role": "root-fffffff", "size": 2}}), "spec.role", "spec.size"),
+		replaceStep(lone, changed(lone, object{"path": "/x"}), "path"),
+		replaceStep(root, changed(root, object{"path": "/x"}), "path"),
+		replaceStep(user, changed(user, object{"spec": object{"role": "root-fffffff", "size": 2}}),
+			"spec.role", "spec.size"),
 		replaceStep(store, changed(store, object{"role": statetest.Unknown}), "role"),
 	), "property-changed root > store > user; property-changed lone; property-changed user")
 }
@@ -99,7 +101,8 @@ func TestALongChainOfCausesIsListedInBoundedSpace(t *testing.T) {
 	if listed := strings.Count(text, ">"); strings.Count(first, ">") != length-1 || listed > 60*length {
 		t.Errorf("the first cause has %d affected, and all have %d", strings.Count(first, ">"), listed)
 	}
-	if size := len(pipe(t, previewOf(steps...), "explain", "--format", "markdown").says("and 1990 more").stdout); size > 65536 {
+	comment := pipe(t, previewOf(steps...), "explain", "--format", "markdown").says("and 1990 more")
+	if size := len(comment.stdout); size > 65536 {
 		t.Errorf("the Markdown has %d bytes", size)
 	}
 }
@@ -108,13 +111,15 @@ func TestExplainsExitCodesAndPendingDeletes(t *testing.T) {
 	pipe(t, previewOf(), "explain").exits(0).says("nothing is replaced or deleted", "--state")
 	pending := filepath.Join(repository, "fixtures", "pending-delete", "state.json")
 	pipe(t, previewOf(), "explain", "--state", pending).exits(1).says("pending-delete: real", "a-1111111, a-2222222")
-	pipe(t, []byte(`{"diagnostics":[{"severity":"error","message":"boom"}]}`), "explain").refuses("the preview failed", "boom")
+	pipe(t, []byte(`{"diagnostics":[{"severity":"error","message":"boom"}]}`), "explain").
+		refuses("the preview failed", "boom")
 	pipe(t, []byte(`{"sequence":0,"preludeEvent":{}}`), "explain", "--state", pending).refuses("cut short")
 	const newOp = `{"steps":[{"op":"teleport","urn":"urn:pulumi:dev::shop::a:b:C::c"}],"changeSummary":{"%s":1}}`
 	pipe(t, fmt.Appendf(nil, newOp, "teleport"), "explain").exits(0)
 	pipe(t, fmt.Appendf(nil, newOp, "replace"), "explain").refuses("unknown op")
 	pipe(t, read(t, pending), "explain").refuses("this is a state")
-	run(t, "explain", filepath.Join(repository, "fixtures", "previews", "lost-names.preview.json"), "--state", pending, "--format", "json").exits(2)
+	lostNames := filepath.Join(repository, "fixtures", "previews", "lost-names.preview.json")
+	run(t, "explain", lostNames, "--state", pending, "--format", "json").exits(2)
 }
 
 func TestAPreviewIsEvidenceOnlyForAGeneratedNameOfTheSameObject(t *testing.T) {
@@ -130,7 +135,10 @@ func TestAPreviewIsEvidenceOnlyForAGeneratedNameOfTheSameObject(t *testing.T) {
 		return len(findings(t, export, "--preview", "preview.json"))
 	}
 	same(t, "another object", with(func(old, _ *statetest.Resource) { old.ID = "2" }), 0)
-	same(t, "a name that the program sets", with(func(_, planned *statetest.Resource) { statetest.Depend(planned, "queueName") }), 0)
-	same(t, "a generated name", with(func(old, _ *statetest.Resource) { old.Outputs = object{"queueName": "[secret]"} }), 1)
-	same(t, "the restored name", resources(t, edited(t, export, "fix", "--preview", "preview.json"))[2].Inputs["queueName"], any("prod_jobs_x7"))
+	setByProgram := func(_, planned *statetest.Resource) { statetest.Depend(planned, "queueName") }
+	same(t, "a name that the program sets", with(setByProgram), 0)
+	generated := func(old, _ *statetest.Resource) { old.Outputs = object{"queueName": "[secret]"} }
+	same(t, "a generated name", with(generated), 1)
+	restored := resources(t, edited(t, export, "fix", "--preview", "preview.json"))[2]
+	same(t, "the restored name", restored.Inputs["queueName"], any("prod_jobs_x7"))
 }

@@ -36,7 +36,8 @@ func TestFixtures(t *testing.T) {
 		})
 	}
 	for _, check := range doctor.Checks() {
-		if report := string(read(t, repository, "fixtures", check.ID, "report.txt")); !strings.Contains(report, " "+check.ID+": ") {
+		report := string(read(t, repository, "fixtures", check.ID, "report.txt"))
+		if !strings.Contains(report, " "+check.ID+": ") {
 			t.Errorf("the fixture of %s has no such finding", check.ID)
 		}
 	}
@@ -69,14 +70,16 @@ func TestTheAffectedStackIsRestoredAndItsDependentsAreLeftAlone(t *testing.T) {
 
 func TestTheDocsHaveEveryCheck(t *testing.T) {
 	text := "# Checks\n\n<!-- Generated from package doctor by: go test ./internal/cli -update -->\n\n" +
-		"An **error** means that Pulumi refuses the state, or that the next update does harm. A **warning** is a real risk, and a **note** is for information. " +
+		"An **error** means that Pulumi refuses the state, or that the next update does harm. " +
+		"A **warning** is a real risk, and a **note** is for information. " +
 		"`stack-doctor checks ID` prints any section of this page. [Repairs](repairs.md) says how the fixes work.\n\n" +
 		"| Check | Up to | Import refuses it | Finds |\n| --- | --- | --- | --- |\n"
 	sections := ""
 	for _, check := range doctor.Checks() {
 		run(t, "checks", check.ID).exits(0).says(check.Meaning, check.Effect, check.Advice)
 		summary := strings.ReplaceAll(check.Summary, "__defaults", "`__defaults`")
-		text += fmt.Sprintf("| [`%s`](#%[1]s) | %s | %s | %s |\n", check.ID, check.Severity, map[bool]string{true: "yes"}[check.Refused], summary)
+		refused := map[bool]string{true: "yes"}[check.Refused]
+		text += fmt.Sprintf("| [`%s`](#%[1]s) | %s | %s | %s |\n", check.ID, check.Severity, refused, summary)
 		sections += "\n## " + check.ID + "\n"
 		for _, part := range []string{check.Meaning, "**Effect:** " + check.Effect, "**To do:** " + check.Advice} {
 			sections += "\n" + strings.Join(report.Wrap("", part, 120), "\n") + "\n"
@@ -118,7 +121,8 @@ func TestTheSamplesOfBothFileFormatsOpen(t *testing.T) {
 	}
 	pipe(t, healthy, "scan", "--config", sample("configuration.md")).exits(0).says("ignore-unused")
 	pipe(t, healthy, "migrate", sample("surgery.md")).exits(0).says("Step 3")
-	pipe(t, healthy, "migrate", filepath.Join(repository, "examples", "helm-release-to-chart.yaml")).exits(0).says("Step 1")
+	example := filepath.Join(repository, "examples", "helm-release-to-chart.yaml")
+	pipe(t, healthy, "migrate", example).exits(0).says("Step 1")
 }
 
 func TestEveryCommandHasAnExampleAndItsExitCodes(t *testing.T) {

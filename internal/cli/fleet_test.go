@@ -14,7 +14,13 @@ import (
 func TestABackendIsScannedByItsCurrentStates(t *testing.T) {
 	t.Chdir(t.TempDir())
 	healthy, damaged := shop()
-	for _, old := range []string{"stacks/shop/a.json", "stacks/shop/a.json.bak", "stacks/shop/a.json.17", "history/shop/a/a-1.checkpoint.json", "backups/shop/a/a.1.json"} {
+	for _, old := range []string{
+		"stacks/shop/a.json",
+		"stacks/shop/a.json.bak",
+		"stacks/shop/a.json.17",
+		"history/shop/a/a-1.checkpoint.json",
+		"backups/shop/a/a.1.json",
+	} {
 		write(t, "bucket/"+old, statetest.Checkpoint("dev", damaged))
 	}
 	if err := os.Chtimes("bucket/stacks/shop/a.json", time.Time{}, time.Now().Add(-time.Hour)); err != nil {
@@ -24,7 +30,8 @@ func TestABackendIsScannedByItsCurrentStates(t *testing.T) {
 	write(t, "bucket/stacks/shop/a.json.attrs", "{}")
 	write(t, "bucket/stacks/legacy.json", `{"version":3,"checkpoint":{"stack":"legacy"}}`)
 	write(t, "bucket/locks/legacy/1.json", statetest.Encode(object{"timestamp": time.Now()}))
-	run(t, "scan", "bucket").exits(0).says("2 states, 4 resources: 0 errors, 0 warnings", "legacy 0 0 0 0 healthy", "a.json.gz")
+	run(t, "scan", "bucket").exits(0).
+		says("2 states, 4 resources: 0 errors, 0 warnings", "legacy 0 0 0 0 healthy", "a.json.gz")
 
 	write(t, "bucket/stacks/shop/b.json", "{")
 	write(t, "bucket/stacks/shop/c.json", statetest.Checkpoint("dev", damaged))
@@ -33,7 +40,8 @@ func TestABackendIsScannedByItsCurrentStates(t *testing.T) {
 	for _, state := range report.States {
 		got = append(got, fmt.Sprint(filepath.Base(state.Source), " ", len(state.Findings), " ", state.Error != ""))
 	}
-	same(t, "the states", strings.Join(got, ", "), "legacy.json 0 false, a.json.gz 0 false, b.json 0 true, c.json 1 false")
+	same(t, "the states", strings.Join(got, ", "),
+		"legacy.json 0 false, a.json.gz 0 false, b.json 0 true, c.json 1 false")
 	same(t, "unreadable", report.Summary["unreadable"], 1)
 }
 
@@ -63,9 +71,18 @@ func TestTwoStacksThatOwnOneObject(t *testing.T) {
 		first, then object
 		warnings    int
 	}{
-		"one queue":       {"aws:sqs/queue:Queue", arn("arn:aws:sqs:eu-west-1:111111111111:q"), arn("arn:aws:sqs:eu-west-1:111111111111:q"), 2},
-		"two regions":     {"aws:sqs/queue:Queue", arn("arn:aws:sqs:eu-west-1:111111111111:q"), arn("arn:aws:sqs:us-east-1:111111111111:q"), 0},
-		"two accounts":    {statetest.Role, arn("arn:aws:iam::111111111111:role/q"), arn("arn:aws:iam::222222222222:role/q"), 0},
+		"one queue": {
+			"aws:sqs/queue:Queue",
+			arn("arn:aws:sqs:eu-west-1:111111111111:q"), arn("arn:aws:sqs:eu-west-1:111111111111:q"), 2,
+		},
+		"two regions": {
+			"aws:sqs/queue:Queue",
+			arn("arn:aws:sqs:eu-west-1:111111111111:q"), arn("arn:aws:sqs:us-east-1:111111111111:q"), 0,
+		},
+		"two accounts": {
+			statetest.Role,
+			arn("arn:aws:iam::111111111111:role/q"), arn("arn:aws:iam::222222222222:role/q"), 0,
+		},
 		"no known place":  {"aws:iam/rolePolicy:RolePolicy", nil, nil, 0},
 		"one cluster":     {"kubernetes:core/v1:Namespace", uid("1"), uid("1"), 2},
 		"two clusters":    {"kubernetes:core/v1:Namespace", uid("1"), uid("2"), 0},
@@ -77,8 +94,10 @@ func TestTwoStacksThatOwnOneObject(t *testing.T) {
 			s.Custom(c.typ, "q", "q", object{"metadata": object{"name": "q"}}, outputs)
 			write(t, stack+".json", s.Export())
 		}
-		same(t, name, decode[scanReport](run(t, "scan", "a.json", "b.json", "--format", "json")).Summary["warnings"], c.warnings)
-		same(t, name+", one stack twice", decode[scanReport](run(t, "scan", "a.json", "a.json", "--format", "json")).Summary["warnings"], 0)
+		both := decode[scanReport](run(t, "scan", "a.json", "b.json", "--format", "json"))
+		same(t, name, both.Summary["warnings"], c.warnings)
+		twice := decode[scanReport](run(t, "scan", "a.json", "a.json", "--format", "json"))
+		same(t, name+", one stack twice", twice.Summary["warnings"], 0)
 	}
 }
 
@@ -97,14 +116,19 @@ autonamed: {"acme:index:Queue": handle}
 ignore:
   - {check: autoname-missing, urn: "*::leg*", reason: to be replaced}
   - {check: secret-null, reason: never}`)
-	run(t, "scan", "--verbose").exits(1).says("1 error, 0 warnings, 2 notes, 1 ignored", "inputs.handle", "line 7: the ignore of secret-null")
+	run(t, "scan", "--verbose").exits(1).
+		says("1 error, 0 warnings, 2 notes, 1 ignored", "inputs.handle", "line 7: the ignore of secret-null")
 	fixed := resources(t, []byte(run(t, "fix", "-o", "-").exits(0).says("1 fix ", "1 ignored").stdout))
 	same(t, "the ignored name", fixed[2].Inputs["name"], nil)
 	run(t, "fix", filepath.Join(repository, "fixtures", "secret-null", "state.json"), "-o", "-").refuses("secret-null")
 
 	for text, cause := range map[string]string{
-		"severity: {}": "`version: 1` is missing", "version: 1\nignores: []": `line 2: unknown key "ignores"`, "version: 1\nseverity:\n  nope: note": `line 3: unknown check "nope"`,
-		"version: 1\nseverity: {init-errors: off}": "error, warning or note", "version: 1\nignore:\n  - check: init-errors": "line 3: an ignore needs a check and a reason", "version: [": "invalid YAML",
+		"severity: {}":                                "`version: 1` is missing",
+		"version: 1\nignores: []":                     `line 2: unknown key "ignores"`,
+		"version: 1\nseverity:\n  nope: note":         `line 3: unknown check "nope"`,
+		"version: 1\nseverity: {init-errors: off}":    "error, warning or note",
+		"version: 1\nignore:\n  - check: init-errors": "line 3: an ignore needs a check and a reason",
+		"version: [": "invalid YAML",
 	} {
 		write(t, "other.yaml", text)
 		run(t, "scan", "--config", "other.yaml").refuses("other.yaml: ", cause)
@@ -119,7 +143,8 @@ func TestFingerprintsOutliveAChangeOfLayout(t *testing.T) {
 	}
 	export := read(t, repository, "fixtures", "dependency-missing", "state.json")
 	results := decode[sarif](pipe(t, export, "scan", "--format", "sarif")).Runs[0].Results
-	same(t, "minified", fmt.Sprint(decode[sarif](pipe(t, statetest.Layouts(export)["minified"], "scan", "--format", "sarif")).Runs[0].Results), fmt.Sprint(results))
+	minified := decode[sarif](pipe(t, statetest.Layouts(export)["minified"], "scan", "--format", "sarif"))
+	same(t, "minified", fmt.Sprint(minified.Runs[0].Results), fmt.Sprint(results))
 	distinct := map[string]bool{}
 	for _, result := range results {
 		distinct[result.PartialFingerprints["stackDoctor/v1"]] = true

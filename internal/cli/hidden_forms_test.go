@@ -39,7 +39,8 @@ func TestDiffAndExplainHideEveryFormOfASecret(t *testing.T) {
 
 	for _, command := range []string{
 		"diff old.json new.json", "diff old.json new.json --format json", "explain preview.json --state old.json",
-		"explain preview.json --state old.json --format json", "explain preview.json --state old.json --format markdown",
+		"explain preview.json --state old.json --format json",
+		"explain preview.json --state old.json --format markdown",
 	} {
 		output := run(t, strings.Fields(command)...).exits(1).says("env[0].value", "mode-1", "mode-2").output()
 		if strings.Contains(output, "MARKER") || strings.Contains(output, "TUFSS0VS") {

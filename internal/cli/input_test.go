@@ -37,8 +37,11 @@ func gzipped(t *testing.T, data []byte) []byte {
 func encodings(t *testing.T, export []byte) map[string][]byte {
 	checkpoint := statetest.Checkpoint("organization/shop/dev", export)
 	return map[string][]byte{
-		"bom": slices.Concat([]byte("\uFEFF"), export), "utf-16le": inUTF16(export, binary.LittleEndian), "utf-16be": inUTF16(export, binary.BigEndian),
-		"warnings":   slices.Concat([]byte("warning: {braces} above\n[WARN] more\n"), export, []byte("warning: a new version {3.278} is out\n")),
+		"bom":      slices.Concat([]byte("\uFEFF"), export),
+		"utf-16le": inUTF16(export, binary.LittleEndian),
+		"utf-16be": inUTF16(export, binary.BigEndian),
+		"warnings": slices.Concat([]byte("warning: {braces} above\n[WARN] more\n"), export,
+			[]byte("warning: a new version {3.278} is out\n")),
 		"checkpoint": checkpoint, "gzip": gzipped(t, checkpoint), "zstd": zstd.EncodeTo(nil, checkpoint),
 	}
 }
@@ -63,11 +66,17 @@ func TestEveryEncodingGivesTheSameFindingsAndAPlainExport(t *testing.T) {
 			same(t, "its repair", string(edited(t, old, "fix")), string(healthy))
 		}
 	}
-	bare := `{"stack":"dev","latest":{"resources":[{"urn":"urn:pulumi:dev::shop::a:b:C::c","type":"a:b:C","provider":7}]}}`
-	same(t, "a format 1 checkpoint", string(edited(t, []byte(bare), "fix")), strings.Replace(bare, `"stack":"dev","latest"`, `"version":1,"deployment"`, 1)+"\n")
+	bare := `{"stack":"dev","latest":{` +
+		`"resources":[{"urn":"urn:pulumi:dev::shop::a:b:C::c","type":"a:b:C","provider":7}]}}`
+	converted := strings.Replace(bare, `"stack":"dev","latest"`, `"version":1,"deployment"`, 1) + "\n"
+	same(t, "a format 1 checkpoint", string(edited(t, []byte(bare), "fix")), converted)
 
 	preview := read(t, repository, "fixtures", "previews", "lost-names.preview.json")
-	for _, data := range [][]byte{inUTF16(preview, binary.LittleEndian), gzipped(t, preview), slices.Concat([]byte("warning: x\n"), preview)} {
+	for _, data := range [][]byte{
+		inUTF16(preview, binary.LittleEndian),
+		gzipped(t, preview),
+		slices.Concat([]byte("warning: x\n"), preview),
+	} {
 		pipe(t, data, "explain").exits(1).says("3 to replace")
 	}
 }
@@ -105,7 +114,11 @@ func TestBadInputIsRefusedWithItsCause(t *testing.T) {
 }
 
 func TestNoOutputWouldEmptyAStack(t *testing.T) {
-	for _, empty := range []string{`{"version":3,"deployment":null}`, `{"version":3,"deployment":{"resources":[]}}`, `{"version":3,"checkpoint":{"stack":"dev"}}`} {
+	for _, empty := range []string{
+		`{"version":3,"deployment":null}`,
+		`{"version":3,"deployment":{"resources":[]}}`,
+		`{"version":3,"checkpoint":{"stack":"dev"}}`,
+	} {
 		pipe(t, []byte(empty), "scan").exits(0).says("no resources")
 		pipe(t, []byte(empty), "fix", "-o", "-").refuses("empties a stack")
 	}
@@ -148,11 +161,27 @@ func TestUsage(t *testing.T) {
 	run(t, "--fail-on=warning", "scan", warning).exits(1)
 	run(t, "--version").exits(0).says("stack-doctor ")
 	for args, cause := range map[string]string{
-		"": "name a command", "scna": "unknown command", "edit": "needs a verb", "edit frob": "unknown command", "checks nope": "unknown check",
-		"scan --nope": "not defined", "scan --format xml": "one of text", "scan --format": "needs a value", "scan --cwd .": "needs --stack",
-		"fix state.json --write false": "unexpected argument", "fix --write -o x": "not both", "fix -o a --output b": "twice", "fix -o=": "empty",
-		"fix --only nope": "unknown check", "fix --urn worker": "Did you mean", "fix --verify --write": "needs --stack", "fix state.json --stack dev": "not both",
-		"fix --stack a --stack b": "one --stack", "diff state.json": "missing", "edit restack --to-stack a --stack dev": "not defined", "explain": "needs a preview",
+		"":                                      "name a command",
+		"scna":                                  "unknown command",
+		"edit":                                  "needs a verb",
+		"edit frob":                             "unknown command",
+		"checks nope":                           "unknown check",
+		"scan --nope":                           "not defined",
+		"scan --format xml":                     "one of text",
+		"scan --format":                         "needs a value",
+		"scan --cwd .":                          "needs --stack",
+		"fix state.json --write false":          "unexpected argument",
+		"fix --write -o x":                      "not both",
+		"fix -o a --output b":                   "twice",
+		"fix -o=":                               "empty",
+		"fix --only nope":                       "unknown check",
+		"fix --urn worker":                      "Did you mean",
+		"fix --verify --write":                  "needs --stack",
+		"fix state.json --stack dev":            "not both",
+		"fix --stack a --stack b":               "one --stack",
+		"diff state.json":                       "missing",
+		"edit restack --to-stack a --stack dev": "not defined",
+		"explain":                               "needs a preview",
 	} {
 		run(t, strings.Fields(args)...).refuses(cause)
 	}
@@ -163,8 +192,10 @@ func TestTheJSONReport(t *testing.T) {
 	_, damaged := shop()
 	same(t, "the report", pipe(t, damaged, "scan", "--format", "json").exits(1).stdout, `{"schemaVersion":1,"states":[
   {"source":"standard input","stack":"dev","project":"shop","findings":[
-    {"check":"autoname-missing","severity":"error","urn":"urn:pulumi:dev::shop::aws:iam/role:Role::worker","path":"inputs.name","line":32,`+
-		`"message":"inputs.name is missing, and the object is named \"worker-1a2b3c4\" (evidence: catalog, state (healthy resources of this type), shape); 1 dependent may be replaced too",`+
+    {"check":"autoname-missing","severity":"error",`+
+		`"urn":"urn:pulumi:dev::shop::aws:iam/role:Role::worker","path":"inputs.name","line":32,`+
+		`"message":"inputs.name is missing, and the object is named \"worker-1a2b3c4\" `+
+		`(evidence: catalog, state (healthy resources of this type), shape); 1 dependent may be replaced too",`+
 		`"fix":{"description":"copy the name from the outputs into inputs.name","safety":"safe"}}]}
 ],"summary":{"states":1,"resources":4,"errors":1,"warnings":0,"notes":0,"ignored":0,"unreadable":0}}
 `)

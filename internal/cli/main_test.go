@@ -68,7 +68,8 @@ func (r result) says(texts ...string) result {
 // refuses checks that the command could not run, says why, and emits nothing.
 func (r result) refuses(texts ...string) {
 	r.t.Helper()
-	if r.exits(2).says(texts...); r.stdout != "" {
+	r.exits(2).says(texts...)
+	if r.stdout != "" {
 		r.t.Fatalf("want no output from %s", r)
 	}
 }
@@ -99,7 +100,8 @@ type scanReport struct {
 
 func findings(t *testing.T, export []byte, flags ...string) []finding {
 	t.Helper()
-	return decode[scanReport](pipe(t, export, append([]string{"scan", "--format", "json"}, flags...)...)).States[0].Findings
+	scanned := pipe(t, export, append([]string{"scan", "--format", "json"}, flags...)...)
+	return decode[scanReport](scanned).States[0].Findings
 }
 
 func same[T comparable](t *testing.T, what string, got, want T) {

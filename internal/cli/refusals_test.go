@@ -32,7 +32,8 @@ func TestResourcesAreNotPointedAtAProviderOfAnotherPackage(t *testing.T) {
 	s.Custom("gcp:pubsub/topic:Topic", "jobs", "1", nil, nil)
 	s.Provider("aws", "other-aws", nil)
 	s.Provider("gcp", "other-gcp", nil)
-	pipe(t, s.Export(), "edit", "provider", "--name", "worker", "--to", "other-gcp").refuses("must be a provider of aws")
+	pipe(t, s.Export(), "edit", "provider", "--name", "worker", "--to", "other-gcp").
+		refuses("must be a provider of aws")
 	pipe(t, s.Export(), "edit", "provider", "--name", "worker", "--name", "jobs", "--to", "other-aws").
 		refuses("is not of the package aws")
 }

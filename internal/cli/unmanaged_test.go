@@ -12,10 +12,12 @@ import (
 
 func cluster() *statetest.State {
 	s := statetest.New("dev")
-	s.Custom("kubernetes:extensions/v1beta1:Deployment", "web", "shop/web", nil, object{"__fieldManager": "pulumi-kubernetes-0a0a0a0a"})
+	s.Custom("kubernetes:extensions/v1beta1:Deployment", "web", "shop/web", nil,
+		object{"__fieldManager": "pulumi-kubernetes-0a0a0a0a"})
 	s.Custom("kubernetes:core/v1:Service", "read", "shop/read", nil, nil).External = true
 	s.Custom("kubernetes:core/v1:Secret", "hidden", "shop/x", nil, object{"metadata": statetest.Ciphertext("x")})
-	s.Custom("kubernetes:helm.sh/v3:Release", "db", "data/db", nil, object{"resourceNames": object{"Issuer.cert-manager.io/v1": []string{"ca"}}})
+	s.Custom("kubernetes:helm.sh/v3:Release", "db", "data/db", nil,
+		object{"resourceNames": object{"Issuer.cert-manager.io/v1": []string{"ca"}}})
 	creating := *s.Resources[2]
 	creating.ID, creating.Inputs = "", object{"metadata": object{"name": "new", "namespace": "shop"}}
 	s.Pending = []apitype.OperationV2{{Type: apitype.OperationTypeCreating, Resource: creating}}
@@ -30,7 +32,9 @@ func TestWhoOwnsAnObject(t *testing.T) {
 			metadata += ", managedFields: [{manager: kubectl-create}]"
 		}
 		objects := "apiVersion: " + apiVersion + "\nkind: " + kind + "\nmetadata: {" + metadata + "}"
-		return decode[struct{ Objects []struct{ Status string } }](pipe(t, []byte(objects), append([]string{"unmanaged", "--objects", "-", "--format", "json"}, flags...)...)).Objects[0].Status
+		args := append([]string{"unmanaged", "--objects", "-", "--format", "json"}, flags...)
+		listed := pipe(t, []byte(objects), args...)
+		return decode[struct{ Objects []struct{ Status string } }](listed).Objects[0].Status
 	}
 	const release = "name: a, annotations: {meta.helm.sh/release-name: db, meta.helm.sh/release-namespace: "
 	for _, c := range [][4]string{
@@ -55,7 +59,8 @@ func TestWhoOwnsAnObject(t *testing.T) {
 	} {
 		same(t, c[1]+" "+c[2], status(c[0], c[1], c[2]), c[3])
 	}
-	same(t, "no fields, vouched for", status("v1", "ServiceAccount", "name: a, managedFields: []", "--managed-fields-shown"), "unmanaged")
+	vouchedFor := status("v1", "ServiceAccount", "name: a, managedFields: []", "--managed-fields-shown")
+	same(t, "no fields, vouched for", vouchedFor, "unmanaged")
 
 	s := cluster()
 	s.Resources[2].Provider = statetest.Reference(s.Provider("kubernetes", "second", object{"context": "second"}))
@@ -67,13 +72,17 @@ func TestNamesAreArgumentsForKubectl(t *testing.T) {
 	t.Chdir(t.TempDir())
 	write(t, "state.json", cluster().Export())
 	item := func(apiVersion, kind, namespace, name string) object {
-		return object{"apiVersion": apiVersion, "kind": kind, "metadata": object{"namespace": namespace, "name": name, "managedFields": []object{{"manager": "kubectl"}}}}
+		metadata := object{"namespace": namespace, "name": name, "managedFields": []object{{"manager": "kubectl"}}}
+		return object{"apiVersion": apiVersion, "kind": kind, "metadata": metadata}
 	}
 	list := statetest.Encode(object{"kind": "List", "items": []object{
-		item("v1", "ServiceAccount", "shop", "agent"), item("apps/v1", "Deployment", "shop", "web"), item("v1", "Namespace", "", "shop"),
+		item("v1", "ServiceAccount", "shop", "agent"),
+		item("apps/v1", "Deployment", "shop", "web"),
+		item("v1", "Namespace", "", "shop"),
 	}})
 	args := []string{"unmanaged", "--objects", "-", "--format", "names"}
-	both := slices.Concat(list, statetest.Encode(item("rbac.authorization.k8s.io/v1", "ClusterRole", "", "system:agent")))
+	clusterRole := item("rbac.authorization.k8s.io/v1", "ClusterRole", "", "system:agent")
+	both := slices.Concat(list, statetest.Encode(clusterRole))
 	same(t, "the names", pipe(t, both, args...).exits(0).says("not listed: namespace/shop").stdout,
 		"-n shop serviceaccount/agent\nclusterrole.rbac.authorization.k8s.io/system:agent\n")
 	same(t, "for no input", pipe(t, nil, args...).exits(0).stdout, "")

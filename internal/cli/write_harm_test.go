@@ -46,7 +46,8 @@ func TestNothingIsWrittenAmongABackendsFiles(t *testing.T) {
 	if err := os.Symlink("b/.pulumi/stacks/shop", "link"); err != nil {
 		t.Fatal(err)
 	}
-	for _, path := range []string{"b/.pulumi/stacks/shop/dev.json", "b/.pulumi/stacks/new.json", "link/dev.json", "b/.pulumi/meta.yaml",
+	for _, path := range []string{"b/.pulumi/stacks/shop/dev.json", "b/.pulumi/stacks/new.json",
+		"link/dev.json", "b/.pulumi/meta.yaml",
 		"b/.pulumi/locks/organization/shop/dev/1.json"} {
 		run(t, "fix", "-o", path).refuses("among a backend's own files")
 	}
@@ -58,13 +59,17 @@ func TestADryRunPredictsTheRealOne(t *testing.T) {
 	t.Chdir(t.TempDir())
 	healthy, damaged := shop()
 	write(t, "utf16.json", inUTF16(healthy, binary.LittleEndian))
-	run(t, "fix", "utf16.json").exits(0).says("would be rewritten as plain UTF-8", "stack-doctor fix utf16.json --write")
+	run(t, "fix", "utf16.json").exits(0).
+		says("would be rewritten as plain UTF-8", "stack-doctor fix utf16.json --write")
 	write(t, "banner.json", append([]byte("warning: old\n"), damaged...))
 	run(t, "fix", "banner.json").exits(0).says("would also be rewritten")
 
 	null := filepath.Join(repository, "fixtures", "secret-null", "state.json")
 	write(t, "b/.pulumi/stacks/shop/dev.json", healthy)
-	for file, cause := range map[string]string{null: "--skip secret-null", "b/.pulumi/stacks/shop/dev.json": "among a backend's own files"} {
+	for file, cause := range map[string]string{
+		null:                             "--skip secret-null",
+		"b/.pulumi/stacks/shop/dev.json": "among a backend's own files",
+	} {
 		dry := run(t, "edit", "protect", "--all", file).exits(2).says("+ protect: true", "would be refused", cause)
 		if strings.Contains(dry.stdout, "--write") {
 			t.Errorf("a command that would be refused is printed by %s", dry)
@@ -78,7 +83,8 @@ func TestOneGoodSecretDoesNotHideThatTheOthersAreNull(t *testing.T) {
 	for _, name := range []string{"a", "b"} {
 		s.Role(s.Root(), name).Inputs["password"] = statetest.Plaintext[*string](nil)
 	}
-	pipe(t, s.Export(), "edit", "set", "--name", "a", "--path", "inputs.password", "--value", "x", "-o", "-").refuses("secret-null")
+	pipe(t, s.Export(), "edit", "set", "--name", "a", "--path", "inputs.password", "--value", "x", "-o", "-").
+		refuses("secret-null")
 }
 
 func TestAFileThatGetsASecretBecomesPrivate(t *testing.T) {
@@ -91,7 +97,8 @@ func TestAFileThatGetsASecretBecomesPrivate(t *testing.T) {
 				write(t, name, s.Export())
 				_ = os.Chmod(name, 0o644)
 			}
-			run(t, append([]string{"edit", "set", "--name", "a", "--path", path, "--value", "new"}, destination...)...).exits(0)
+			set := []string{"edit", "set", "--name", "a", "--path", path, "--value", "new"}
+			run(t, append(set, destination...)...).exits(0)
 			written := map[int]string{1: "state.json", 2: "out.json"}[len(destination)]
 			same(t, "the mode of "+written+" with "+path, mode(t, written), want)
 		}
@@ -102,7 +109,8 @@ func TestAPipeThatIsNotReadIsMentioned(t *testing.T) {
 	t.Chdir(t.TempDir())
 	healthy, damaged := shop()
 	write(t, "state.json", bytes.Replace(damaged, []byte("0001-01-01T00:00:00Z"), []byte("2024-05-06T07:08:09Z"), 1))
-	pipe(t, healthy, "fix", "--write").exits(0).says("standard input is not read", "./state.json", "2024-05-06T07:08:09Z")
+	pipe(t, healthy, "fix", "--write").exits(0).
+		says("standard input is not read", "./state.json", "2024-05-06T07:08:09Z")
 	same(t, "with a file named", pipe(t, healthy, "fix", "--write", "state.json").exits(0).stderr, "")
 }
 
@@ -112,7 +120,8 @@ func TestTheGuardKnowsWhatTheConfigurationAutonames(t *testing.T) {
 	s.Custom("acme:index:Queue", "jobs", "1", object{"label": "jobs-1a2b3c4"}, object{"label": "jobs-1a2b3c4"})
 	args := []string{"edit", "unset", "--name", "jobs", "--path", "inputs.label", "-o", "-"}
 	pipe(t, s.Export(), args...).exits(0)
-	write(t, ".stack-doctor.yaml", "version: 1\nautonamed: {\"acme:index:Queue\": [label]}\nignore: [{check: autoname-missing, reason: none}]")
+	write(t, ".stack-doctor.yaml",
+		"version: 1\nautonamed: {\"acme:index:Queue\": [label]}\nignore: [{check: autoname-missing, reason: none}]")
 	pipe(t, s.Export(), args...).refuses("new error, autoname-missing")
 }
 
@@ -150,7 +159,14 @@ func TestANameIsNoCommandOfACIRunner(t *testing.T) {
 		provider := s.Provider("aws", name, nil)
 		s.Role(s.Root(), "::stop-commands::D")
 		provider.ID = "new"
-		for _, args := range [][]string{{"scan"}, {"scan", "--format", "json"}, {"scan", "--format", "markdown"}, {"fix"}, {"list", "--format", "tree"}, {"list", "--name", name + "y"}} {
+		for _, args := range [][]string{
+			{"scan"},
+			{"scan", "--format", "json"},
+			{"scan", "--format", "markdown"},
+			{"fix"},
+			{"list", "--format", "tree"},
+			{"list", "--name", name + "y"},
+		} {
 			if r := pipe(t, s.Export(), args...); command.MatchString(r.stdout + r.stderr) {
 				t.Fatalf("a runner would act on %s", r)
 			}
@@ -170,7 +186,8 @@ func TestAStateUnderAnotherProjectsNameOrPathIsAFinding(t *testing.T) {
 		got := ""
 		for _, f := range decode[scanReport](run(t, "scan", path, "--format", "json")).States[0].Findings {
 			got += f.Severity
-			same(t, "the command", f.Commands[0], "stack-doctor import OLDER.json --discard-newer --stack organization/net/dev")
+			same(t, "the command", f.Commands[0],
+				"stack-doctor import OLDER.json --discard-newer --stack organization/net/dev")
 		}
 		same(t, c.name+" at "+c.path, got, c.want)
 	}

@@ -32,7 +32,8 @@ func TestWriteKeepsABackupTheModeAndALink(t *testing.T) {
 
 	output := run(t, "fix", "state.json", "--write").exits(0)
 	first := glob("state.json.*.bak")[0]
-	output.says("stack-doctor import state.json --stack dev --base", "pulumi stack import --file state.json --stack dev",
+	output.says("stack-doctor import state.json --stack dev --base",
+		"pulumi stack import --file state.json --stack dev",
 		"To undo that import: stack-doctor import "+first+" --stack dev --base")
 	same(t, "the result", string(read(t, "real.json")), string(healthy))
 	same(t, "its mode", mode(t, "real.json"), 0o640)
@@ -81,8 +82,12 @@ func TestFixIsNarrowedByItsFlags(t *testing.T) {
 		code  int
 		fixes string
 	}{
-		{nil, 0, "3 fixes"}, {[]string{"--include-review"}, 0, "4 fixes"}, {[]string{"--only", "manifest-magic"}, 1, "1 fix "},
-		{[]string{"--skip", "manifest-magic,shared-id"}, 1, "2 fixes"}, {[]string{"--urn", string(first.URN)}, 1, "1 fix "}, {[]string{"--no-repairs"}, 1, "0 fixes"},
+		{nil, 0, "3 fixes"},
+		{[]string{"--include-review"}, 0, "4 fixes"},
+		{[]string{"--only", "manifest-magic"}, 1, "1 fix "},
+		{[]string{"--skip", "manifest-magic,shared-id"}, 1, "2 fixes"},
+		{[]string{"--urn", string(first.URN)}, 1, "1 fix "},
+		{[]string{"--no-repairs"}, 1, "0 fixes"},
 	} {
 		pipe(t, s.Export(), append([]string{"fix"}, c.flags...)...).exits(c.code).says(c.fixes)
 	}
@@ -91,18 +96,25 @@ func TestFixIsNarrowedByItsFlags(t *testing.T) {
 func TestWhatFixSaysAndWithholds(t *testing.T) {
 	fixture := func(name string) string { return filepath.Join(repository, "fixtures", name, "state.json") }
 	run(t, "fix", fixture("manifest-magic"), "-o", "-").exits(0).says("state.json --force")
-	run(t, "fix", fixture("pending-operation"), "-o", "-").exits(0).says("Import discards pending operations", "probably named")
+	run(t, "fix", fixture("pending-operation"), "-o", "-").exits(0).
+		says("Import discards pending operations", "probably named")
 	run(t, "fix", fixture("resource-malformed"), "-o", "-").exits(1).says("Pulumi still refuses")
 
 	null := fixture("secret-null")
 	run(t, "fix", null).exits(1)
 	run(t, "fix", null, "--only", "autoname-missing", "-o", "-").refuses("--skip secret-null")
 	run(t, "edit", "protect", "--all", null, "-o", "-").refuses("--skip secret-null")
-	same(t, "with the waiver", run(t, "fix", null, "--skip", "secret-null", "-o", "-").exits(1).stdout, string(read(t, null)))
+	waived := run(t, "fix", null, "--skip", "secret-null", "-o", "-").exits(1)
+	same(t, "with the waiver", waived.stdout, string(read(t, null)))
 
 	run(t, "edit", "protect", "--name", "worker", fixture("key-duplicate"), "-o", "-").refuses("duplicate key")
 	_, damaged := shop()
-	for _, twist := range [][2]string{{`"resources"`, `"Resources"`}, {`"magic"`, `"magic": "", "magic"`}, {`"inputs"`, `"Inputs"`}, {`"path": "/"`, `"path": "/", "p\u0061th": 1`}} {
+	for _, twist := range [][2]string{
+		{`"resources"`, `"Resources"`},
+		{`"magic"`, `"magic": "", "magic"`},
+		{`"inputs"`, `"Inputs"`},
+		{`"path": "/"`, `"path": "/", "p\u0061th": 1`},
+	} {
 		ambiguous := bytes.Replace(damaged, []byte(twist[0]), []byte(twist[1]), 1)
 		same(t, twist[1], pipe(t, ambiguous, "fix", "-o", "-").exits(1).says("key-duplicate").stdout, string(ambiguous))
 	}
@@ -110,7 +122,10 @@ func TestWhatFixSaysAndWithholds(t *testing.T) {
 
 func TestUnknownFieldsAndBigNumbersSurvive(t *testing.T) {
 	healthy, damaged := shop()
-	odd := strings.NewReplacer(`"custom": true,`, `"custom" : true , "future": [ 12345678901234567890, 1.0, "\u003c\/" ],`, `"version": 3`, `"version": 5`)
+	odd := strings.NewReplacer(
+		`"custom": true,`, `"custom" : true , "future": [ 12345678901234567890, 1.0, "\u003c\/" ],`,
+		`"version": 3`, `"version": 5`,
+	)
 	fixed := pipe(t, []byte(odd.Replace(string(damaged))), "fix", "-o", "-").exits(0).says("1 warning").stdout
 	same(t, "the result", fixed, odd.Replace(string(healthy)))
 }
