@@ -48,7 +48,7 @@ func TestOnlyHarmlessCommandsRunAndTheBackupIsPrivate(t *testing.T) {
 	before := p.Export()
 	intercept(p, "")
 	p.Env = append(p.Env, "PULUMI_OPTION_SHOW_SECRETS=true") // it would put the secret into the backup
-	p.Doctor(append(fixLive, "--verify")...).Exits(0).Says("would be lost")
+	p.Doctor(append(fixLive, "--verify")...).Exits(0).Says("read it back")
 	var calls []string
 	for line := range strings.Lines(p.Read("calls.log")) {
 		calls = append(calls, strings.TrimSuffix(line, " --stack dev --non-interactive --color never\n"))
@@ -161,7 +161,9 @@ func TestOnATerminalItAsksAndShowsProgressAndColour(t *testing.T) {
 	}
 	const green = "\x1b[32m"
 	before := p.Export()
-	if screen, code := onTerminal("n\n", "NO_COLOR=1"); code != 2 || !strings.Contains(screen, "[y/N]") || strings.Contains(screen, green) {
+	screen, code := onTerminal("n\n", "NO_COLOR=1")
+	warnsAndAsks := strings.Contains(screen, "would be lost") && strings.Contains(screen, "[y/N]")
+	if code != 2 || !warnsAndAsks || strings.Contains(screen, green) {
 		t.Fatalf("exit %d after no:\n%s", code, screen)
 	}
 	wantUnchanged(p, before)

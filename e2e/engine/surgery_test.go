@@ -105,7 +105,7 @@ func TestAMigrationPlansAllStacksBeforeItChangesAny(t *testing.T) {
 	p.Doctor("list", "--stack", "dev", "--name", "role").Exits(0)
 
 	p.Write("m.yaml", "version: 1\nsteps:\n  - rename: {name: role, to: main}\n")
-	p.Doctor(append(args, "--check")...).Exits(1).Says("work left in 2 states")
+	p.Doctor(append(args, "--check")...).Exits(1).Says("would change 2 states")
 	p.Doctor(append(args, "--write", "--yes")...).Exits(0).Says("stack dev: migrated stack empty: nothing to do stack prod: migrated")
 	p.Doctor(append(args, "--check")...).Exits(0)
 }

@@ -17,143 +17,138 @@ type commandLine struct {
 
 // arrange puts the command first, then the flags, then the files. urfave/cli would take a flag after
 // a file for another file, so that `fix state.json -o out.json` would silently be a dry run.
+// It also refuses a second value for a flag that takes one, where the library would silently use the last.
 func arrange(commands []*cli.Command, args []string) (commandLine, error) {
-	known := map[string]cli.Flag{}
-	collectFlags(commands, known)
-	var path, flags, operands []string
-	seen, wantsHelp := map[cli.Flag]bool{}, false
-	for i := 0; i < len(args); i++ {
-		arg := args[i]
-		if arg == "--" {
-			operands = append(operands, args[i+1:]...)
-			break
-		}
-		if arg == "-" || !strings.HasPrefix(arg, "-") {
-			switch next := slices.IndexFunc(commands, func(c *cli.Command) bool { return c.Name == arg }); {
-			case len(commands) == 0:
-				operands = append(operands, arg)
-			case next >= 0:
-				path, commands = append(path, arg), commands[next].Subcommands
-			case arg == "help":
-				flags, wantsHelp = append(flags, "--help"), true
-			default:
-				return commandLine{}, unknownCommand(arg, commands)
-			}
-			continue
-		}
-		name, _, hasValue := strings.Cut(strings.TrimLeft(arg, "-"), "=")
-		flags = append(flags, arg)
-		wantsHelp = wantsHelp || arg == "--help" || arg == "-help" || arg == "-h" || arg == "--h"
-		flag := known[name]
-		if _, single := flag.(*cli.StringFlag); single && seen[flag] {
-			return commandLine{}, fmt.Errorf("--%s is given twice", flag.Names()[0])
-		}
-		if seen[flag] = true; takesValue(flag) && !hasValue {
-			if i++; i == len(args) {
-				return commandLine{}, fmt.Errorf("%s needs a value", arg)
-			}
-			flags = append(flags, args[i])
+	a := arranger{command: &cli.Command{Subcommands: commands}, valueFlags: valueFlagNames(commands), rest: args}
+	for len(a.rest) > 0 {
+		if err := a.takeArgument(); err != nil {
+			return commandLine{}, err
 		}
 	}
-	if slices.Contains(operands, "") {
+	if err := a.checkRepeats(); err != nil {
+		return commandLine{}, err
+	}
+	if slices.Contains(a.operands, "") {
 		return commandLine{}, errors.New("a file name is empty")
 	}
-	if wantsHelp { // the library would take a file for a topic
-		operands = nil
+	if a.wantsHelp { // the library would take a file for a topic
+		a.operands = nil
 	}
-	return commandLine{slices.Concat(path, flags), operands}, nil
+	return commandLine{words: slices.Concat(a.path, a.flags), operands: a.operands}, nil
 }
 
-// collectFlags gathers the flags of all commands. A name either takes a value in all of them or in none.
-func collectFlags(commands []*cli.Command, into map[string]cli.Flag) {
-	for _, command := range commands {
+// An arranger sorts arguments into the command's path, flags and operands.
+type arranger struct {
+	rest       []string // the arguments that are still to be sorted
+	valueFlags map[string]bool
+
+	command               *cli.Command // the last one in path
+	path, flags, operands []string
+	flagNames             []string
+	wantsHelp             bool
+}
+
+// valueFlagNames returns the names of the flags that take a value. A flag may come before its command, so a name has
+// to take a value in all commands or in none.
+func valueFlagNames(commands []*cli.Command) map[string]bool {
+	names := map[string]bool{}
+	for _, command := range withSubcommands(commands) {
 		for _, flag := range command.Flags {
 			for _, name := range flag.Names() {
-				if _, isList := into[name].(*cli.StringSliceFlag); !isList {
-					into[name] = flag
-				}
+				names[name] = takesValue(flag)
 			}
 		}
-		collectFlags(command.Subcommands, into)
 	}
+	return names
 }
 
-func takesValue(flag cli.Flag) bool {
-	documented, ok := flag.(cli.DocGenerationFlag)
-	return ok && documented.TakesValue()
+func (a *arranger) next() string {
+	arg := a.rest[0]
+	a.rest = a.rest[1:]
+	return arg
 }
 
-func unknownCommand(name string, commands []*cli.Command) error {
-	names := make([]string, len(commands))
-	for i, command := range commands {
-		names[i] = command.Name
+func (a *arranger) takeArgument() error {
+	arg := a.next()
+	switch {
+	case arg == "--":
+		a.operands = append(a.operands, a.rest...)
+		a.rest = nil
+	case strings.HasPrefix(arg, "-") && arg != "-":
+		return a.takeFlag(arg)
+	case len(a.command.Subcommands) > 0:
+		return a.takeCommand(arg)
+	default:
+		a.operands = append(a.operands, arg)
 	}
-	return fmt.Errorf("unknown command %q; here it is one of %s", name, strings.Join(names, ", "))
+	return nil
+}
+
+func (a *arranger) takeCommand(name string) error {
+	if name == "help" {
+		return a.takeFlag("--help")
+	}
+	subcommand := a.command.Command(name)
+	if subcommand == nil {
+		choices := strings.Join(subcommandNames(a.command), ", ")
+		return fmt.Errorf("unknown command %q; choose one of %s", name, choices)
+	}
+	a.command = subcommand
+	a.path = append(a.path, name)
+	return nil
+}
+
+var helpSpellings = []string{"--help", "-help", "-h", "--h"}
+
+func (a *arranger) takeFlag(arg string) error {
+	name, _, hasValue := strings.Cut(strings.TrimLeft(arg, "-"), "=")
+	a.flags = append(a.flags, arg)
+	a.flagNames = append(a.flagNames, name)
+	if slices.Contains(helpSpellings, arg) {
+		a.wantsHelp = true
+	}
+	if hasValue || !a.valueFlags[name] {
+		return nil
+	}
+	if len(a.rest) == 0 {
+		return fmt.Errorf("%s needs a value", arg)
+	}
+	a.flags = append(a.flags, a.next())
+	return nil
+}
+
+func (a *arranger) checkRepeats() error {
+	seen := map[cli.Flag]bool{}
+	for _, name := range a.flagNames {
+		flag := findFlag(a.command, name)
+		if !takesValue(flag) || isRepeatable(flag) {
+			continue
+		}
+		if seen[flag] {
+			return fmt.Errorf("--%s is given twice; %s takes one --%[1]s", flag.Names()[0], a.command.Name)
+		}
+		seen[flag] = true
+	}
+	return nil
+}
+
+func subcommandNames(command *cli.Command) []string {
+	names := make([]string, len(command.Subcommands))
+	for i, subcommand := range command.Subcommands {
+		names[i] = subcommand.Name
+	}
+	return names
 }
 
 // operands returns the arguments that are not flags, and refuses too few or too many.
 func operands(c *cli.Context, least, most int) ([]string, error) {
 	args := c.Args().Slice()
+	usage := c.Command.HelpName + " " + c.Command.ArgsUsage
 	switch {
 	case len(args) < least:
-		return nil, fmt.Errorf("an argument is missing; the usage is: %s %s", c.Command.HelpName, c.Command.ArgsUsage)
+		return nil, fmt.Errorf("an argument is missing; the usage is: %s", usage)
 	case len(args) > most:
-		return nil, fmt.Errorf("unexpected argument %q; the usage is: %s %s", args[most], c.Command.HelpName, c.Command.ArgsUsage)
+		return nil, fmt.Errorf("unexpected argument %q; the usage is: %s", args[most], usage)
 	}
 	return args, nil
-}
-
-func boolFlag(name, usage string) cli.Flag {
-	return &cli.BoolFlag{Name: name, Usage: usage, DisableDefaultText: true}
-}
-
-func textFlag(name, usage string, aliases ...string) cli.Flag {
-	// An empty value is mostly an unset shell variable, and must not pass for an absent flag.
-	return &cli.StringFlag{Name: name, Usage: usage, Aliases: aliases, Action: func(_ *cli.Context, value string) error {
-		if value == "" {
-			return fmt.Errorf("--%s is empty", name)
-		}
-		return nil
-	}}
-}
-
-func listFlag(name, usage string) cli.Flag {
-	return &cli.StringSliceFlag{Name: name, Usage: usage, KeepSpace: true}
-}
-
-// choiceFlag takes one of a few words, of which the first is the default.
-func choiceFlag(name, usage string, choices ...string) cli.Flag {
-	return &cli.StringFlag{
-		Name: name, Value: choices[0], Usage: usage + choicesMark + strings.Join(choices, ", "),
-		Action: func(_ *cli.Context, value string) error {
-			if !slices.Contains(choices, value) {
-				return fmt.Errorf("--%s is one of %s, not %q", name, strings.Join(choices, ", "), value)
-			}
-			return nil
-		},
-	}
-}
-
-// choicesMark comes before the choices in a flag's usage, where completion finds them.
-const choicesMark = "; one of "
-
-func formatFlag(choices ...string) cli.Flag {
-	return choiceFlag("format", "the output's `FORMAT`", choices...)
-}
-
-func verboseFlag() cli.Flag { return boolFlag("verbose", "show notes, and long lists in full") }
-
-func stackFlags() []cli.Flag {
-	return []cli.Flag{
-		listFlag("stack", "work on the live stack `NAME`, through the pulumi CLI"),
-		textFlag("cwd", "run pulumi in the project's `DIR`"),
-	}
-}
-
-func configFlag() cli.Flag {
-	return textFlag("config", "read this `FILE`, not the nearest .stack-doctor.yaml")
-}
-
-func evidenceFlags() []cli.Flag {
-	return []cli.Flag{textFlag("preview", "settle doubtful names with this `FILE` from pulumi preview --json"), configFlag()}
 }

@@ -1,4 +1,11 @@
-// Package cli is the command line: it reads flags, makes the calls, and says what happened. Each command has a file.
+// Package cli is the command line. Each command has a file, with three parts:
+//
+//   - xCommand declares its help and its flags;
+//   - readXOptions reads the flags into an options struct, and refuses those that do not go together;
+//   - runX makes the calls and prints the report. Neither it nor anything below it sees a flag.
+//
+// Commands that change a state share the writer in write*.go, which puts the work of package commit into words.
+// A command ends with an error, from which Run takes the exit code.
 package cli
 
 import (
@@ -9,14 +16,11 @@ import (
 	"io"
 	"runtime/debug"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/stack-doctor/stack-doctor/internal/report"
 	"github.com/stack-doctor/stack-doctor/internal/store/pulumi"
-	"github.com/stack-doctor/stack-doctor/internal/text/words"
 )
 
 // The exit codes.
@@ -31,6 +35,14 @@ var errFindings = errors.New("findings")
 
 // errReported ends a command that could not do all of its work, and has said why.
 var errReported = errors.New("reported")
+
+// outcome is the result of a command that has printed its report, or failed to with err.
+func outcome(err error, found bool) error {
+	if err == nil && found {
+		return errFindings
+	}
+	return err
+}
 
 // version is set by `make dist`.
 var version string
@@ -49,11 +61,15 @@ type program struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 	line           commandLine
-	stdinTaken     bool
-	// readStream is set once something has been read that cannot be read again.
-	readStream     bool
+
+	// stdinTaken is set once a source has claimed standard input.
+	stdinTaken bool
+	// readStream is set once a source is something that cannot be read again, such as a pipe.
+	readStream bool
+	// releaseSignals undoes holdSignals. It is nil until that has been called.
 	releaseSignals func()
-	complaining    sync.Mutex
+	// warning keeps the lines of one warning together.
+	warning sync.Mutex
 }
 
 // Run runs the command line, without the program's name, and returns the exit code.
@@ -64,34 +80,24 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 			p.releaseSignals()
 		}
 	}()
-	switch err := p.run(ctx, args); {
+	err := p.run(ctx, args)
+	switch {
 	case err == nil:
 		return exitOK
 	case errors.Is(err, errFindings):
 		return exitFindings
 	case errors.Is(err, errReported):
-	case errors.Is(err, context.Canceled), err == pulumi.ErrInterrupted: //nolint:errorlint // a wrapped one says what was done
-		p.complain(errors.New("interrupted; nothing was changed"))
+	case isInterruptedBeforeWrite(err):
+		p.warn("interrupted; nothing was changed")
 	default:
-		p.complain(err)
+		p.warn(err.Error())
 	}
 	return exitTrouble
 }
 
-func (p *program) complain(err error) { p.warn(err.Error()) }
-
-// warn writes to standard error at once. Only lines that are set up as continuations may start a new line.
-func (p *program) warn(text string) {
-	p.complaining.Lock()
-	defer p.complaining.Unlock()
-	p.status("")
-	lines := strings.Split("stack-doctor: "+text, "\n")
-	for i, line := range lines {
-		if i > 0 && !strings.HasPrefix(line, "  ") {
-			line = "  " + line
-		}
-		_, _ = fmt.Fprintln(p.stderr, words.Line(line)) // there is nowhere else to say it
-	}
+func isInterruptedBeforeWrite(err error) bool {
+	//nolint:errorlint // an error that wraps ErrInterrupted says what was done by then
+	return errors.Is(err, context.Canceled) || err == pulumi.ErrInterrupted
 }
 
 func (p *program) run(ctx context.Context, args []string) error {
@@ -103,28 +109,59 @@ func (p *program) run(ctx context.Context, args []string) error {
 		_, err := fmt.Fprintln(p.stdout, "stack-doctor", Version())
 		return err
 	}
-	var err error
-	if p.line, err = arrange(app.Commands, args); err != nil {
+	line, err := arrange(app.Commands, args)
+	if err != nil {
 		return err
 	}
-	return app.RunContext(ctx, slices.Concat([]string{app.Name}, p.line.words, []string{"--"}, p.line.operands))
+	p.line = line
+	return app.RunContext(ctx, slices.Concat([]string{app.Name}, line.words, []string{"--"}, line.operands))
+}
+
+var appHelp = help{
+	about: []string{
+		"It works offline on the file that `pulumi stack export` writes, or on a live stack with --stack. " +
+			"Nothing changes without --write or -o.",
+	},
+	examples: []string{
+		"pulumi stack export --file state.json",
+		"stack-doctor scan state.json",
+		"stack-doctor fix --write",
+		"pulumi stack import --file state.json",
+	},
+	exits: exits{ok: "all is well", findings: "there is something to act on", trouble: "the command could not run"},
 }
 
 func (p *program) newApp() *cli.App {
-	app := &cli.App{
-		Name:      "stack-doctor",
-		HelpName:  "stack-doctor",
-		Usage:     "diagnose and repair Pulumi state",
-		UsageText: "stack-doctor COMMAND [flags] [FILE]",
-		Description: help("It works offline on the file that `pulumi stack export` writes, or with --stack on a live stack. Nothing changes without --write or -o.",
-			"pulumi stack export --file state.json\nstack-doctor scan state.json\nstack-doctor fix --write\npulumi stack import --file state.json",
-			"0 all is well, 1 there is something to act on, 2 it could not run"),
-		Commands: []*cli.Command{
-			p.scanCommand(), p.fixCommand(), p.explainCommand(), p.checksCommand(), p.listCommand(), p.editCommand(), p.migrateCommand(),
-			p.diffCommand(), p.restoreCommand(), p.importCommand(), p.unmanagedCommand(), p.historyCommand(), p.completionCommand(),
+	commands := []*cli.Command{
+		p.scanCommand(),
+		p.fixCommand(),
+		p.explainCommand(),
+		p.checksCommand(),
+		p.listCommand(),
+		p.editCommand(),
+		p.migrateCommand(),
+		p.diffCommand(),
+		p.restoreCommand(),
+		p.importCommand(),
+		p.unmanagedCommand(),
+		p.historyCommand(),
+		p.completionCommand(),
+	}
+	for _, command := range withSubcommands(commands) {
+		command.HideHelpCommand = true // a file may be called "h" or "help"
+		command.OnUsageError = usageError
+	}
+	return &cli.App{
+		Name:        "stack-doctor",
+		HelpName:    "stack-doctor",
+		Usage:       "diagnose and repair Pulumi state",
+		UsageText:   "stack-doctor COMMAND [flags] [FILE]",
+		Description: appHelp.String(),
+		Commands:    commands,
+		Flags:       []cli.Flag{boolFlag("version", "print the version")},
+		Action: func(*cli.Context) error {
+			return errors.New("name a command; `stack-doctor --help` lists them")
 		},
-		Flags:  []cli.Flag{boolFlag("version", "print the version")},
-		Action: func(*cli.Context) error { return errors.New("name a command; `stack-doctor --help` lists them") },
 
 		Reader: p.stdin, Writer: p.stdout, ErrWriter: p.stderr,
 		HideHelpCommand: true, HideVersion: true,
@@ -132,28 +169,33 @@ func (p *program) newApp() *cli.App {
 		ExitErrHandler:            func(*cli.Context, error) {}, // Run maps errors to exit codes
 		OnUsageError:              usageError,
 	}
-	var prepare func([]*cli.Command)
-	prepare = func(commands []*cli.Command) {
-		for _, command := range commands {
-			command.HideHelpCommand, command.OnUsageError = true, usageError
-			prepare(command.Subcommands)
-		}
+}
+
+// withSubcommands lists the commands, each followed by all below it.
+func withSubcommands(commands []*cli.Command) []*cli.Command {
+	var all []*cli.Command
+	for _, command := range commands {
+		all = append(all, command)
+		all = append(all, withSubcommands(command.Subcommands)...)
 	}
-	prepare(app.Commands)
-	return app
+	return all
+}
+
+// action joins the two halves of a command: read takes its options from the flags, and run does its work.
+func action[Options any](
+	read func(*cli.Context) (Options, error),
+	run func(context.Context, Options) error,
+) cli.ActionFunc {
+	return func(c *cli.Context) error {
+		opts, err := read(c)
+		if err != nil {
+			return err
+		}
+		return run(c.Context, opts)
+	}
 }
 
 // usageError keeps the library from printing help into a stream that a program may be reading.
 func usageError(c *cli.Context, err error, _ bool) error {
 	return fmt.Errorf("%w; see `%s --help`", err, c.Command.HelpName)
-}
-
-// help lays out a command's description, examples and exit codes.
-func help(text, examples, exitCodes string) string {
-	const width = 100
-	lines := append(report.Wrap("", text, width), "", "Example:")
-	for example := range strings.SplitSeq(examples, "\n") {
-		lines = append(lines, "  "+example)
-	}
-	return strings.Join(append(append(lines, ""), report.Wrap("Exit codes: ", exitCodes+".", width)...), "\n")
 }

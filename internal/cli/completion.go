@@ -1,14 +1,13 @@
 package cli
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
-
-	"github.com/stack-doctor/stack-doctor/doctor"
 )
 
 // completeCommand is what the scripts call, with the words so far. It prints the candidates for the last
@@ -41,35 +40,49 @@ complete -c stack-doctor -f -n '__stack_doctor_candidates | string length -q' -a
 
 var shells = []string{"bash", "zsh", "fish"}
 
+var completionHelp = help{
+	about: []string{"Load the script from the shell's start-up file."},
+	examples: []string{
+		"source <(stack-doctor completion bash)",
+		"source <(stack-doctor completion zsh)",
+		"stack-doctor completion fish | source",
+	},
+	exits: exits{ok: "done", trouble: "the shell is not supported"},
+}
+
 func (p *program) completionCommand() *cli.Command {
 	return &cli.Command{
-		Name: "completion", Usage: "print a script for shell completion", ArgsUsage: strings.Join(shells, " | "),
-		Description: help("Load the script from the shell's start-up file.",
-			"source <(stack-doctor completion bash)\nsource <(stack-doctor completion zsh)\nstack-doctor completion fish | source",
-			"0 done, 2 the shell is not known"),
-		Action: func(c *cli.Context) error {
-			args, err := operands(c, 1, 1)
-			if err != nil {
-				return err
-			}
-			script, known := completionScripts[args[0]]
-			if !known {
-				return fmt.Errorf("there is completion for %s, not for %q", strings.Join(shells, ", "), args[0])
-			}
-			_, err = io.WriteString(p.stdout, script)
-			return err
-		},
+		Name:        "completion",
+		Usage:       "print a script for shell completion",
+		ArgsUsage:   strings.Join(shells, " | "),
+		Description: completionHelp.String(),
+		Action:      action(readCompletionOptions, p.runCompletion),
 	}
 }
 
+type completionOptions struct{ shell string }
+
+func readCompletionOptions(c *cli.Context) (completionOptions, error) {
+	_, err := operands(c, 1, 1)
+	return completionOptions{shell: c.Args().First()}, err
+}
+
+func (p *program) runCompletion(_ context.Context, opts completionOptions) error {
+	script, known := completionScripts[opts.shell]
+	if !known {
+		return fmt.Errorf("there is no completion for %q; choose one of %s", opts.shell, strings.Join(shells, ", "))
+	}
+	_, err := io.WriteString(p.stdout, script)
+	return err
+}
+
+// complete prints the candidates for the last of the typed words, which may be empty or unfinished.
 func (p *program) complete(app *cli.App, typed []string) error {
-	typed = append([]string{"", ""}, typed...)
+	typed = append([]string{"", ""}, typed...) // so that there always are two
 	current, previous := typed[len(typed)-1], typed[len(typed)-2]
 	command := &cli.Command{Subcommands: app.Commands, Flags: app.Flags}
 	for _, word := range typed[:len(typed)-1] {
-		if i := slices.IndexFunc(command.Subcommands, func(c *cli.Command) bool { return c.Name == word }); i >= 0 {
-			command = command.Subcommands[i]
-		}
+		command = cmp.Or(command.Command(word), command)
 	}
 	for _, candidate := range candidates(command, previous, current) {
 		if !strings.HasPrefix(candidate, current) {
@@ -82,36 +95,29 @@ func (p *program) complete(app *cli.App, typed []string) error {
 	return nil
 }
 
-func candidates(command *cli.Command, previous, current string) (words []string) {
-	var checks []string
-	for _, check := range doctor.Checks() {
-		checks = append(checks, check.ID)
-	}
-	flags := []string{"--help"}
-	for _, flag := range command.Flags {
-		flags = append(flags, "--"+flag.Names()[0])
-		if !takesValue(flag) || !strings.HasPrefix(previous, "-") || !slices.Contains(flag.Names(), strings.TrimLeft(previous, "-")) {
-			continue
+// candidates returns what may stand in the place of current: a value of the flag before it, a flag, an operand or
+// a subcommand.
+func candidates(command *cli.Command, previous, current string) []string {
+	if strings.HasPrefix(previous, "-") {
+		flag := findFlag(command, strings.TrimLeft(previous, "-"))
+		if known, ok := flag.(completable); ok {
+			return known.choices()
 		}
-		usage := flag.(cli.DocGenerationFlag).GetUsage() //nolint:forcetypeassert // takesValue has checked
-		if _, choices, has := strings.Cut(usage, choicesMark); has {
-			return strings.Split(choices, ", ")
+		if takesValue(flag) {
+			return nil
 		}
-		if strings.Contains(usage, "`CHECK`") {
-			return checks
-		}
-		return nil
 	}
 	switch {
 	case strings.HasPrefix(current, "-"):
+		flags := []string{"--help"}
+		for _, flag := range command.Flags {
+			flags = append(flags, "--"+flag.Names()[0])
+		}
 		return flags
 	case command.Name == "checks":
-		return checks
+		return allCheckIDs()
 	case command.Name == "completion":
 		return shells
 	}
-	for _, subcommand := range command.Subcommands {
-		words = append(words, subcommand.Name)
-	}
-	return words
+	return subcommandNames(command)
 }

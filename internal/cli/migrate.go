@@ -15,82 +15,115 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/text/words"
 )
 
+var migrateHelp = help{
+	about: []string{
+		"A migration is a YAML file of edit steps. In each state, either all steps are applied or none. A stack " +
+			"that is already migrated, or never had the resource, is not changed. With several --stack flags it " +
+			"plans all stacks first, and then changes them one by one.",
+		dryRunHelp,
+		liveWriteHelp,
+	},
+	examples: []string{
+		"stack-doctor migrate helm.yaml --stack dev --stack prod --write",
+		"stack-doctor migrate helm.yaml --stack prod --check",
+	},
+	exits: exits{
+		ok:       writeExits.ok,
+		findings: "--check found a state that would change, or --verify failed",
+		trouble:  writeExits.trouble,
+	},
+}
+
 func (p *program) migrateCommand() *cli.Command {
+	check := boolFlag("check", "change nothing, and exit 1 if the migration would change a state")
 	return &cli.Command{
-		Name: "migrate", Usage: "apply a reviewable file of edits, to one state or many stacks", ArgsUsage: "MIGRATION.yaml [FILE]",
-		Description: help("A migration is all or nothing, and a stack that has been migrated, or never had the resource, is left alone. "+
-			"With several --stack flags it plans all of them, then applies each. It is a dry run unless given --write or -o.",
-			"stack-doctor migrate helm.yaml --stack dev --stack prod --write\nstack-doctor migrate helm.yaml --stack prod --check",
-			"0 done, or nothing to do; 1 --check found work, or --verify failed; 2 refused, or it could not run"),
-		Flags:  append([]cli.Flag{boolFlag("check", "change nothing, and exit 1 if there is work left")}, editFlags(true)...),
-		Action: p.migrate,
+		Name:        "migrate",
+		Usage:       "apply a file of edits to one state or many stacks",
+		ArgsUsage:   "MIGRATION.yaml [FILE]",
+		Description: migrateHelp.String(),
+		Flags:       slices.Concat([]cli.Flag{check}, outputFlags(), manyStacksFlags(), liveWriteFlags(), guardFlags()),
+		Action:      action(readMigrateOptions, p.runMigrate),
 	}
 }
 
-func (p *program) migrate(c *cli.Context) error {
+type migrateOptions struct {
+	writeOptions
+	migrationFile string
+	checkOnly     bool
+}
+
+func readMigrateOptions(c *cli.Context) (migrateOptions, error) {
 	args, err := operands(c, 1, 2)
 	if err != nil {
-		return err
+		return migrateOptions{}, err
 	}
-	if c.Bool("check") && (c.Bool("write") || c.IsSet("output")) {
-		return errors.New("--check changes nothing, so it takes no --write or -o")
-	}
-	w, err := p.newWriter(c)
+	input, err := readInputOptions(c, args[1:])
 	if err != nil {
-		return err
+		return migrateOptions{}, err
 	}
-	file := p.fileSource(args[0])
-	text, err := file.Read(c.Context)
+	write, err := readWriteOptions(c, input)
 	if err != nil {
-		return named(file.Name, err)
+		return migrateOptions{}, err
 	}
-	migration, err := edit.ParseMigration(text)
-	if err != nil {
-		return named(file.Name, err)
-	}
-	sources, err := p.sources(c, args[1:])
+	opts := migrateOptions{writeOptions: write, migrationFile: args[0], checkOnly: c.Bool("check")}
 	switch {
-	case err != nil:
-		return err
-	case sources[0].Stack != "" && migration.WholeState():
-		return errors.New("a migration with restack takes a file, not --stack")
-	case len(sources) > 1 && w.output != "":
-		return errors.New("-o takes one state, and there are several stacks")
+	case opts.checkOnly && !opts.dryRun():
+		return opts, errors.New("--check changes nothing, so it takes no --write or -o")
+	case len(opts.stacks) > 1 && opts.output != "":
+		return opts, errors.New("-o writes one state, so it takes only one --stack")
 	}
-	changes, err := w.planMigration(migration, sources)
+	return opts, nil
+}
+
+func (p *program) runMigrate(ctx context.Context, opts migrateOptions) error {
+	w, err := p.newWriter(ctx, opts.writeOptions)
 	if err != nil {
 		return err
 	}
-	if len(args) == 1 {
-		w.warnOfUnreadPipe(changes[0].input)
+	migration, err := parseSource(ctx, p.fileSource(opts.migrationFile), edit.ParseMigration)
+	if err != nil {
+		return err
 	}
+	if opts.isLive() && migration.WholeState() {
+		return errors.New("a migration with restack takes a file, not --stack")
+	}
+	sources, err := p.sources(opts.inputOptions, p.pulumi(opts.cwd))
+	if err != nil {
+		return err
+	}
+	changes, err := w.planMigration(ctx, migration, sources)
+	if err != nil {
+		return err
+	}
+	w.warnOfUnreadPipe(changes[0].input)
 	for i, ch := range changes {
 		if i > 0 {
 			w.out.Blank()
 		}
-		w.out.Line(report.Bold, ch.heading())
 		w.show(ch)
 	}
-	return w.finish(w.commitMigration(changes))
+	switch {
+	case opts.checkOnly:
+		return w.finish(w.checkMigrated(changes))
+	case len(changes) == 1 || opts.dryRun():
+		return w.finish(w.commit(ctx, decidingChange(changes)))
+	}
+	return w.finish(w.migrateStacks(ctx, changes))
 }
 
 // planMigration plans every stack, so that one refusal stops all of them and each refusal is seen.
-func (w *writer) planMigration(migration *edit.Migration, sources []fleet.Source) ([]*change, error) {
-	var changes []*change
-	var refusals []error
-	for _, source := range sources {
-		var ch *change
-		in, err := load(w.c.Context, source)
+func (w *writer) planMigration(ctx context.Context, m *edit.Migration, sources []fleet.Source) ([]*change, error) {
+	changes := make([]*change, len(sources))
+	refusals := make([]error, len(sources))
+	for i, source := range sources {
+		in, err := load(ctx, source)
 		if err == nil {
-			outcome, refusal := migration.Apply(in.state)
-			if err = named(in.Name, refusal); err == nil {
-				ch, err = w.planOutcome(in, outcome)
-			}
+			changes[i], err = w.planOperation(ctx, in, m.Apply)
 		}
-		if err := w.c.Err(); err != nil {
-			return nil, err
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
 		}
-		changes, refusals = append(changes, ch), append(refusals, err)
+		refusals[i] = err
 	}
 	err := errors.Join(refusals...)
 	if err != nil && len(sources) > 1 {
@@ -99,27 +132,44 @@ func (w *writer) planMigration(migration *edit.Migration, sources []fleet.Source
 	return changes, err
 }
 
-func (w *writer) commitMigration(changes []*change) error {
-	withWork := slices.DeleteFunc(slices.Clone(changes), func(ch *change) bool { return !ch.Edited() })
-	if w.c.Bool("check") && len(withWork) > 0 {
-		w.out.Blank()
-		w.out.Linef(report.Bold, "The migration has work left in %s.", words.Count(len(withWork), "state"))
-		return errFindings
+func (w *writer) checkMigrated(changes []*change) error {
+	edited := 0
+	for _, ch := range changes {
+		if ch.Edited() {
+			edited++
+		}
 	}
-	if w.c.Bool("check") {
-		w.out.Blank()
+	w.out.Blank()
+	if edited == 0 {
 		w.out.Line(report.Bold, "Nothing to change.")
 		return nil
 	}
-	if len(changes) == 1 || w.dryRun() {
-		// One refusal stops all stacks, so that is the change for a dry run to speak of.
-		refused := slices.DeleteFunc(slices.Clone(withWork), func(ch *change) bool { return ch.Refusal == nil })
-		return w.commit(slices.Concat(refused, withWork, changes)[0])
+	w.out.Linef(report.Bold, "The migration would change %s.", words.Count(edited, "state"))
+	return errFindings
+}
+
+// decidingChange returns the change that stands for all in a dry run: the first that is refused, because that stops
+// all stacks, or else the first that edits its state.
+func decidingChange(changes []*change) *change {
+	for _, ch := range changes {
+		if ch.Edited() && ch.Refusal != nil {
+			return ch
+		}
 	}
-	if err := w.ask(changes...); err != nil {
+	for _, ch := range changes {
+		if ch.Edited() {
+			return ch
+		}
+	}
+	return changes[0]
+}
+
+// migrateStacks writes the changes one by one, and ends with a line for each stack. It stops at the first failure,
+// which may repeat in the next stack. A second run continues there.
+func (w *writer) migrateStacks(ctx context.Context, changes []*change) error {
+	if err := w.ask(ctx, changes...); err != nil {
 		return err
 	}
-	// A failure in one stack may repeat in the next, so it stops there. A second run goes on.
 	var failure error
 	results := make([]string, len(changes))
 	for i, ch := range changes {
@@ -131,7 +181,7 @@ func (w *writer) commitMigration(changes []*change) error {
 		default:
 			w.out.Blank()
 			var receipt commit.Receipt
-			receipt, failure = w.commitLive(ch)
+			receipt, failure = w.commitLive(ctx, ch)
 			results[i] = describeOutcome(receipt, failure)
 		}
 	}

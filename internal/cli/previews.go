@@ -7,11 +7,36 @@ import (
 	"fmt"
 
 	"github.com/stack-doctor/stack-doctor/internal/change/commit"
+	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/explain"
 	"github.com/stack-doctor/stack-doctor/internal/explain/preview"
 	"github.com/stack-doctor/stack-doctor/internal/fleet"
+	"github.com/stack-doctor/stack-doctor/internal/fleet/config"
 	"github.com/stack-doctor/stack-doctor/internal/store"
 	"github.com/stack-doctor/stack-doctor/internal/store/pulumi"
 )
+
+// loadEvidence reads the configuration, and the preview if one was given.
+func (p *program) loadEvidence(ctx context.Context, opts inputOptions) (fleet.Evidence, error) {
+	settings, err := config.Open(opts.configFile)
+	if err != nil {
+		return fleet.Evidence{}, err
+	}
+	if opts.previewFile == "" {
+		return fleet.Evidence{Config: settings}, nil
+	}
+	plan, err := loadPreview(ctx, p.fileSource(opts.previewFile), p.pulumi(opts.cwd))
+	// Pulumi's messages may quote secrets, and the state that could mask them has not been read.
+	if errors.As(err, new(*pulumi.Failure)) {
+		err = fmt.Errorf("%s: the preview failed, so it cannot be used. `stack-doctor explain` shows Pulumi's reason",
+			opts.previewFile)
+	}
+	if err != nil {
+		return fleet.Evidence{}, err
+	}
+	regenerated := func(s *snapshot.Snapshot) map[string][]string { return explain.Regenerated(plan, s) }
+	return fleet.Evidence{Config: settings, Regenerated: regenerated}, nil
+}
 
 func previewSource(tool pulumi.CLI, stack string) fleet.Source {
 	return fleet.Source{
@@ -25,7 +50,7 @@ func loadPreview(ctx context.Context, source fleet.Source, tool pulumi.CLI) (*pr
 	data, readErr := source.Read(ctx)
 	parsed, err := preview.Parse(data)
 	// Pulumi puts the reason for a failure in its output, or else on standard error.
-	if failed := (*preview.FailedError)(nil); errors.As(err, &failed) {
+	if failed, ok := errors.AsType[*preview.FailedError](err); ok {
 		what := fmt.Sprintf("%v, so its steps are not the whole plan", err)
 		return nil, named(source.Name, tool.Failure(what, failed.Messages, source.Stack))
 	}
@@ -38,15 +63,17 @@ type previewer struct {
 	stack string
 }
 
+// Check implements commit.Previewer.
 func (p previewer) Check() error {
-	here, named := store.Place{Project: p.tool.Project().Name}, store.PlaceOfName(p.stack)
-	if here.OtherProject(named) {
+	here, wanted := store.Place{Project: p.tool.Project().Name}, store.PlaceOfName(p.stack)
+	if here.OtherProject(wanted) {
 		return fmt.Errorf("%w: the stack is of the project %s, and this directory has the program of %s",
-			commit.ErrNoProgram, named.Project, here.Project)
+			commit.ErrNoProgram, wanted.Project, here.Project)
 	}
 	return nil
 }
 
+// Preview implements commit.Previewer.
 func (p previewer) Preview(ctx context.Context) ([]commit.Step, error) {
 	plan, err := loadPreview(ctx, previewSource(p.tool, p.stack), p.tool)
 	if errors.Is(err, pulumi.ErrOtherProject) {

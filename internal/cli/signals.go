@@ -13,8 +13,10 @@ func (p *program) holdSignals(abort chan<- struct{}) {
 	if p.releaseSignals != nil {
 		return
 	}
-	passedOver, stops, done := make(chan os.Signal, 1), make(chan os.Signal, 2), make(chan struct{})
-	// Ignoring them instead would be inherited by pulumi.
+	passedOver := make(chan os.Signal, 1)
+	stops := make(chan os.Signal, 2)
+	done := make(chan struct{})
+	// These are caught and dropped. With signal.Ignore, pulumi would inherit the setting.
 	signal.Notify(passedOver, syscall.SIGHUP, syscall.SIGPIPE)
 	signal.Notify(stops, os.Interrupt, syscall.SIGTERM)
 	p.releaseSignals = func() {
@@ -22,19 +24,21 @@ func (p *program) holdSignals(abort chan<- struct{}) {
 		signal.Stop(stops)
 		close(done)
 	}
+	waitForStop := func() bool {
+		select {
+		case <-stops:
+			return true
+		case <-done:
+			return false
+		}
+	}
 	go func() {
-		for _, answer := range []func(){
-			func() {
-				p.warn("stopping; an import that has begun is finished first. Press Ctrl-C again to stop waiting for it.")
-			},
-			func() { close(abort) },
-		} {
-			select {
-			case <-stops:
-				answer()
-			case <-done:
-				return
-			}
+		if !waitForStop() {
+			return
+		}
+		p.warn("stopping. An import that has begun will finish first; press Ctrl-C again to stop waiting for it.")
+		if waitForStop() {
+			close(abort)
 		}
 	}()
 }

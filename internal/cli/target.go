@@ -3,29 +3,28 @@ package cli
 import (
 	"path/filepath"
 
-	"github.com/urfave/cli/v2"
-
 	"github.com/stack-doctor/stack-doctor/internal/fleet"
 	"github.com/stack-doctor/stack-doctor/internal/store"
 	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 )
 
-// newTarget returns how printed commands name a state, and pass on the flags that it was read with.
-func newTarget(c *cli.Context, path, stack string, rewritable bool) suggest.Target {
-	target := suggest.Target{Stack: suggest.Stack{Name: stack, Dir: c.String("cwd")}}
+// newTarget returns how printed commands name a state, and pass on the options that it was read with.
+// They name only files that can be read again.
+func (o inputOptions) newTarget(path, stack string, rewritable bool) suggest.Target {
+	target := suggest.Target{Stack: suggest.Stack{Name: stack, Dir: o.cwd}}
 	if isRegularFile(path) {
 		target.File = path
 	}
 	if !rewritable {
 		target.Output = outputFor(path)
 	}
-	if config := c.String("config"); isRegularFile(config) {
-		target.Config = config
+	if isRegularFile(o.configFile) {
+		target.Config = o.configFile
 	}
-	if preview := c.String("preview"); isRegularFile(preview) {
-		target.Preview = preview
+	if isRegularFile(o.previewFile) {
+		target.Preview = o.previewFile
 	} else {
-		target.PreviewLost = preview != ""
+		target.PreviewLost = o.previewFile != ""
 	}
 	return target
 }
@@ -38,32 +37,32 @@ func outputFor(input string) string {
 	return suggest.DefaultOutput
 }
 
-func (in *input) target(c *cli.Context) suggest.Target {
-	return newTarget(c, in.Path, in.LiveName(in.state), in.state.Rewritable())
+func (o inputOptions) targetOf(in *input) suggest.Target {
+	return o.newTarget(in.Path, in.LiveName(in.state), in.state.Rewritable())
 }
 
-// scanTarget is the target of one state of a scan. In a fleet, each repair needs an output of its own.
-func scanTarget(c *cli.Context, r *fleet.Result, isFleet bool) suggest.Target {
-	target := newTarget(c, r.Path, r.LiveName, !r.Checkpoint)
+// targetOfResult is the target of one state of a scan. In a fleet, each repair needs an output of its own.
+func (o inputOptions) targetOfResult(r *fleet.Result, isFleet bool) suggest.Target {
+	target := o.newTarget(r.Path, r.LiveName, !r.Checkpoint)
 	if isFleet && target.Output != "" {
 		target.Output = "repaired-" + store.FileName(r.Project+"-"+r.StackName) + ".json"
 	}
 	return target
 }
 
-func (w *writer) stackOf(in *input) suggest.Stack {
-	if in.state == nil { // only a live stack is worked on without one
-		return suggest.Stack{Name: in.Stack, Dir: w.c.String("cwd")}
+// stackOf returns the live stack that an input came from, or would be imported into.
+func (o inputOptions) stackOf(in *input) suggest.Stack {
+	if in.state == nil { // a live stack whose checkpoint cannot be read
+		return suggest.Stack{Name: in.Stack, Dir: o.cwd}
 	}
-	return in.target(w.c).Stack
+	return o.targetOf(in).Stack
 }
 
 // targetAfter returns what a command that follows a change has to work on: the result, once that is in a file.
-func (w *writer) targetAfter(ch *change) suggest.Target {
-	if w.dryRun() || ch.file == "" {
-		return ch.target(w.c)
+func (o writeOptions) targetAfter(ch *change) suggest.Target {
+	target := o.targetOf(ch.input)
+	if !o.dryRun() && ch.file != "" {
+		target.File, target.Output = ch.file, ""
 	}
-	target := ch.target(w.c)
-	target.File, target.Output = ch.file, ""
 	return target
 }

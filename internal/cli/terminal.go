@@ -21,10 +21,11 @@ func isTerminal[Stream any](stream Stream) bool {
 	return ok && term.IsTerminal(int(file.Fd()))
 }
 
-func capable(out io.Writer) bool { return isTerminal(out) && os.Getenv("TERM") != "dumb" }
+// takesEscapes reports whether a stream is a terminal that can show colours and rewrite a line.
+func takesEscapes(out io.Writer) bool { return isTerminal(out) && os.Getenv("TERM") != "dumb" }
 
 func newPrinter(out io.Writer, verbose bool) *report.Printer {
-	printer := report.NewPrinter(out, capable(out) && os.Getenv("NO_COLOR") == "")
+	printer := report.NewPrinter(out, takesEscapes(out) && os.Getenv("NO_COLOR") == "")
 	printer.Verbose = verbose
 	return printer
 }
@@ -36,9 +37,23 @@ func (p *program) print(verbose bool, write func(*report.Printer)) error {
 	return printer.Flush()
 }
 
+// warn writes to standard error at once. Lines after the first are indented, so that text from a state or from Pulumi
+// cannot pass for a message of its own.
+func (p *program) warn(text string) {
+	p.warning.Lock()
+	defer p.warning.Unlock()
+	p.status("")
+	for i, line := range strings.Split("stack-doctor: "+text, "\n") {
+		if i > 0 && !strings.HasPrefix(line, "  ") {
+			line = "  " + line
+		}
+		_, _ = fmt.Fprintln(p.stderr, words.Line(line)) // there is nowhere else to say it
+	}
+}
+
 // status replaces the progress line on a terminal. An empty text clears it.
 func (p *program) status(text string) {
-	if !capable(p.stderr) {
+	if !takesEscapes(p.stderr) {
 		return
 	}
 	// A line that wraps could not be taken back.
@@ -66,9 +81,13 @@ func (p *program) showRunning(what string) (done func()) {
 			}
 		}
 	})
-	return func() { close(stop); ticking.Wait() }
+	return func() {
+		close(stop)
+		ticking.Wait()
+	}
 }
 
+// showCount shows how many states have been scanned, and clears the line after the last.
 func (p *program) showCount(done, total int) {
 	if done == total {
 		p.status("")
@@ -96,9 +115,9 @@ func interruptibly(ctx context.Context, read func() ([]byte, error)) ([]byte, er
 	}
 }
 
-// confirm asks a question on the terminal. Anything but yes is no.
-func (p *program) confirm(ctx context.Context, question string) (bool, error) {
-	_, _ = fmt.Fprint(p.stderr, words.Plain(question)+" [y/N] ") // an unseen question gets no yes
+// confirm asks a question on the terminal, below a line with a caveat. Anything but yes is no.
+func (p *program) confirm(ctx context.Context, caveat, question string) (bool, error) {
+	_, _ = fmt.Fprintf(p.stderr, "%s\n%s [y/N] ", caveat, words.Plain(question)) // an unseen question gets no yes
 	answer, _ := interruptibly(ctx, func() ([]byte, error) { return bufio.NewReader(p.stdin).ReadBytes('\n') })
 	word := strings.ToLower(strings.TrimSpace(string(answer)))
 	return word == "y" || word == "yes", ctx.Err()

@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"context"
 	"errors"
+	"slices"
 
 	"github.com/urfave/cli/v2"
 
@@ -9,49 +11,75 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/unmanaged"
 )
 
+var unmanagedHelp = help{
+	about: []string{
+		"Compares the output of `kubectl get -o json` or `-o yaml` with a state. If there is any doubt about an " +
+			"object, it gives the reason and does not list the object as unmanaged.",
+		"--format names prints only the unmanaged objects, as arguments for `kubectl delete`. " +
+			"This command deletes nothing itself.",
+	},
+	examples: []string{
+		"kubectl get clusterrole/reader -o json --show-managed-fields | stack-doctor unmanaged --objects - state.json",
+	},
+	exits: exits{ok: "done, whatever it found", trouble: "the command could not run"},
+}
+
 func (p *program) unmanagedCommand() *cli.Command {
+	flags := []cli.Flag{
+		textFlag("objects", "the `FILE` from kubectl get, or - for standard input"),
+		formatFlag(formatText, formatNames, formatJSON),
+		boolFlag("managed-fields-shown",
+			"say that kubectl ran with --show-managed-fields, so an object that shows none really has none"),
+	}
 	return &cli.Command{
-		Name: "unmanaged", Usage: "tell which Kubernetes objects a stack does not manage", ArgsUsage: "--objects FILE [STATE]",
-		Description: help("It reads `kubectl get -o json` or `-o yaml`. In doubt an object is not listed as unmanaged, and the reason is given. "+
-			"--format names prints only the unmanaged ones, as arguments for `kubectl delete`. It deletes nothing itself.",
-			"kubectl get clusterrole/reader -o json --show-managed-fields | stack-doctor unmanaged --objects - state.json",
-			"0 done, whatever it found; 2 it could not run"),
-		Flags: append([]cli.Flag{
-			textFlag("objects", "the `FILE` from kubectl get, or - for standard input"),
-			formatFlag("text", "names", "json"),
-			boolFlag("managed-fields-shown", "kubectl ran with --show-managed-fields, so an object without any really has none"),
-		}, stackFlags()...),
-		Action: p.unmanaged,
+		Name:        "unmanaged",
+		Usage:       "tell which Kubernetes objects a stack does not manage",
+		ArgsUsage:   "--objects FILE [STATE]",
+		Description: unmanagedHelp.String(),
+		Flags:       slices.Concat(flags, stackFlags()),
+		Action:      action(readUnmanagedOptions, p.runUnmanaged),
 	}
 }
 
-func (p *program) unmanaged(c *cli.Context) error {
-	files, err := operands(c, 0, 1)
+type unmanagedOptions struct {
+	inputOptions
+	objectsFile        string
+	managedFieldsShown bool
+	format             string
+}
+
+func readUnmanagedOptions(c *cli.Context) (unmanagedOptions, error) {
+	input, err := readOneInput(c)
+	if err != nil {
+		return unmanagedOptions{}, err
+	}
+	opts := unmanagedOptions{
+		inputOptions:       input,
+		objectsFile:        c.String("objects"),
+		managedFieldsShown: c.Bool("managed-fields-shown"),
+		format:             c.String("format"),
+	}
+	if opts.objectsFile == "" {
+		return opts, errors.New("unmanaged needs --objects, the output of `kubectl get -o json --show-managed-fields`")
+	}
+	return opts, nil
+}
+
+func (p *program) runUnmanaged(ctx context.Context, opts unmanagedOptions) error {
+	objects, err := parseSource(ctx, p.fileSource(opts.objectsFile), unmanaged.ParseObjects)
 	if err != nil {
 		return err
 	}
-	if c.String("objects") == "" {
-		return errors.New("unmanaged needs --objects, the output of `kubectl get -o json --show-managed-fields`")
-	}
-	source := p.fileSource(c.String("objects"))
-	data, err := source.Read(c.Context)
-	if err != nil {
-		return named(source.Name, err)
-	}
-	objects, err := unmanaged.ParseObjects(data)
-	if err != nil {
-		return named(source.Name, err)
-	}
-	in, err := p.loadOne(c, files)
+	in, err := p.loadOne(ctx, opts.inputOptions)
 	if err != nil {
 		return err
 	}
-	verdicts := unmanaged.Classify(in.state, objects, c.Bool("managed-fields-shown"))
-	switch c.String("format") {
-	case "json":
+	verdicts := unmanaged.Classify(in.state, objects, opts.managedFieldsShown)
+	switch opts.format {
+	case formatJSON:
 		return report.ObjectsJSON(p.stdout, in.Name, verdicts)
-	case "names":
-		return p.printUnmanaged(verdicts)
+	case formatNames:
+		return p.printUnmanagedNames(verdicts)
 	}
 	return p.print(false, func(out *report.Printer) {
 		out.Line(report.Bold, in.heading())
@@ -59,19 +87,19 @@ func (p *program) unmanaged(c *cli.Context) error {
 	})
 }
 
-// printUnmanaged keeps standard output for kubectl, and gives the doubts on standard error.
-func (p *program) printUnmanaged(verdicts []unmanaged.Verdict) error {
-	doubts := newPrinter(p.stderr, false)
-	return errors.Join(p.print(false, func(out *report.Printer) {
-		printed := map[string]bool{}
-		for _, v := range verdicts {
-			switch arguments := report.ObjectArguments(v.Object); {
-			case v.Status == unmanaged.Unmanaged && !printed[arguments]:
-				printed[arguments] = true
-				out.Line(report.Plain, arguments)
-			case v.Status == unmanaged.InDoubt || v.Status == unmanaged.Foreign:
-				doubts.Line(report.Plain, "not listed: "+arguments+": "+v.Reason)
-			}
+// printUnmanagedNames keeps standard output for kubectl, and gives the doubts on standard error.
+func (p *program) printUnmanagedNames(verdicts []unmanaged.Verdict) error {
+	names, doubts := newPrinter(p.stdout, false), newPrinter(p.stderr, false)
+	printed := map[string]bool{}
+	for _, v := range verdicts {
+		arguments := report.ObjectArguments(v.Object)
+		switch {
+		case v.Status == unmanaged.Unmanaged && !printed[arguments]:
+			printed[arguments] = true
+			names.Line(report.Plain, arguments)
+		case v.Status == unmanaged.InDoubt || v.Status == unmanaged.Foreign:
+			doubts.Line(report.Plain, "not listed: "+arguments+": "+v.Reason)
 		}
-	}), doubts.Flush())
+	}
+	return errors.Join(names.Flush(), doubts.Flush())
 }

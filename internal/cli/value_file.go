@@ -15,15 +15,16 @@ import (
 
 // valueFileFlags returns --value-file for a verb that has --value. It is no option of the operation,
 // so that a migration cannot read files.
-func valueFileFlags(operation *edit.Operation) []cli.Flag {
-	if valueOf(operation) == nil {
+func valueFileFlags(options []edit.Option) []cli.Flag {
+	if valueOf(options) == nil {
 		return nil
 	}
-	return []cli.Flag{textFlag("value-file", "the new value, as the text in `FILE`; for a secret or several lines")}
+	return []cli.Flag{textFlag("value-file", "read the new value from `FILE`; for a secret or several lines")}
 }
 
-func valueOf(operation *edit.Operation) *[]string {
-	for _, option := range operation.Options() {
+// valueOf returns where the text of --value goes, or nil if that is not among the options.
+func valueOf(options []edit.Option) *[]string {
+	for _, option := range options {
 		if option.Name == "value" {
 			return option.Texts
 		}
@@ -31,8 +32,8 @@ func valueOf(operation *edit.Operation) *[]string {
 	return nil
 }
 
-// readValueFile gives the operation the text of --value-file as its --value.
-func readValueFile(c *cli.Context, operation *edit.Operation) error {
+// readValueFile fills in the option --value with the text of --value-file.
+func readValueFile(c *cli.Context, options []edit.Option) error {
 	path := c.String("value-file")
 	if path == "" {
 		return nil
@@ -44,7 +45,7 @@ func readValueFile(c *cli.Context, operation *edit.Operation) error {
 	if err != nil {
 		return fmt.Errorf("--value-file %s: %w", path, err)
 	}
-	*valueOf(operation) = []string{text}
+	*valueOf(options) = []string{text}
 	return nil
 }
 

@@ -1,36 +1,34 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 	"sync"
 	"time"
-
-	"github.com/urfave/cli/v2"
 
 	"github.com/stack-doctor/stack-doctor/doctor"
 	"github.com/stack-doctor/stack-doctor/internal/change/commit"
 	"github.com/stack-doctor/stack-doctor/internal/change/diff"
 	"github.com/stack-doctor/stack-doctor/internal/change/edit"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/fleet"
 	"github.com/stack-doctor/stack-doctor/internal/report"
 	"github.com/stack-doctor/stack-doctor/internal/store"
-	"github.com/stack-doctor/stack-doctor/internal/text/checkid"
 	"github.com/stack-doctor/stack-doctor/internal/text/mask"
 )
 
-// A writer takes a command through package commit: it reads the flags, and puts what happens into words.
+// A writer takes a command through package commit, and puts what happens into words.
+//
+// A command loads its input, has the writer plan the result, shows the change, commits it, and ends with finish.
+// A dry run takes the same steps; only commit differs, and prints how to start the real run.
 type writer struct {
 	*program
-	c     *cli.Context
-	out   *report.Printer
-	known evidence
-
-	write, verify     bool
-	nullSecretsWaived bool
-	output            string
+	opts     writeOptions
+	evidence fleet.Evidence
+	// out takes the report. It is standard error if the result itself goes to standard output.
+	out *report.Printer
 	// abort is closed when the user gives up on an import that has begun.
 	abort chan struct{}
 }
@@ -39,135 +37,154 @@ type writer struct {
 type change struct {
 	*input
 	*commit.Change
+	// donor is another state that values were taken from, whose secrets must stay hidden too.
 	donor *snapshot.Snapshot
 	notes []string
-	fixed []doctor.Finding // by fix
+	// fixed are the findings that the change repairs, if it was made by fix.
+	fixed []doctor.Finding
 	// file is where the result goes, or in a dry run would go. It is empty for a live stack or standard output.
-	file    string
+	file string
+	// inPlace is set if the result replaces the input.
 	inPlace bool
 	// digests are those of the original and the result, for the import and the undo of a file.
 	digests func() (before, after string)
 }
 
-func (p *program) newWriter(c *cli.Context) (*writer, error) {
-	w := &writer{
-		program: p, c: c, abort: make(chan struct{}),
-		write: c.Bool("write"), verify: c.Bool("verify"), output: c.String("output"),
+func (ch *change) isLive() bool { return ch.Stack != "" && ch.file == "" && ch.inPlace }
+
+func (p *program) newWriter(ctx context.Context, opts writeOptions) (*writer, error) {
+	if opts.writesLive() && !opts.yes && !isTerminal(p.stdin) {
+		return nil, errors.New("cannot ask for confirmation without a terminal; pass --yes to change the stack anyway")
 	}
-	skipped, err := checkIDs(c, "skip")
-	w.nullSecretsWaived = slices.Contains(skipped, checkid.SecretNull)
-	live := len(c.StringSlice("stack")) > 0
-	switch {
-	case err != nil:
+	evidence, err := p.loadEvidence(ctx, opts.inputOptions)
+	if err != nil {
 		return nil, err
-	case w.write && w.output != "":
-		return nil, errors.New("give --write or -o, not both")
-	case w.verify && (!live || !w.write):
-		return nil, errors.New("--verify previews a live stack before and after the change, so it needs --stack and --write")
-	case live && w.write && !c.Bool("yes") && !isTerminal(p.stdin):
-		return nil, errors.New("there is no terminal to ask on; pass --yes to change a live stack without being asked")
 	}
-	w.out = newPrinter(p.stdout, c.Bool("verbose"))
-	if w.toStdout() {
-		w.out = newPrinter(p.stderr, c.Bool("verbose"))
+	reportTo := p.stdout
+	if opts.toStdout() {
+		reportTo = p.stderr
 	}
-	w.known, err = p.loadEvidence(c)
-	return w, err
+	out := newPrinter(reportTo, opts.verbose)
+	return &writer{program: p, opts: opts, evidence: evidence, out: out, abort: make(chan struct{})}, nil
 }
 
-func (w *writer) toStdout() bool { return w.output == "-" || w.output == "/dev/stdout" }
-
-func (w *writer) dryRun() bool { return !w.write && w.output == "" }
-
-// loadOne also says so when a pipe is passed over: the user is about to repair some other state than they think.
-func (w *writer) loadOne(files []string) (*input, error) {
-	in, err := w.program.loadOne(w.c, files)
-	if err == nil && len(files) == 0 {
-		w.warnOfUnreadPipe(in)
+// loadInput reads the one state that is to be changed.
+func (w *writer) loadInput(ctx context.Context) (*input, error) {
+	in, err := w.loadOne(ctx, w.opts.inputOptions)
+	if err != nil {
+		return nil, err
 	}
-	return in, err
+	w.warnOfUnreadPipe(in)
+	return in, nil
 }
 
+// warnOfUnreadPipe speaks up if ./state.json is taken instead of a pipe: the user may mean another state.
 func (w *writer) warnOfUnreadPipe(in *input) {
-	if in.Path == "" || in.info == nil || !w.piped() {
+	isDefaultFile := len(w.opts.files) == 0 && in.Path != "" && in.info != nil
+	if !isDefaultFile || !w.hasUnreadPipe() {
 		return
 	}
-	written := in.info.ModTime().UTC().Format(time.RFC3339)
-	if updated, err := time.Parse(time.RFC3339, in.state.Section("manifest").Get("time").Text()); err == nil && !updated.IsZero() {
-		written += ", and whose last update was at " + updated.UTC().Format(time.RFC3339)
+	age := "That file was written at " + in.info.ModTime().UTC().Format(time.RFC3339)
+	updated, err := time.Parse(time.RFC3339, in.state.Section("manifest").Get("time").Text())
+	if err == nil && !updated.IsZero() {
+		age += ", and its last update was at " + updated.UTC().Format(time.RFC3339)
 	}
-	w.warn(fmt.Sprintf("the pipe on standard input is not read: --write with no file means ./%s, which was written at %s. "+
-		"To work on the pipe, use -o FILE.", in.Path, written))
+	w.warn(fmt.Sprintf("the pipe on standard input is not read: --write with no file means ./%s. %s. "+
+		"To work on the pipe, use -o FILE.", in.Path, age))
 }
 
-func (w *writer) policy(in *input, after *snapshot.Snapshot, evidence doctor.Options) commit.Policy {
-	policy := commit.Policy{Evidence: evidence, AllowNullSecrets: w.nullSecretsWaived, DropPending: w.c.Bool("drop-pending")}
-	if w.verify {
-		tool := w.pulumi(w.c)
+// policy returns what the user has said about replacing the input with after.
+func (w *writer) policy(in *input, after *snapshot.Snapshot, scan doctor.Options) commit.Policy {
+	policy := commit.Policy{
+		Evidence:         scan,
+		AllowNullSecrets: w.opts.allowsNullSecrets(),
+		DropPending:      w.opts.dropPending,
+	}
+	if w.opts.verify {
+		tool := w.pulumi(w.opts.cwd)
 		tool.Mask = mask.New(in.state, after)
 		policy.Previewer = previewer{tool, in.Stack}
 	}
 	return policy
 }
 
-// planOutcome plans the result of an operation.
-func (w *writer) planOutcome(in *input, outcome edit.Outcome) (*change, error) {
-	ch, err := w.plan(in, commit.Edit{After: outcome.State}, w.known.options(in.state))
+// An operation maps a state to a new one. An error is a refusal.
+type operation func(*snapshot.Snapshot) (edit.Outcome, error)
+
+// planOperation runs an operation in memory, and plans its result.
+func (w *writer) planOperation(ctx context.Context, in *input, op operation) (*change, error) {
+	result, err := op(in.state)
+	if err != nil {
+		return nil, named(in.Name, err)
+	}
+	ch, err := w.plan(ctx, in, commit.Edit{After: result.State}, w.evidence.Options(in.state))
 	if err != nil {
 		return nil, err
 	}
-	ch.donor, ch.notes = outcome.Donor, outcome.Notes
+	ch.donor, ch.notes = result.Donor, result.Notes
 	return ch, nil
 }
 
-// plan plans an edit for where the flags send it. In a dry run that is where the command that it prints would.
-func (w *writer) plan(in *input, edit commit.Edit, evidence doctor.Options) (*change, error) {
+// plan plans the result of an edit, of which the caller gives only After and its findings. A refusal is an error in a
+// real run. A dry run gets the change all the same, so that it can be shown first.
+func (w *writer) plan(ctx context.Context, in *input, result commit.Edit, scan doctor.Options) (*change, error) {
 	ch := &change{input: in}
-	var to store.Store
-	switch {
-	case w.toStdout():
-		to = store.Stream{Writer: w.stdout}
-	case w.output != "":
-		info, err := os.Stat(w.output)
-		ch.file, ch.inPlace = w.output, err == nil && in.info != nil && os.SameFile(info, in.info)
-	case in.Stack != "":
-		to, ch.inPlace = w.liveStack(in.Stack, edit.After), true
-	case w.write && !in.isFile():
-		return nil, named(in.Name, errors.New("--write needs a regular file; use -o FILE"))
-	case w.write || in.isFile() && in.state.Rewritable():
-		ch.file, ch.inPlace = in.Path, true
-	default:
-		ch.file = outputFor(in.Path)
-	}
-	if ch.file != "" {
-		to = store.File{Path: ch.file}
-	}
-	ch.digests = sync.OnceValues(func() (string, string) { return diff.Digests(in.state, edit.After) })
-	if !w.dryRun() && !ch.isLive() {
-		go ch.digests() // on a large state they take as long as the report and the disk
-	}
-	edit.Original, edit.Before, edit.InPlace = in.data, in.state, ch.inPlace
-	var err error
-	if ch.Change, err = commit.Plan(w.c.Context, edit, to, w.policy(in, edit.After, evidence)); err != nil {
+	to, err := w.chooseDestination(ch, result.After)
+	if err != nil {
 		return nil, named(in.Name, err)
 	}
-	if ch.Refusal != nil && !w.dryRun() {
+	ch.digests = sync.OnceValues(func() (string, string) { return diff.Digests(in.state, result.After) })
+	if !w.opts.dryRun() && !ch.isLive() {
+		go ch.digests() // on a large state they take as long as the report and the disk
+	}
+	result.Original, result.Before, result.InPlace = in.data, in.state, ch.inPlace
+	ch.Change, err = commit.Plan(ctx, result, to, w.policy(in, result.After, scan))
+	if err != nil {
+		return nil, named(in.Name, err)
+	}
+	if ch.Refusal != nil && !w.opts.dryRun() {
 		return nil, w.refusal(ch)
 	}
 	return ch, nil
 }
 
+// chooseDestination returns the store that gets the result, and records it in the change. For a dry run it is where
+// the printed command would write.
+func (w *writer) chooseDestination(ch *change, after *snapshot.Snapshot) (store.Store, error) {
+	switch {
+	case w.opts.toStdout():
+		return store.Stream{Writer: w.stdout}, nil
+	case w.opts.output != "":
+		ch.file, ch.inPlace = w.opts.output, ch.isAt(w.opts.output)
+	case ch.Stack != "":
+		ch.inPlace = true
+		return w.liveStack(ch.Stack, after), nil
+	case w.opts.write && !ch.isFile():
+		return nil, errors.New("--write needs a regular file; use -o FILE")
+	case w.opts.write || ch.isFile() && ch.state.Rewritable():
+		ch.file, ch.inPlace = ch.Path, true
+	default:
+		ch.file = outputFor(ch.Path)
+	}
+	return store.File{Path: ch.file}, nil
+}
+
+// isAt reports whether a path leads to the file that the input was read from.
+func (in *input) isAt(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && in.info != nil && os.SameFile(info, in.info)
+}
+
 // liveStack returns the stack that a state is to be imported into.
 func (w *writer) liveStack(name string, next *snapshot.Snapshot) *store.Stack {
-	tool := w.pulumi(w.c)
+	tool := w.pulumi(w.opts.cwd)
 	tool.Warn, tool.Abort, tool.Mask = w.warn, w.abort, mask.New(next)
 	return &store.Stack{CLI: tool, Name: name, Project: next.Project}
 }
 
-func (ch *change) isLive() bool { return ch.Stack != "" && ch.file == "" && ch.inPlace }
-
-// show writes the diff and what goes with it.
+// show prints the state's heading, the diff and what goes with it.
 func (w *writer) show(ch *change) {
+	w.out.Line(report.Bold, ch.heading())
 	understated := ch.state.Understated
 	if ch.Edited() || understated != nil {
 		w.out.Blank()
@@ -183,61 +200,57 @@ func (w *writer) show(ch *change) {
 		w.out.Blank()
 	}
 	for _, note := range ch.notes {
-		w.out.Paragraph("", w.stackOf(ch.input).Prose(note))
+		w.out.Paragraph("", w.opts.stackOf(ch.input).Prose(note))
 	}
 	w.showPending(ch.input, ch.After, ch.Findings)
 }
 
-// commit writes a change that has been shown, or says how to.
-func (w *writer) commit(ch *change) error {
+// commit writes a change that has been shown, or in a dry run says how to.
+func (w *writer) commit(ctx context.Context, ch *change) error {
 	w.out.Blank()
 	switch {
-	case w.dryRun():
+	case w.opts.dryRun():
 		return w.describeDryRun(ch)
 	case !ch.Needed():
 		w.out.Line(report.Bold, "Nothing to change: "+ch.Name+" is left as it is.")
 		return nil
 	case ch.isLive():
-		if err := w.ask(ch); err != nil {
+		if err := w.ask(ctx, ch); err != nil {
 			return err
 		}
-		_, err := w.commitLive(ch)
+		_, err := w.commitLive(ctx, ch)
 		return err
 	}
 	// The report comes first: if it cannot be written, nothing else is.
 	if err := w.out.Flush(); err != nil {
 		return err
 	}
-	return w.commitFile(ch)
+	return w.commitFile(ctx, ch)
 }
 
-// finish flushes the report, and keeps the more important of two errors.
+// finish flushes the report. A failure to do so is the result, unless err is a failure already.
 func (w *writer) finish(err error) error {
-	if flushErr := w.out.Flush(); flushErr != nil && (err == nil || errors.Is(err, errFindings)) {
+	flushErr := w.out.Flush()
+	if flushErr != nil && (err == nil || errors.Is(err, errFindings)) {
 		return flushErr
 	}
 	return err
 }
 
-// apply runs one operation on the state that the command line names, all the way along the write path.
-func (p *program) apply(c *cli.Context, files []string, operation func(*snapshot.Snapshot) (edit.Outcome, error)) error {
-	w, err := p.newWriter(c)
+// apply runs one operation on one state, all the way along the write path.
+func (p *program) apply(ctx context.Context, opts writeOptions, op operation) error {
+	w, err := p.newWriter(ctx, opts)
 	if err != nil {
 		return err
 	}
-	in, err := w.loadOne(files)
+	in, err := w.loadInput(ctx)
 	if err != nil {
 		return err
 	}
-	outcome, err := operation(in.state)
-	if err != nil {
-		return named(in.Name, err)
-	}
-	ch, err := w.planOutcome(in, outcome)
+	ch, err := w.planOperation(ctx, in, op)
 	if err != nil {
 		return err
 	}
-	w.out.Line(report.Bold, in.heading())
 	w.show(ch)
-	return w.finish(w.commit(ch))
+	return w.finish(w.commit(ctx, ch))
 }

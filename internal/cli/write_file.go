@@ -17,26 +17,24 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 )
 
-func (w *writer) commitFile(ch *change) error {
+// commitFile writes a change to a file or standard output, and says how to get it into the stack.
+func (w *writer) commitFile(ctx context.Context, ch *change) error {
 	original, err := w.keepOriginal(ch)
 	if err != nil {
 		return err
 	}
-	receipt, err := ch.Commit(w.c.Context, func(event commit.Event, receipt commit.Receipt) {
+	receipt, err := ch.Commit(ctx, func(event commit.Event, receipt commit.Receipt) {
 		if event == commit.BackedUp {
 			w.out.Line(report.Plain, "Saved a backup of "+ch.file+" as "+receipt.Backup+".")
 		}
 	})
+	if err != nil {
+		return fileFailure(ch.file, err)
+	}
 	switch {
-	case errors.Is(err, store.ErrChanged):
-		return fmt.Errorf("%w. Nothing was written; run the command again", err)
-	case errors.Is(err, context.Canceled), err != nil && ch.file == "":
-		return err
-	case err != nil:
-		return fmt.Errorf("%w; %s is unchanged", err, ch.file)
 	case ch.inPlace:
 		commit.MarkStep(receipt.Backup, ch.file)
-		if original != "" {
+		if original != "" { // it has just been overwritten
 			original = receipt.Backup
 		}
 	case original != "" && original != ch.Path:
@@ -48,93 +46,119 @@ func (w *writer) commitFile(ch *change) error {
 	if ch.MakesPrivate {
 		w.out.Line(report.Plain, "It holds a secret in plain text, so only its owner can read it now.")
 	}
-	if ch.Before.Stack != ch.After.Stack && ch.Before.Stack != "" || ch.Before.Project != ch.After.Project && ch.Before.Project != "" {
+	if ch.movesToNewStack() {
 		w.describeNewStack(ch)
-		return nil
-	}
-	before, after := ch.digests()
-	w.describeImport(ch, before, original)
-	if original != "" && ch.Edited() {
-		w.out.Line(report.Plain, "To undo that import:")
-		w.out.Line(report.Cyan, "  "+w.undo(ch, original, after))
+	} else {
+		w.describeImport(ch, original)
 	}
 	return nil
 }
 
-// keepOriginal returns a file that an undo can import, or "" if the input need not be what the stack holds now:
-// a compressed file or a checkpoint outside its place is mostly an old backup, and an edited one is no export.
-func (w *writer) keepOriginal(ch *change) (string, error) {
+// fileFailure adds to an error what has become of the file, which is "" for standard output.
+func fileFailure(file string, err error) error {
 	switch {
-	case !ch.isFile() || !ch.Edited():
-		return "", nil
-	case commit.IsUnimportedResult(ch.Path, w.liveStack(w.stackOf(ch.input).Name, ch.Before).BackupStem()):
-		return "", nil
-	case ch.state.Rewritable():
-		return ch.Path, nil
-	case ch.file == "" || !ch.state.Checkpoint || store.PlaceOfFile(ch.Path).Stack == "":
-		return "", nil
+	case errors.Is(err, store.ErrChanged):
+		return fmt.Errorf("%w. Nothing was written; run the command again", err)
+	case errors.Is(err, context.Canceled) || file == "":
+		return err
 	}
-	// The import will overwrite this very file.
-	copied, err := safefile.Backup(ch.file+".original", ch.data)
-	if err == nil {
-		w.out.Line(report.Plain, "Saved a copy of "+ch.Path+" as "+copied+".")
-	}
-	return copied, err
+	return fmt.Errorf("%w; %s is unchanged", err, file)
 }
 
-// outputPlaceholder stands for the file in which the user saves standard output.
-const outputPlaceholder = "OUTPUT.json"
+// keepOriginal returns a file that holds what the stack holds now, for an undo to import. It is "" if the input may
+// hold something else: a compressed file or a checkpoint outside its backend is mostly an old backup, and the result
+// of an earlier edit may never have been imported.
+func (w *writer) keepOriginal(ch *change) (string, error) {
+	if !ch.isFile() || !ch.Edited() {
+		return "", nil
+	}
+	stack := w.liveStack(w.opts.stackOf(ch.input).Name, ch.Before)
+	if commit.IsUnimportedResult(ch.Path, stack.BackupStem()) {
+		return "", nil
+	}
+	if ch.state.Rewritable() {
+		return ch.Path, nil
+	}
+	isInBackend := ch.state.Checkpoint && store.PlaceOfFile(ch.Path).Stack != ""
+	if !isInBackend || ch.file == "" {
+		return "", nil
+	}
+	// The import will overwrite the backend's checkpoint, so the undo needs a copy.
+	copied, err := safefile.Backup(ch.file+".original", ch.data)
+	if err != nil {
+		return "", err
+	}
+	w.out.Line(report.Plain, "Saved a copy of "+ch.Path+" as "+copied+".")
+	return copied, nil
+}
 
-// describeImport says how to import the result, guarded and plainly.
-func (w *writer) describeImport(ch *change, base, original string) {
-	stack, file := w.stackOf(ch.input), cmp.Or(ch.file, outputPlaceholder)
-	guarded := stack.Import(file, base)
-	if w.nullSecretsWaived && guard.HasNullSecrets(ch.Findings) {
+// resultFile returns the file that printed commands import. For standard output it is a placeholder.
+func (ch *change) resultFile() string { return cmp.Or(ch.file, "OUTPUT.json") }
+
+func (ch *change) movesToNewStack() bool {
+	renamed := func(before, after string) bool { return before != "" && before != after }
+	return renamed(ch.Before.Stack, ch.After.Stack) || renamed(ch.Before.Project, ch.After.Project)
+}
+
+// describeImport prints the guarded import of the result, Pulumi's own, and the undo if original is a file.
+func (w *writer) describeImport(ch *change, original string) {
+	before, after := ch.digests()
+	guarded := w.opts.stackOf(ch.input).Import(ch.resultFile(), before)
+	if w.opts.allowsNullSecrets() && guard.HasNullSecrets(ch.Findings) {
 		guarded += " --skip " + checkid.SecretNull
 	}
 	if guard.Refused(ch.After, ch.Findings) {
-		w.out.Line(report.Yellow, "Pulumi still refuses this state. Once `stack-doctor scan` shows no such error, import it with:")
+		w.out.Line(report.Yellow, "Pulumi still refuses this state. "+
+			"Repair the errors that `stack-doctor scan` shows, then import it with:")
 	} else {
-		w.out.Line(report.Plain, "To import it (this refuses if the stack has changed, saves a backup, and prints its undo):")
+		w.out.Line(report.Plain, "To import it (this checks that the stack has not changed, and saves a backup):")
 	}
 	w.out.Line(report.Cyan, "  "+guarded)
-	w.describePlainImport(ch, stack, original == "")
+	w.describePlainImport(ch, original == "")
+	if original != "" {
+		w.out.Line(report.Plain, "To undo that import:")
+		w.out.Line(report.Cyan, "  "+w.undoCommand(ch, original, after))
+	}
 }
 
-func (w *writer) describePlainImport(ch *change, stack suggest.Stack, saveFirst bool) {
-	file := cmp.Or(ch.file, outputPlaceholder)
-	w.out.Paragraph("", fmt.Sprintf("Pulumi's own import overwrites whatever is there. Run it only in the project %s, on the stack %s:",
-		ch.After.Project, ch.After.Stack))
+func (w *writer) describePlainImport(ch *change, exportFirst bool) {
+	w.out.Line(report.Plain, "Or use Pulumi's own import, which overwrites whatever the stack holds.")
+	w.out.Linef(report.Plain, "Run it only in the project %s, on the stack %s:", ch.After.Project, ch.After.Stack)
+	stack := w.opts.stackOf(ch.input)
 	// From another project's directory, the user has to move to run it.
-	here := w.pulumi(w.c).Project().Name
+	here := w.pulumi(w.opts.cwd).Project().Name
 	stack.Elsewhere = here != "" && here != ch.After.Project
-	if saveFirst {
+	if exportFirst {
 		w.out.Line(report.Cyan, "  "+stack.Export(suggest.UnusedName("before-import", ".json")))
 	}
-	w.out.Line(report.Cyan, "  "+stack.PlainImport(file))
+	w.out.Line(report.Cyan, "  "+stack.PlainImport(ch.resultFile()))
 }
 
 func (w *writer) describeNewStack(ch *change) {
 	if ch.Before.Project != ch.After.Project {
 		w.out.Linef(report.Plain, "Set the name in Pulumi.yaml to %s.", ch.After.Project)
 	}
-	stack, file := suggest.Stack{Name: ch.After.Stack}, cmp.Or(ch.file, outputPlaceholder)
-	w.out.Line(report.Plain, "The old stack still owns the same objects: do not update or destroy it. To create the new one:")
+	stack := suggest.Stack{Name: ch.After.Stack}
+	emptyStack := diff.Digest(&snapshot.Snapshot{})
+	w.out.Line(report.Plain, "The old stack still owns the same objects: do not update or destroy it. "+
+		"To create the new one:")
 	w.out.Line(report.Cyan, "  "+suggest.Pulumi("stack", "init", stack.Name).String())
-	w.out.Line(report.Cyan, "  "+stack.Import(file, diff.Digest(&snapshot.Snapshot{})))
+	w.out.Line(report.Cyan, "  "+stack.Import(ch.resultFile(), emptyStack))
 }
 
-// undo returns the command that imports the original again, while the stack still has the given digest.
-func (w *writer) undo(ch *change, original, digest string) string {
-	stack := w.stackOf(ch.input)
+// undoCommand returns the command that imports the original again, while the stack still has the given digest.
+// It forces the import only if the guarded one would refuse the original.
+func (w *writer) undoCommand(ch *change, original, digest string) string {
+	stack := w.opts.stackOf(ch.input)
 	if ch.Undoable(ch.fixed) && len(ch.Misplaced(ch.Before)) == 0 {
 		return stack.Import(original, digest)
 	}
 	if ch.isLive() {
-		var err error
-		if stack.Dir, err = w.pulumi(w.c).DirForImport(original, ch.Stack, ch.data); err != nil {
+		dir, err := w.pulumi(w.opts.cwd).DirForImport(original, ch.Stack, ch.data)
+		if err != nil {
 			w.warn("the undo needs an empty project to run in: " + err.Error())
 		}
+		stack.Dir = dir
 	}
 	return stack.ForcedImport(original, digest, ch.isPlainExport())
 }

@@ -13,40 +13,52 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 )
 
-// ask has the user confirm the changes, which have been shown.
-func (w *writer) ask(changes ...*change) error {
+// noLockCaveat comes before the question, when the user can still act on it.
+const noLockCaveat = "Make sure that no update is running: one that ran just before the import would be lost."
+
+// ask has the user confirm the changes, which have been shown. An error means no.
+func (w *writer) ask(ctx context.Context, changes ...*change) error {
+	if err := w.out.Flush(); err != nil {
+		return err
+	}
 	var stacks []string
 	for _, ch := range changes {
 		if ch.Needed() {
 			stacks = append(stacks, ch.Stack)
 		}
 	}
-	if err := w.out.Flush(); err != nil || len(stacks) == 0 || w.c.Bool("yes") {
+	if len(stacks) == 0 || w.opts.yes {
+		return nil
+	}
+	yes, err := w.confirm(ctx, noLockCaveat, "Import this change into "+strings.Join(stacks, ", ")+"?")
+	if err != nil {
 		return err
 	}
-	yes, err := w.confirm(w.c.Context, "Import this into "+strings.Join(stacks, ", ")+"?")
-	if err == nil && !yes {
-		err = errors.New("cancelled; nothing was changed")
+	if !yes {
+		return errors.New("cancelled; nothing was changed")
 	}
-	return err
+	return nil
 }
 
 // commitLive writes a change to its stack, and reports each step as it is done.
-func (w *writer) commitLive(ch *change) (commit.Receipt, error) {
+func (w *writer) commitLive(ctx context.Context, ch *change) (commit.Receipt, error) {
 	w.holdSignals(w.abort)
 	w.out.FallBackOn(w.stderr)
-	receipt, err := ch.Commit(w.c.Context, func(event commit.Event, receipt commit.Receipt) {
+	receipt, err := ch.Commit(ctx, func(event commit.Event, receipt commit.Receipt) {
 		w.describeEvent(ch, event, receipt)
 		_ = w.out.Flush() // nothing may stop a write halfway
 	})
 	switch {
+	case err != nil && receipt.Outcome == commit.Untouched:
+		return receipt, w.failureBeforeImport(ch, err)
 	case err != nil:
-		return receipt, w.liveFailure(ch, receipt, err)
+		return receipt, w.failureAfterImport(ch, receipt, err)
 	case receipt.Outcome == commit.RolledBack:
-		w.out.Line(report.Red, "The change made the preview worse, so it was rolled back: the backup is in the stack again.")
+		w.out.Line(report.Red, "The change made the preview worse, so it was rolled back. "+
+			"The stack holds its earlier state again.")
 		return receipt, errFindings
 	case receipt.Verification.Failed():
-		w.out.LostEntries(receipt.Verification.Lost, w.stackOf(ch.input))
+		w.out.LostEntries(receipt.Verification.Lost, w.opts.stackOf(ch.input))
 		return receipt, errFindings
 	}
 	return receipt, nil
@@ -55,7 +67,8 @@ func (w *writer) commitLive(ch *change) (commit.Receipt, error) {
 func (w *writer) describeEvent(ch *change, event commit.Event, receipt commit.Receipt) {
 	switch event {
 	case commit.BaselineFailed:
-		w.out.Error("The first preview cannot run, so there is nothing to compare with, and there will be no rollback:", receipt.NoBaseline)
+		w.out.Error("The first preview cannot run. With nothing to compare, there will be no rollback:",
+			receipt.NoBaseline)
 	case commit.BackedUp:
 		w.out.Line(report.Plain, "Saved a backup of the stack as "+receipt.Backup+".")
 		if previous := receipt.Backup + store.PreviousEnding; isRegularFile(previous) {
@@ -64,14 +77,12 @@ func (w *writer) describeEvent(ch *change, event commit.Event, receipt commit.Re
 	case commit.Replaced:
 		w.out.Line(report.Bold, "Imported into "+ch.Name+", and read it back.")
 		if receipt.DroppedFields != nil {
-			w.out.Linef(report.Yellow, "Your pulumi is older than this state, and dropped these fields of its resources: %s.",
-				strings.Join(receipt.DroppedFields, ", "))
+			w.out.Linef(report.Yellow, "Your pulumi CLI is older than this state, and dropped these fields of its "+
+				"resources: %s.", strings.Join(receipt.DroppedFields, ", "))
 		}
-		w.out.Line(report.Plain, "Pulumi has no lock that spans export and import: "+
-			"an update that ran in the moment between the last export and the import would be lost.")
 		if ch.canGoBack(receipt) {
 			w.out.Line(report.Plain, "To undo:")
-			w.out.Line(report.Cyan, "  "+w.undo(ch, receipt.Backup, receipt.Digest))
+			w.out.Line(report.Cyan, "  "+w.undoCommand(ch, receipt.Backup, receipt.Digest))
 		}
 	case commit.Verified:
 		w.out.Blank()
@@ -84,26 +95,35 @@ func (ch *change) canGoBack(receipt commit.Receipt) bool {
 	return receipt.Backup != "" && ch.Before != nil && !ch.Before.Checkpoint
 }
 
-// liveFailure adds to an error what the stack holds now, and the way back.
-func (w *writer) liveFailure(ch *change, receipt commit.Receipt, err error) error {
-	interrupted := errors.Is(err, context.Canceled) || errors.Is(err, pulumi.ErrInterrupted)
-	stack := w.stackOf(ch.input)
+func isInterruption(err error) bool {
+	return errors.Is(err, context.Canceled) || errors.Is(err, pulumi.ErrInterrupted)
+}
+
+// failureBeforeImport words an error that has left the stack as it was.
+func (w *writer) failureBeforeImport(ch *change, err error) error {
 	switch {
-	case receipt.Outcome == commit.Untouched && interrupted:
+	case isInterruption(err):
 		return context.Canceled
-	case receipt.Outcome == commit.Untouched && errors.Is(err, commit.ErrNoProgram):
+	case errors.Is(err, commit.ErrNoProgram):
 		ch.Refusal = err
 		return w.refusal(ch)
-	case receipt.Outcome == commit.Untouched && errors.Is(err, store.ErrChanged):
-		return fmt.Errorf("%s: %w. Run the command again.\nNothing was imported", ch.Name, err)
-	case receipt.Outcome == commit.Untouched:
-		return fmt.Errorf("%w\nNothing was imported", err)
+	case errors.Is(err, store.ErrChanged):
+		return fmt.Errorf("%s: %w.\nNothing was imported. Run the command again", ch.Name, err)
+	}
+	return fmt.Errorf("%w\nNothing was imported", err)
+}
+
+// failureAfterImport adds to an error what the stack holds now, and the way back.
+func (w *writer) failureAfterImport(ch *change, receipt commit.Receipt, err error) error {
+	const uncertain = "The import may have happened, or may still happen."
+	stack := w.opts.stackOf(ch.input)
+	switch {
 	case receipt.Outcome == commit.Uncertain && receipt.Backup != "":
-		err = fmt.Errorf("%w\nThe import may have happened, or may still happen. To see whether the stack differs from the backup:\n    %s",
-			err, stack.Compare(receipt.Backup))
+		err = fmt.Errorf("%w\n%s To see whether the stack differs from the backup:\n    %s",
+			err, uncertain, stack.Compare(receipt.Backup))
 	case receipt.Outcome == commit.Uncertain:
-		err = fmt.Errorf("%w\nThe import may have happened, or may still happen. To check:\n    %s", err, stack.Line(suggest.Doctor("scan")))
-	case interrupted:
+		err = fmt.Errorf("%w\n%s To check:\n    %s", err, uncertain, stack.Line(suggest.Doctor("scan")))
+	case isInterruption(err):
 		err = errors.New("interrupted: the state was imported, but not verified")
 	case receipt.Verification == nil:
 		err = fmt.Errorf("the state was imported, but %w", err)
@@ -111,5 +131,5 @@ func (w *writer) liveFailure(ch *change, receipt commit.Receipt, err error) erro
 	if !ch.canGoBack(receipt) {
 		return err
 	}
-	return fmt.Errorf("%w\nTo undo the import:\n    %s", err, w.undo(ch, receipt.Backup, receipt.Digest))
+	return fmt.Errorf("%w\nTo undo the import:\n    %s", err, w.undoCommand(ch, receipt.Backup, receipt.Digest))
 }

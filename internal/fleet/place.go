@@ -14,10 +14,10 @@ import (
 // LiveName returns what --stack takes for the stack that a state came from. It is the full name where that is
 // known; an export shows no organization.
 func (source Source) LiveName(s *snapshot.Snapshot) string {
-	switch stored := source.storedAs(s); {
-	case source.Stack != "":
+	if source.Stack != "" {
 		return source.Stack
-	case stored.Project != "":
+	}
+	if stored := source.storedAs(s); stored.Project != "" {
 		return stored.DIYName()
 	}
 	return s.Stack
@@ -36,23 +36,28 @@ func (source Source) storedAs(s *snapshot.Snapshot) store.Place {
 
 // Misplaced returns the finding of a state that is stored as another stack than its URNs say, or none.
 func (source Source) Misplaced(s *snapshot.Snapshot) []doctor.Finding {
+	if len(s.Resources) == 0 {
+		return nil
+	}
 	owner := store.Place{Project: s.Project, Stack: s.Stack}
 	named := source.Place
 	if s.Checkpoint {
 		named = store.PlaceOfName(s.CheckpointName())
 	}
-	severity := doctor.Warning
 	switch {
-	case len(s.Resources) == 0:
-		return nil
 	case named.OtherProject(owner): // Pulumi itself put the state under that name
-		severity = doctor.Error
+		return mismatch(doctor.Error, named, owner)
 	case source.storedAs(s).OtherProject(owner): // a path proves less: a copy of a backend may be rearranged
-		named = source.storedAs(s)
-	case !source.Place.Other(owner): // only a forced import gets another stack's state into a live one
-		return nil
+		return mismatch(doctor.Warning, source.storedAs(s), owner)
+	case source.Place.Other(owner): // only a forced import gets another stack's state into a live one
+		return mismatch(doctor.Warning, named, owner)
 	}
-	f := config.NewFinding(checkid.StackMismatch, fmt.Sprintf("it is stored as %s, but its resources are those of %s", named, owner))
+	return nil
+}
+
+func mismatch(severity doctor.Severity, stored, owner store.Place) []doctor.Finding {
+	message := fmt.Sprintf("it is stored as %s, but its resources are those of %s", stored, owner)
+	f := config.NewFinding(checkid.StackMismatch, message)
 	f.Severity = severity
 	suggest.SetSteps(&f, suggest.Doctor("import", "OLDER.json", "--discard-newer"))
 	return []doctor.Finding{f}

@@ -13,29 +13,12 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/stack-doctor/stack-doctor/doctor"
-	"github.com/stack-doctor/stack-doctor/internal/change/guard"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/fleet/config"
-	"github.com/stack-doctor/stack-doctor/internal/provider/identity"
 	"github.com/stack-doctor/stack-doctor/internal/store"
 	"github.com/stack-doctor/stack-doctor/internal/text/checkid"
 	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 )
-
-// A Source is where one state is read from.
-type Source struct {
-	Name string // as reports show it
-	// Path is set for a file, and Stack for a live stack. Standard input has neither.
-	Path, Stack string
-	// Place is what the name of a live stack says of it.
-	Place store.Place
-	Size  int64
-	Read  func(context.Context) ([]byte, error)
-	// Optional marks a file that was only found in a folder, and is skipped if it is some other JSON.
-	Optional bool
-	// Extra are findings about the state's surroundings.
-	Extra []doctor.Finding
-}
 
 // A Result is the outcome for one source. It does not keep the state in memory.
 type Result struct {
@@ -47,30 +30,53 @@ type Result struct {
 	Checkpoint bool // or compressed: it cannot be rewritten in place
 	Findings   []doctor.Finding
 	Ignored    int
-	Err        error
-	Skipped    bool // Err says why
+	Err        error // why the state could not be read
+	Skipped    bool  // it is an optional source, and no state
 
 	objects []object
 }
 
 // A Scanner scans states.
 type Scanner struct {
-	Config *config.Config
-	// Options returns the evidence for one state.
-	Options func(*snapshot.Snapshot) doctor.Options
+	Evidence
 	// Progress, if set, is told after each state how many are done.
 	Progress func(done, total int)
 }
 
+func (sc Scanner) reportProgress(done, total int) {
+	if sc.Progress != nil {
+		sc.Progress(done, total)
+	}
+}
+
+// Scan scans the sources, compares them with each other, and applies the configuration. The results are in the order
+// of the sources, and the findings of each have the most severe first.
+func (sc Scanner) Scan(ctx context.Context, sources []Source) ([]*Result, error) {
+	results := sc.scanSideBySide(ctx, sources)
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	reportSharedObjects(results)
+	for _, result := range results {
+		result.Findings, result.Ignored = sc.Config.Apply(result.Findings)
+		slices.SortStableFunc(result.Findings, mostSevereFirst)
+	}
+	return results, nil
+}
+
+func mostSevereFirst(a, b doctor.Finding) int { return cmp.Compare(b.Severity, a.Severity) }
+
 // memoryBudget bounds the bytes of the files that are in work at once. A larger file is scanned alone.
 const memoryBudget = 128 << 20
 
-// Scan scans the sources side by side. The results are in the order of the sources.
-func (sc Scanner) Scan(ctx context.Context, sources []Source) ([]*Result, error) {
+// scanSideBySide scans as many sources at once as fit into the memory budget. Each takes at least one processor's
+// share of that, which also bounds the number of goroutines. If ctx ends, some results are nil.
+func (sc Scanner) scanSideBySide(ctx context.Context, sources []Source) []*Result {
 	results := make([]*Result, len(sources))
+	inFleet := len(sources) > 1
 	memory := semaphore.NewWeighted(memoryBudget)
 	share := int64(memoryBudget / runtime.GOMAXPROCS(0))
-	if len(sources) > 1 {
+	if inFleet {
 		// Small states make much garbage on a small heap. This is never touched, so it only makes collections rarer.
 		defer runtime.KeepAlive(make([]byte, 32<<20))
 	}
@@ -78,38 +84,33 @@ func (sc Scanner) Scan(ctx context.Context, sources []Source) ([]*Result, error)
 	var progress sync.Mutex
 	done := 0
 	for i, source := range sources {
-		size := source.Size
-		if !strings.HasSuffix(source.Path, ".json") {
-			const typicalCompression = 20
-			size *= typicalCompression
-		}
-		weight := min(max(size, share), memoryBudget)
-		if memory.Acquire(ctx, weight) != nil {
+		weight := min(max(source.expectedSize(), share), memoryBudget)
+		if err := memory.Acquire(ctx, weight); err != nil {
 			break
 		}
 		running.Go(func() {
 			defer memory.Release(weight)
-			results[i] = sc.scanOne(ctx, source, len(sources) > 1)
-			if weight > share && len(sources) > 1 {
+			results[i] = sc.scanOne(ctx, source, inFleet)
+			if weight > share && inFleet {
 				runtime.GC() // or the next large state is read while this one still takes memory
 			}
 			progress.Lock()
 			defer progress.Unlock()
-			if done++; sc.Progress != nil {
-				sc.Progress(done, len(sources))
-			}
+			done++
+			sc.reportProgress(done, len(sources))
 		})
 	}
 	running.Wait()
-	if err := ctx.Err(); err != nil {
-		return nil, err
+	return results
+}
+
+// expectedSize estimates the bytes of the state once it is decompressed.
+func (source Source) expectedSize() int64 {
+	const typicalCompression = 20
+	if strings.HasSuffix(source.Path, ".json") {
+		return source.Size
 	}
-	reportSharedObjects(results)
-	for _, result := range results {
-		result.Findings, result.Ignored = sc.Config.Apply(result.Findings)
-		slices.SortStableFunc(result.Findings, func(a, b doctor.Finding) int { return cmp.Compare(b.Severity, a.Severity) })
-	}
-	return results, nil
+	return source.Size * typicalCompression
 }
 
 func (sc Scanner) scanOne(ctx context.Context, source Source, inFleet bool) *Result {
@@ -121,24 +122,27 @@ func (sc Scanner) scanOne(ctx context.Context, source Source, inFleet bool) *Res
 	}
 	if err != nil {
 		result.LiveName = cmp.Or(source.Stack, store.PlaceOfFile(source.Path).DIYName())
-		result.Err, result.Skipped = err, source.Optional && errors.Is(err, snapshot.ErrNotState)
+		result.Err = err
+		result.Skipped = source.Optional && errors.Is(err, snapshot.ErrNotState)
 		return result
 	}
+	// A string that points into the state would keep all of it in memory.
 	result.StackName, result.Project = strings.Clone(s.Stack), strings.Clone(s.Project)
-	result.Resources, result.Checkpoint = len(s.Resources), !s.Rewritable()
 	result.LiveName = strings.Clone(source.LiveName(s))
-	findings := append(guard.Scan(s, sc.Options(s)), source.Misplaced(s)...)
+	result.Resources = len(s.Resources)
+	result.Checkpoint = !s.Rewritable()
+	result.Findings = sc.findingsAt(source, s)
 	if inFleet {
-		detach(findings)
-		for _, r := range s.Resources {
-			if global := identity.Global(r, s.Provider(r.Provider)); global != "" {
-				result.objects = append(result.objects, newObject(s, r, global))
-			}
-		}
+		detach(result.Findings)
+		result.objects = objectsOf(s)
 	}
-	findings = append(findings, source.Extra...)
-	result.Findings = findings
+	result.Findings = append(result.Findings, source.Extra...)
 	return result
+}
+
+// findingsAt returns the findings of a state, and of the place where it is stored.
+func (sc Scanner) findingsAt(source Source, s *snapshot.Snapshot) []doctor.Finding {
+	return append(sc.Findings(s), source.Misplaced(s)...)
 }
 
 // detach frees findings from their state: their strings and edits point into its bytes.
@@ -176,5 +180,6 @@ func NoteUnusedIgnores(results []*Result, c *config.Config) {
 			fmt.Sprintf("%s, line %d: the ignore of %s matches no finding", c.Path, ignore.Line, ignore.Check)))
 	}
 	notes, ignored := c.Apply(notes)
-	results[first].Findings, results[first].Ignored = append(results[first].Findings, notes...), results[first].Ignored+ignored
+	results[first].Findings = append(results[first].Findings, notes...)
+	results[first].Ignored += ignored
 }

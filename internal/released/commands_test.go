@@ -98,6 +98,7 @@ var exitCodes = map[int][]string{
 		"edit restack --to-project a --to-project b healthy.json",
 		"edit set --name worker --path inputs.note --value a --value b healthy.json",
 		"edit set --name worker --path inputs.note --json 1 --json 2 healthy.json",
+		"history backend --stack dev --stack dev",
 	},
 }
 

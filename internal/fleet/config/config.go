@@ -1,4 +1,7 @@
-// Package config reads .stack-doctor.yaml. It changes what is reported and fixed, never what the guard allows.
+// Package config reads .stack-doctor.yaml.
+//
+// The file sets the severity of checks, ignores findings, and names the inputs that providers outside the catalog
+// autoname. Severities and ignores change what is reported and fixed, never what the guard allows.
 package config
 
 import (
@@ -17,8 +20,7 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/text/glob"
 )
 
-// FileName is what Find looks for.
-const FileName = ".stack-doctor.yaml"
+const fileName = ".stack-doctor.yaml"
 
 // A Config is a parsed file. The zero value changes nothing. It is safe for concurrent use.
 type Config struct {
@@ -36,31 +38,51 @@ type Ignore struct {
 	used       atomic.Bool
 }
 
-// Find returns the path of the nearest file from the working directory upwards, or "".
-func Find() (string, error) {
+// Open loads the file at path. If path is empty it loads the nearest file, and without one returns a zero Config.
+func Open(path string) (*Config, error) {
+	if path != "" {
+		return load(path)
+	}
+	nearest, err := findNearest()
+	if err != nil {
+		return nil, err
+	}
+	if nearest == "" {
+		return &Config{}, nil
+	}
+	return load(nearest)
+}
+
+// findNearest returns the path of the nearest file from the working directory upwards, or "".
+// The path is relative where that works, because reports show it.
+func findNearest() (string, error) {
 	dir, err := os.Getwd()
 	if err != nil {
 		return "", err
 	}
-	// The relative path is what reports show.
 	for up := "."; ; up = filepath.Join(up, "..") {
-		if _, err := os.Stat(filepath.Join(dir, FileName)); err == nil {
-			if _, err := os.Stat(filepath.Join(up, FileName)); err != nil { // reached through a symbolic link
-				up = dir
-			}
-			return filepath.Join(up, FileName), nil
-		} else if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) {
+		absolute, relative := filepath.Join(dir, fileName), filepath.Join(up, fileName)
+		_, err := os.Stat(absolute)
+		switch {
+		case err == nil && exists(relative):
+			return relative, nil
+		case err == nil: // the working directory was reached through a symbolic link
+			return absolute, nil
+		case !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission):
 			return "", err
-		}
-		if filepath.Dir(dir) == dir {
+		case filepath.Dir(dir) == dir:
 			return "", nil
 		}
 		dir = filepath.Dir(dir)
 	}
 }
 
-// Load reads a file.
-func Load(path string) (*Config, error) {
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+func load(path string) (*Config, error) {
 	c := &Config{Path: path, Autonamed: map[string][]string{}, severities: map[string]doctor.Severity{}}
 	data, err := safefile.Read(path)
 	if err == nil {
@@ -111,26 +133,34 @@ func (c *Config) readSeverity(key, value strictyaml.Node) error {
 	if err != nil {
 		return err
 	}
-	name, _ := value.Text()
-	var ok bool
-	if c.severities[id], ok = ParseSeverity(name); !ok {
+	name, _ := value.Text() // what is not text is no severity either
+	severity, ok := ParseSeverity(name)
+	if !ok {
 		return value.Errorf("a severity is error, warning or note; to hide a check, ignore it")
 	}
+	c.severities[id] = severity
 	return nil
 }
 
 func (c *Config) readIgnore(n strictyaml.Node) error {
-	ignore, reason := &Ignore{Line: n.Line()}, ""
+	ignore := &Ignore{Line: n.Line()}
+	var reason string
 	err := n.Mapping(map[string]strictyaml.Reader{
-		"check":  func(n strictyaml.Node) (err error) { ignore.Check, err = readCheck(n); return err },
+		"check": func(n strictyaml.Node) (err error) {
+			ignore.Check, err = readCheck(n)
+			return err
+		},
 		"urn":    strictyaml.Text(&ignore.URN),
 		"reason": strictyaml.Text(&reason),
 	})
-	if err == nil && (ignore.Check == "" || reason == "") {
-		err = n.Errorf("an ignore needs a check and a reason")
+	if err != nil {
+		return err
+	}
+	if ignore.Check == "" || reason == "" {
+		return n.Errorf("an ignore needs a check and a reason")
 	}
 	c.ignores = append(c.ignores, ignore)
-	return err
+	return nil
 }
 
 func (c *Config) readAutonamed(key, value strictyaml.Node) error {
@@ -144,7 +174,7 @@ func (c *Config) readAutonamed(key, value strictyaml.Node) error {
 	return err
 }
 
-// Ignores reports whether the file hides a finding.
+// Ignores reports whether the file hides a finding, and marks each ignore that matches it as used.
 func (c *Config) Ignores(f doctor.Finding) bool {
 	ignored := false
 	for _, ignore := range c.ignores {
@@ -182,5 +212,8 @@ func (c *Config) Unused() []*Ignore {
 // NewFinding returns a finding of one of the checks that look beyond a state.
 func NewFinding(id, message string) doctor.Finding {
 	check, _ := FindCheck(id)
-	return doctor.Finding{Check: id, Severity: check.Severity, Line: 1, Message: message, Cause: check.Summary, Effect: check.Effect, Advice: check.Advice}
+	return doctor.Finding{
+		Check: id, Severity: check.Severity, Line: 1, Message: message,
+		Cause: check.Summary, Effect: check.Effect, Advice: check.Advice,
+	}
 }

@@ -1,0 +1,89 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/urfave/cli/v2"
+)
+
+// inputOptions say which states a command reads, and what else it may know about them. A flag that the command does
+// not have leaves its field empty.
+type inputOptions struct {
+	files  []string
+	stacks []string
+	cwd    string
+	// ignorePipe keeps standard input from standing in for a missing file.
+	ignorePipe bool
+
+	configFile, previewFile string
+}
+
+const stackUsage = "work on the live stack `NAME`, through the pulumi CLI"
+
+// stackFlags are for a command that takes one live stack.
+func stackFlags() []cli.Flag { return []cli.Flag{textFlag("stack", stackUsage), cwdFlag()} }
+
+// manyStacksFlags are for a command that takes several.
+func manyStacksFlags() []cli.Flag { return []cli.Flag{listFlag("stack", stackUsage), cwdFlag()} }
+
+func cwdFlag() cli.Flag {
+	return textFlag("cwd", "with --stack: run pulumi in `DIR`, the project's directory")
+}
+
+func configFlag() cli.Flag {
+	return textFlag("config", "read the configuration from `FILE`, not from the nearest .stack-doctor.yaml")
+}
+
+func evidenceFlags() []cli.Flag {
+	const usage = "use this `FILE` from pulumi preview --json to tell which names were generated"
+	return []cli.Flag{textFlag("preview", usage), configFlag()}
+}
+
+// readInputOptions reads the flags above. files are the operands that --stack would take the place of.
+func readInputOptions(c *cli.Context, files []string) (inputOptions, error) {
+	opts := inputOptions{
+		files:       files,
+		stacks:      readValues(c, "stack"),
+		cwd:         c.String("cwd"),
+		configFile:  c.String("config"),
+		previewFile: c.String("preview"),
+	}
+	runsPulumi := opts.isLive() || c.Bool("all-stacks")
+	switch {
+	case opts.isLive() && len(files) > 0:
+		return opts, errors.New("give a file or --stack, not both")
+	case slices.Contains(opts.stacks, ""):
+		return opts, errors.New("--stack is empty")
+	case hasDuplicates(opts.stacks):
+		return opts, errors.New("--stack names the same stack twice")
+	case opts.cwd != "" && !runsPulumi:
+		return opts, errors.New("--cwd only says where to run pulumi, so it needs --stack")
+	case !isDirectory(cmp.Or(opts.cwd, ".")):
+		return opts, fmt.Errorf("--cwd: %s is not a directory", opts.cwd)
+	}
+	return opts, nil
+}
+
+// readOneInput is readInputOptions for a command whose only operand is an optional file.
+func readOneInput(c *cli.Context) (inputOptions, error) {
+	files, err := operands(c, 0, 1)
+	if err != nil {
+		return inputOptions{}, err
+	}
+	return readInputOptions(c, files)
+}
+
+func (o inputOptions) isLive() bool { return len(o.stacks) > 0 }
+
+func hasDuplicates(names []string) bool {
+	return len(slices.Compact(slices.Sorted(slices.Values(names)))) < len(names)
+}
+
+func isDirectory(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
