@@ -26,7 +26,8 @@ func forTheCluster(p *harness.Project) *harness.Project {
 	p.Write("kubeconfig", kubeconfig)
 	p.Env = append(p.Env, "KUBECONFIG="+filepath.Join(p.Dir, "kubeconfig"))
 	p.Write("chart/Chart.yaml", "apiVersion: v2\nname: web\nversion: 0.1.0\n")
-	p.Write("chart/templates/settings.yaml", "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: {{ .Release.Name }}-settings }\ndata: {a: b}\n")
+	p.Write("chart/templates/settings.yaml",
+		"apiVersion: v1\nkind: ConfigMap\nmetadata: {name: {{ .Release.Name }}-settings }\ndata: {a: b}\n")
 	return p
 }
 
@@ -96,7 +97,8 @@ two: {type: "kubernetes:core/v1:ConfigMap", options: {provider: "${k8s}"}}`, nam
 
 	p.Program(program("main", "v2", plain, ""))
 	targeted := p.WantCauses(uncertain)[0].Commands[0]
-	p.Run("sh", "-c", strings.Replace(targeted, "--skip-preview", "--yes", 1)).Exits(1).Says("has not been registered yet")
+	p.Run("sh", "-c", strings.Replace(targeted, "--skip-preview", "--yes", 1)).Exits(1).
+		Says("has not been registered yet")
 	p.Paste(targeted).Exits(0)
 	p.WantPlan()
 
@@ -124,7 +126,10 @@ func TestATargetedUpdateHidesARealMoveThatScanShows(t *testing.T) {
 	program := fmt.Sprintf(`
 cluster: {type: "aws:eks/cluster:Cluster", properties: {note: first-note, source: %q}}
 k8s: {type: "pulumi:providers:kubernetes", properties: {kubeconfig: "${cluster.echo}"}}
-one: {type: "kubernetes:core/v1:ConfigMap", properties: {metadata: {labels: {test: moving}, annotations: {pulumi.com/deletionPropagationPolicy: background}}}, options: {provider: "${k8s}"}}`, kubeconfig)
+one:
+  type: kubernetes:core/v1:ConfigMap
+  properties: {metadata: {labels: {test: moving}, annotations: {pulumi.com/deletionPropagationPolicy: background}}}
+  options: {provider: "${k8s}"}`, kubeconfig)
 	p.Deploy(program)
 	objects := func() string { return kubectl(p, "get", "configmaps", "-l", "test=moving", "-o", "jsonpath={..uid}") }
 	before := objects()
@@ -134,7 +139,8 @@ one: {type: "kubernetes:core/v1:ConfigMap", properties: {metadata: {labels: {tes
 		t.Error("the ConfigMap was replaced")
 	}
 	p.WantPlan()
-	p.Doctor("scan", "--stack", "dev").Exits(0).Says("a provider was replaced, but its resources were not", "--replace URN")
+	p.Doctor("scan", "--stack", "dev").Exits(0).
+		Says("a provider was replaced, but its resources were not", "--replace URN")
 	p.Pulumi("up", "--yes", "--skip-preview", "--replace", "urn:pulumi:dev::shop::kubernetes:core/v1:ConfigMap::one")
 	if objects() == before {
 		t.Error("the ConfigMap was not created anew")
@@ -151,18 +157,23 @@ metadata: {name: {{ .Release.Name }} }
 spec:
   selector: {matchLabels: {app: web}}
   template: {metadata: {labels: {app: web}}, spec: {containers: [{name: c, image: "{{ .Values.image }}"}]}}`)
-	p.Deploy(`web: {type: "kubernetes:helm.sh/v3:Release", properties: {name: web, chart: ./chart, skipAwait: true, values: {image: "web:1"}}}`)
+	p.Deploy(`web:
+  type: kubernetes:helm.sh/v3:Release
+  properties: {name: web, chart: ./chart, skipAwait: true, values: {image: "web:1"}}`)
 	uids := func() string { return uid(p, "configmap/web-settings") + uid(p, "deployment/web") }
 	before := uids()
 	status := func() string {
 		p.Write("objects.yaml", kubectl(p, "get", "deployment/web", "-o", "yaml", "--show-managed-fields"))
-		return strings.Fields(strings.Split(p.Doctor("unmanaged", "--objects", "objects.yaml", "--stack", "dev").Exits(0).Stdout, "\n")[2])[0]
+		table := p.Doctor("unmanaged", "--objects", "objects.yaml", "--stack", "dev").Exits(0).Stdout
+		return strings.Fields(strings.Split(table, "\n")[2])[0]
 	}
 	if got := status(); got != "release" {
 		t.Errorf("before the migration the Deployment is %q", got)
 	}
 
-	const chart = `web: {type: "kubernetes:helm.sh/v4:Chart", properties: {name: web, chart: ./chart, skipAwait: true, values: {image: "web:1"}}}`
+	const chart = `web:
+  type: kubernetes:helm.sh/v4:Chart
+  properties: {name: web, chart: ./chart, skipAwait: true, values: {image: "web:1"}}`
 	p.Program(chart)
 	migration := harness.Repository("examples", "helm-release-to-chart.yaml")
 	p.Doctor("migrate", migration, "--stack", "dev", "--check").Exits(1)
@@ -186,7 +197,9 @@ func TestTheRecipeDeletesWhatIsInTheWayOnce(t *testing.T) {
 	kubectl(p, "create", "clusterrole", "agent", "--verb=list", "--resource=pods")
 	kubectl(p, "create", "namespace", "precious")
 	p.Program(`
-account: {type: "kubernetes:core/v1:ServiceAccount", properties: {metadata: {name: agent, annotations: {pulumi.com/skipAwait: "true"}}}}
+account:
+  type: kubernetes:core/v1:ServiceAccount
+  properties: {metadata: {name: agent, annotations: {pulumi.com/skipAwait: "true"}}}
 role:
   type: kubernetes:rbac.authorization.k8s.io/v1:ClusterRole
   properties: {metadata: {name: agent}, rules: [{apiGroups: [""], resources: [pods], verbs: [get]}]}`)
@@ -201,7 +214,8 @@ role:
 	recipe("dev", "clusterrole").Exits(2)
 	uid(p, "clusterrole/agent")
 
-	if output := recipe("dev").Exits(0).Says("not listed: namespace/precious").Stdout; strings.Count(output, "deleted") != 2 {
+	output := recipe("dev").Exits(0).Says("not listed: namespace/precious").Stdout
+	if strings.Count(output, "deleted") != 2 {
 		t.Fatalf("the first run says:\n%s", output)
 	}
 	p.Pulumi("up", "--yes", "--skip-preview")

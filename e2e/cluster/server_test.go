@@ -27,7 +27,8 @@ var (
 
 func TestMain(m *testing.M) {
 	if err := withServer(func() { m.Run() }); err != nil {
-		log.New(os.Stderr, "", 0).Fatalf("%v\nRun these tests with `make test-cluster`, which gets what they need.", err)
+		log.New(os.Stderr, "", 0).
+			Fatalf("%v\nRun these tests with `make test-cluster`, which gets what they need.", err)
 	}
 }
 
@@ -59,10 +60,13 @@ func withServer(run func()) error {
 	}
 	token := rand.Text()
 	kubeconfig = fmt.Sprintf(`{"apiVersion": "v1", "kind": "Config", "current-context": "test",`+
-		` "clusters": [{"name": "test", "cluster": {"server": "https://127.0.0.1:%d", "insecure-skip-tls-verify": true}}],`+
-		` "users": [{"name": "test", "user": {"token": %q}}], "contexts": [{"name": "test", "context": {"cluster": "test", "user": "test"}}]}`, ports[2], token)
+		` "clusters": [{"name": "test",`+
+		` "cluster": {"server": "https://127.0.0.1:%d", "insecure-skip-tls-verify": true}}],`+
+		` "users": [{"name": "test", "user": {"token": %q}}],`+
+		` "contexts": [{"name": "test", "context": {"cluster": "test", "user": "test"}}]}`, ports[2], token)
+	keyFile := pem.EncodeToMemory(&pem.Block{Type: "RSA PRIVATE KEY", Bytes: x509.MarshalPKCS1PrivateKey(key)})
 	if err := errors.Join(
-		os.WriteFile(filepath.Join(dir, "key.pem"), pem.EncodeToMemory(&pem.Block{Type: "RSA PRIVATE KEY", Bytes: x509.MarshalPKCS1PrivateKey(key)}), 0o600),
+		os.WriteFile(filepath.Join(dir, "key.pem"), keyFile, 0o600),
 		os.WriteFile(filepath.Join(dir, "tokens.csv"), []byte(token+",admin,1,system:masters\n"), 0o600),
 		os.WriteFile(filepath.Join(dir, "kubeconfig"), []byte(kubeconfig), 0o600),
 	); err != nil {
@@ -76,9 +80,11 @@ func withServer(run func()) error {
 	for _, args := range [][]string{
 		{"etcd", "--data-dir=etcd", "--listen-client-urls=" + etcd, "--advertise-client-urls=" + etcd,
 			"--listen-peer-urls=" + peer, "--initial-advertise-peer-urls=" + peer, "--initial-cluster=default=" + peer},
-		{"kube-apiserver", "--etcd-servers=" + etcd, fmt.Sprint("--secure-port=", ports[2]), "--cert-dir=certs", "--token-auth-file=tokens.csv",
-			"--bind-address=127.0.0.1", "--advertise-address=127.0.0.1", "--endpoint-reconciler-type=none", "--service-cluster-ip-range=10.0.0.0/24",
-			"--service-account-key-file=key.pem", "--service-account-signing-key-file=key.pem", "--service-account-issuer=https://127.0.0.1"},
+		{"kube-apiserver", "--etcd-servers=" + etcd, fmt.Sprint("--secure-port=", ports[2]), "--cert-dir=certs",
+			"--token-auth-file=tokens.csv", "--bind-address=127.0.0.1", "--advertise-address=127.0.0.1",
+			"--endpoint-reconciler-type=none", "--service-cluster-ip-range=10.0.0.0/24",
+			"--service-account-key-file=key.pem", "--service-account-signing-key-file=key.pem",
+			"--service-account-issuer=https://127.0.0.1"},
 	} {
 		server := exec.Command(filepath.Join(tools, args[0]), args[1:]...)
 		server.Dir, server.Stdout, server.Stderr = dir, output, output
@@ -88,8 +94,10 @@ func withServer(run func()) error {
 		defer func() { _, _ = server.Process.Kill(), server.Wait() }()
 	}
 	for deadline := time.Now().Add(2 * time.Minute); time.Now().Before(deadline); time.Sleep(time.Second / 2) {
-		ready := exec.Command(filepath.Join(tools, "kubectl"), "--kubeconfig=kubeconfig", "--cache-dir=cache", "get", "--raw=/readyz")
-		if ready.Dir = dir; ready.Run() == nil {
+		ready := exec.Command(filepath.Join(tools, "kubectl"),
+			"--kubeconfig=kubeconfig", "--cache-dir=cache", "get", "--raw=/readyz")
+		ready.Dir = dir
+		if ready.Run() == nil {
 			run()
 			return nil
 		}

@@ -29,7 +29,8 @@ func TestTheLiveRoundTrip(t *testing.T) {
 	p.Doctor("scan", "--all-stacks").Exits(1).Says("1 error")
 	p.Doctor("fix", "--stack", "dev", "--write", "--yes", "--verify").Exits(0).Says("2 before, 0 after")
 	p.WantCauses()
-	p.Doctor("edit", "rename", "--name", "role", "--to", "other", "--stack", "dev", "--write", "--yes", "--verify").Exits(1).Says("rolled back")
+	p.Doctor("edit", "rename", "--name", "role", "--to", "other", "--stack", "dev", "--write", "--yes", "--verify").
+		Exits(1).Says("rolled back")
 	p.WantPlan()
 }
 
@@ -49,16 +50,20 @@ func TestCompletion(t *testing.T) {
 	p := harness.New(t, filepath.Dir(harness.Tool(t, "shells/bin/zsh")))
 	// Each of these completes the words in $LINE as its shell would, and prints the candidates.
 	scripts := map[string]string{
-		"bash": `source <(stack-doctor completion bash); COMP_WORDS=($LINE); COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _stack_doctor; echo "${COMPREPLY[@]}"`,
-		"zsh": `autoload -U compinit; compinit -u -D; source <(stack-doctor completion zsh); compadd() { print -- ${(P)2} }; ` +
+		"bash": `source <(stack-doctor completion bash); COMP_WORDS=($LINE); ` +
+			`COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _stack_doctor; echo "${COMPREPLY[@]}"`,
+		"zsh": `autoload -U compinit; compinit -u -D; source <(stack-doctor completion zsh); ` +
+			`compadd() { print -- ${(P)2} }; ` +
 			`words=(${=LINE}); CURRENT=$#words; $_comps[stack-doctor]`,
 		"fish": `stack-doctor completion fish | source; complete -C "$LINE"`,
 	}
 	for shell, script := range scripts {
 		for line, want := range map[string]string{
-			"ex": "explain", "edit rep": "reparent", "scan --fai": "--fail-on", "scan --format sa": "sarif", "fix --skip secret-n": "secret-null",
+			"ex": "explain", "edit rep": "reparent", "scan --fai": "--fail-on", "scan --format sa": "sarif",
+			"fix --skip secret-n": "secret-null",
 		} {
-			if got := p.Run("LINE=stack-doctor "+line, shell, "-c", script).Exits(0).Stdout; strings.TrimSpace(got) != want {
+			got := p.Run("LINE=stack-doctor "+line, shell, "-c", script).Exits(0).Stdout
+			if strings.TrimSpace(got) != want {
 				t.Errorf("%s completes %q with %q, want %q", shell, line, got, want)
 			}
 		}

@@ -38,12 +38,16 @@ stripped: {type: "aws:iam/role:Role"}`)
 	var hiddenName string
 	p.Damage(func(d *harness.Deployment) {
 		hiddenName = string(d.Find("hidden").ID)
-		for name, input := range map[string]string{"role": "name", "invoke": "statementId", "assets": "bucket", "reports": "name", "hidden": "name"} {
+		for name, input := range map[string]string{
+			"role": "name", "invoke": "statementId", "assets": "bucket", "reports": "name", "hidden": "name",
+		} {
 			d.Lose(name, input)
 		}
 		d.Find("stripped").Inputs = nil // every default goes, and the list of them too
 	})
-	lost := []string{"replace role", "replace invoke", "replace assets", "replace reports", "replace hidden", "replace stripped"}
+	lost := []string{
+		"replace role", "replace invoke", "replace assets", "replace reports", "replace hidden", "replace stripped",
+	}
 	p.WantPlan(lost...)
 	p.Pulumi("refresh", "--yes", "--skip-preview")
 	p.Pulumi("state", "repair", "--yes").Says("already valid")
@@ -59,7 +63,8 @@ stripped: {type: "aws:iam/role:Role"}`)
 	p.Pulumi("stack", "export", "--file", "state.json")
 	scan := p.Doctor("scan", "state.json").Exits(1).Says("6 errors, 0 warnings")
 	fix := p.Doctor("fix", "--write").Exits(0).Says("pulumi stack import --file state.json")
-	if output := scan.Stdout + fix.Stdout; strings.Contains(output, hiddenName) || strings.Contains(output, "::prefixed") {
+	output := scan.Stdout + fix.Stdout
+	if strings.Contains(output, hiddenName) || strings.Contains(output, "::prefixed") {
 		t.Errorf("the secret name or the prefixed role is in the output:\n%s", output)
 	}
 	p.Pulumi("stack", "import", "--file", "state.json")
@@ -105,7 +110,8 @@ fixed: {type: "aws:iam/role:Role", properties: {name: my-name}}`)
 	})
 	p.Doctor("scan", "--stack", "dev").Exits(0).Says("0 errors, 2 warnings")
 	p.Write("preview.json", p.Pulumi("preview", "--json").Stdout)
-	p.Doctor("scan", "--stack", "dev", "--preview", "preview.json").Exits(1).Says("1 error, 1 warning", "catalog, preview")
+	p.Doctor("scan", "--stack", "dev", "--preview", "preview.json").Exits(1).
+		Says("1 error, 1 warning", "catalog, preview")
 	p.Doctor("fix", "--stack", "dev", "--preview", "preview.json", "--write", "--yes").Exits(0)
 	p.WantPlan()
 }

@@ -16,7 +16,8 @@ func TestALostNameIsOneCauseAndOneVerifiedFix(t *testing.T) {
 
 	p.Write("state.json", p.Export())
 	p.Write("steps.json", p.Pulumi("preview", "--json", "--show-replacement-steps", "--show-sames").Stdout)
-	p.Write("events.json", p.Run("PULUMI_ENABLE_STREAMING_JSON_PREVIEW=true", "pulumi", "preview", "--json").Exits(0).Stdout)
+	events := p.Run("PULUMI_ENABLE_STREAMING_JSON_PREVIEW=true", "pulumi", "preview", "--json").Exits(0)
+	p.Write("events.json", events.Stdout)
 	p.Doctor("explain", "steps.json", "--format", "json").HasCauses(want)
 	p.Doctor("explain", "events.json", "--state", "state.json", "--format", "json").HasCauses(want)
 	p.Doctor("explain", "events.json").Exits(2).Says("--state")
@@ -60,9 +61,10 @@ member: {type: "aws:athena/database:Database", options: {parent: "${group}"}}`
 	p.WantCauses("removed real group > member")
 
 	p.Program(program)
-	p.Pulumi("state", "taint", "--yes", "urn:pulumi:dev::shop::aws:lambda/permission:Permission::near")
+	const near = "urn:pulumi:dev::shop::aws:lambda/permission:Permission::near"
+	p.Pulumi("state", "taint", "--yes", near)
 	p.Follow(p.WantCauses("tainted real near")[0].Commands[0] + " --yes")
-	p.Write("forced.json", p.Pulumi("preview", "--json", "--replace", "urn:pulumi:dev::shop::aws:lambda/permission:Permission::near").Stdout)
+	p.Write("forced.json", p.Pulumi("preview", "--json", "--replace", near).Stdout)
 	p.Doctor("explain", "forced.json", "--format", "json").HasCauses("unexplained unknown near")
 }
 
@@ -106,7 +108,8 @@ pinned: {type: "aws:s3/bucket:Bucket", options: {provider: "${west}"}}` + roleAn
 	if !slices.Equal(explicit.Properties, []change{{"region", `"us-west-1"`, `"us-west-2"`}}) {
 		t.Errorf("the explicit provider's changes are %+v", explicit.Properties)
 	}
-	if got := byDefault.Properties; len(got) != 2 || got[0].Path != "provider" || got[1] != (change{"region", `"eu-west-1"`, `"eu-north-1"`}) {
+	got := byDefault.Properties
+	if len(got) != 2 || got[0].Path != "provider" || got[1] != (change{"region", `"eu-west-1"`, `"eu-north-1"`}) {
 		t.Errorf("the default provider's changes are %+v", got)
 	}
 }
@@ -115,5 +118,6 @@ func TestAFailedPreviewIsNotExplained(t *testing.T) {
 	p := deployed(t, `role: {type: "aws:iam/role:Role", options: {protect: true}}`)
 	p.Damage(loseRoleName)
 	p.Doctor("explain", "--stack", "dev").Exits(2).Says("the preview failed", "protect")
-	p.Doctor("fix", "--stack", "dev", "--write", "--yes", "--verify").Exits(0).Says("first preview cannot run", "now replaces or deletes 0 resources")
+	p.Doctor("fix", "--stack", "dev", "--write", "--yes", "--verify").Exits(0).
+		Says("first preview cannot run", "now replaces or deletes 0 resources")
 }

@@ -63,12 +63,16 @@ func TestImportWithoutADigest(t *testing.T) {
 	wantUnchanged(p, before)
 	p.Paste(dry.Lines().Next()[0]).Exits(0)
 	p.WantPlan()
-	p.Doctor("import", "damaged.json", "--stack", "dev", "--write", "--yes").Exits(2).Says("- inputs.name", "may hold newer work")
+	p.Doctor("import", "damaged.json", "--stack", "dev", "--write", "--yes").Exits(2).
+		Says("- inputs.name", "may hold newer work")
 
 	p.Write("refused.json", p.Edited(func(d *harness.Deployment) { slices.Reverse(d.Resources) }))
-	p.Doctor("import", "refused.json", "--stack", "dev", "--write", "--yes", "--discard-newer").Exits(2).Says("Pulumi refuses", "Nothing was changed")
-	p.Write("renamed.json", p.Doctor("edit", "rename", "--name", "role", "--to", "other", "--stack", "dev", "-o", "-").Exits(0).Stdout)
-	p.Doctor("import", "renamed.json", "--stack", "dev", "--write", "--yes", "--discard-newer", "--verify").Exits(1).Says("rolled back")
+	p.Doctor("import", "refused.json", "--stack", "dev", "--write", "--yes", "--discard-newer").Exits(2).
+		Says("Pulumi refuses", "Nothing was changed")
+	renamed := p.Doctor("edit", "rename", "--name", "role", "--to", "other", "--stack", "dev", "-o", "-").Exits(0)
+	p.Write("renamed.json", renamed.Stdout)
+	p.Doctor("import", "renamed.json", "--stack", "dev", "--write", "--yes", "--discard-newer", "--verify").Exits(1).
+		Says("rolled back")
 	p.WantPlan()
 }
 
@@ -116,7 +120,10 @@ func TestAnotherProjectsStackIsNotOverwritten(t *testing.T) {
 	watch := p.Watch()
 	bare(p, lines.After("Pulumi's own import")[0]).Exits(0) // this is the accident
 	p.WantPlan("create net-dev", "create gateway", "delete shop-dev", "delete role", "delete invoke", "delete secret")
-	for _, args := range [][]string{{"scan", p.Backend}, {"scan", "--all-stacks"}, {"fix", "--stack", "dev"}, {"history", p.Backend, "--stack", "net/dev"}} {
+	for _, args := range [][]string{
+		{"scan", p.Backend}, {"scan", "--all-stacks"}, {"fix", "--stack", "dev"},
+		{"history", p.Backend, "--stack", "net/dev"},
+	} {
 		p.Doctor(args...).Exits(1).Says("error stack-mismatch")
 	}
 	cure := p.Doctor("scan", "--stack", "dev").Exits(1).Lines().Next()[0]
@@ -138,7 +145,11 @@ func TestImportWorksOverACheckpointThatPulumiCannotLoad(t *testing.T) {
 		p.Pulumi("up", "--yes", "--skip-preview") // so that the previous write is whole again
 	}
 	backups, _ := filepath.Glob(filepath.Join(p.Dir, "stack-shop-dev.json.2*.bak"))
-	if len(backups) != 2 || p.Read(filepath.Base(backups[0]))+p.Read(filepath.Base(backups[1])) != string(whole[:len(whole)/2]) {
+	kept := ""
+	for _, backup := range backups {
+		kept += p.Read(filepath.Base(backup))
+	}
+	if len(backups) != 2 || kept != string(whole[:len(whole)/2]) {
 		t.Fatalf("the backups are %q, want the half of the checkpoint and an empty one", backups)
 	}
 	for _, backup := range backups {
@@ -149,7 +160,8 @@ func TestImportWorksOverACheckpointThatPulumiCannotLoad(t *testing.T) {
 	p.Deploy(withSecret + newerBucket)
 	newer, err := os.ReadFile(p.Checkpoint())
 	p.Must(err)
-	p.Must(os.WriteFile(p.Checkpoint(), []byte(strings.Replace(string(newer), `"custom":true`, `"custom":"yes"`, 1)), 0o600))
+	mistyped := strings.Replace(string(newer), `"custom":true`, `"custom":"yes"`, 1)
+	p.Must(os.WriteFile(p.Checkpoint(), []byte(mistyped), 0o600))
 	p.Doctor(args...).Exits(2).Says("::newer", "may hold newer work")
 	p.Must(os.WriteFile(p.Checkpoint(), nil, 0o600))
 	p.Doctor(args...).Exits(2).Says("::newer is in Pulumi's copy of the previous write", "may hold newer work")
@@ -157,7 +169,8 @@ func TestImportWorksOverACheckpointThatPulumiCannotLoad(t *testing.T) {
 
 func TestTheUndoBringsBackWhatTheStackHeld(t *testing.T) {
 	p := deployed(t, withSecret+newerBucket)
-	lines := p.Doctor("edit", "forget", "--name", "newer", p.Checkpoint(), "-o", "new.json").Exits(0).Says("--stack organization/shop/dev").Lines()
+	lines := p.Doctor("edit", "forget", "--name", "newer", p.Checkpoint(), "-o", "new.json").Exits(0).
+		Says("--stack organization/shop/dev").Lines()
 	bare(p, lines.After("Pulumi's own import")[0]).Exits(0)
 	p.WantPlan("create newer")
 	bare(p, lines.Undo()[0]).Exits(0)
@@ -186,7 +199,8 @@ func TestUndosWorkWithCwdAndAForcedOneIsGuardedToo(t *testing.T) {
 	p := deployed(t, nested)
 	p.Write("elsewhere/.keep", "")
 	elsewhere := func(line string) harness.Result { return bare(p, "cd elsewhere && "+line) }
-	undo := elsewhere("stack-doctor edit retain --name role --stack dev --cwd .. --write --yes").Exits(0).Lines().Undo()[0]
+	undo := elsewhere("stack-doctor edit retain --name role --stack dev --cwd .. --write --yes").Exits(0).Lines().
+		Undo()[0]
 	elsewhere(undo).Exits(0).Says("- retainOnDelete")
 
 	p.Damage(func(d *harness.Deployment) { d.Drop("inner") })

@@ -66,7 +66,8 @@ var refusals = []struct {
 		[]string{"create shop-dev"},
 	},
 	{"provider", "provider-missing", func(d *harness.Deployment) {
-		d.Resources[slices.IndexFunc(d.Resources, func(r statetest.Resource) bool { return r.Type == "pulumi:providers:aws" })].ID = "new"
+		isProvider := func(r statetest.Resource) bool { return r.Type == "pulumi:providers:aws" }
+		d.Resources[slices.IndexFunc(d.Resources, isProvider)].ID = "new"
 	}, false, false, nil},
 	{
 		"duplicate",
@@ -114,7 +115,10 @@ func TestRefusedStatesAreAcceptedAfterTheRepair(t *testing.T) {
 func TestAMalformedStateIsAcceptedOnceThePlaceIsCorrected(t *testing.T) {
 	p := deployed(t, roleAndUser)
 	healthy := p.Export()
-	for _, change := range [][2]string{{`"custom": true`, `"custom": "yes"`}, {`"custom": true`, `"custom": false`}, {`"created": "2`, `"created": "x`}} {
+	for _, change := range [][2]string{
+		{`"custom": true`, `"custom": "yes"`}, {`"custom": true`, `"custom": false`},
+		{`"created": "2`, `"created": "x`},
+	} {
 		p.Write("state.json", strings.Replace(healthy, change[0], change[1], 1))
 		p.Run("pulumi", "stack", "import", "--force", "--file", "state.json").Exits(1)
 		p.Doctor("scan").Exits(1).Says("resource-malformed", strings.Split(change[0], `"`)[1]+" is")

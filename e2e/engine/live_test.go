@@ -31,7 +31,14 @@ secret: {type: "aws:iam/role:Role", properties: {note: {"fn::secret": hush}}}`)
 
 // intercept logs each call of pulumi, and runs a script before it, in which $n counts the calls and $real is the CLI.
 func intercept(p *harness.Project, script string) {
-	p.Write("shim/pulumi", fmt.Sprintf("#!/bin/sh\nreal=%q\necho \"$*\" >>calls.log\nn=$(wc -l <calls.log)\n%s\nexec \"$real\" \"$@\"\n",
+	const shim = `#!/bin/sh
+real=%q
+echo "$*" >>calls.log
+n=$(wc -l <calls.log)
+%s
+exec "$real" "$@"
+`
+	p.Write("shim/pulumi", fmt.Sprintf(shim,
 		harness.Tool(p, "bin/pulumi"), script))
 	p.Env = append(p.Env, "PATH="+filepath.Join(p.Dir, "shim")+":"+strings.TrimPrefix(p.Env[0], "PATH="))
 }
@@ -53,7 +60,8 @@ func TestOnlyHarmlessCommandsRunAndTheBackupIsPrivate(t *testing.T) {
 	for line := range strings.Lines(p.Read("calls.log")) {
 		calls = append(calls, strings.TrimSuffix(line, " --stack dev --non-interactive --color never\n"))
 	}
-	if got, want := strings.Join(calls, "; "), "stack export; preview --json; stack export; stack import; stack export; preview --json"; got != want {
+	const want = "stack export; preview --json; stack export; stack import; stack export; preview --json"
+	if got := strings.Join(calls, "; "); got != want {
 		t.Errorf("the calls are %q, want %q", got, want)
 	}
 	backups, _ := filepath.Glob(filepath.Join(p.Dir, "stack-shop-dev.json.*.bak"))
@@ -76,7 +84,8 @@ func TestAConcurrentChangeIsNotOverwritten(t *testing.T) {
 func lock(p *harness.Project, since time.Time) {
 	dir := filepath.Join(p.Backend, ".pulumi", "locks", "organization", "shop", "dev")
 	p.Must(os.MkdirAll(dir, 0o700))
-	p.Must(os.WriteFile(filepath.Join(dir, "1.json"), statetest.Encode(statetest.Map{"pid": 1, "username": "ci", "hostname": "runner", "timestamp": since}), 0o600))
+	holder := statetest.Map{"pid": 1, "username": "ci", "hostname": "runner", "timestamp": since}
+	p.Must(os.WriteFile(filepath.Join(dir, "1.json"), statetest.Encode(holder), 0o600))
 }
 
 func TestTroubleGivesAClearMessageAndLosesNothing(t *testing.T) {
@@ -98,7 +107,8 @@ func TestPendingOperationsAreOnlyDroppedOnRequest(t *testing.T) {
 	// Import discards them, so they have to be put into the backend's own file.
 	withPending := p.Edited(func(d *harness.Deployment) {
 		creating := statetest.Resource{
-			URN: "urn:pulumi:dev::shop::aws:s3/bucket:Bucket::logs", Custom: true, Type: statetest.Bucket, Inputs: statetest.Map{"bucket": "logs-1234abc"},
+			URN: "urn:pulumi:dev::shop::aws:s3/bucket:Bucket::logs", Custom: true, Type: statetest.Bucket,
+			Inputs: statetest.Map{"bucket": "logs-1234abc"},
 		}
 		d.PendingOperations = []apitype.OperationV2{{Type: apitype.OperationTypeCreating, Resource: creating}}
 	})
@@ -127,7 +137,8 @@ func TestARefusedStateIsRepairedWithoutAFirstPreview(t *testing.T) {
 	p := deployed(t, nested)
 	p.Damage(func(d *harness.Deployment) { d.Drop("inner") })
 	p.Program(strings.Replace(nested, `Role"}`, `Role", properties: {path: /moved}}`, 1))
-	p.Doctor(append(fixLive, "--verify")...).Exits(0).Says("first preview cannot run", "no rollback", "now replaces or deletes 2 resources")
+	p.Doctor(append(fixLive, "--verify")...).Exits(0).
+		Says("first preview cannot run", "no rollback", "now replaces or deletes 2 resources")
 	p.Doctor("scan", "--stack", "dev").Exits(0)
 }
 
@@ -167,7 +178,8 @@ func TestOnATerminalItAsksAndShowsProgressAndColour(t *testing.T) {
 		t.Fatalf("exit %d after no:\n%s", code, screen)
 	}
 	wantUnchanged(p, before)
-	if screen, code := onTerminal("yes\n"); code != 0 || !strings.Contains(screen, "s] pulumi stack import") || !strings.Contains(screen, green) {
+	screen, code = onTerminal("yes\n")
+	if code != 0 || !strings.Contains(screen, "s] pulumi stack import") || !strings.Contains(screen, green) {
 		t.Fatalf("exit %d after yes:\n%s", code, screen)
 	}
 	p.WantPlan()
@@ -193,7 +205,8 @@ func TestAFleetAndAHistoryThatTheCLIWrote(t *testing.T) {
 				Findings []struct{ Check string }
 			}
 		}
-		p.Must(json.Unmarshal([]byte(p.Doctor(append([]string{"scan", "--format", "json"}, args...)...).Exits(1).Stdout), &report))
+		scanned := p.Doctor(append([]string{"scan", "--format", "json"}, args...)...).Exits(1)
+		p.Must(json.Unmarshal([]byte(scanned.Stdout), &report))
 		got := ""
 		for _, state := range report.States {
 			got += fmt.Sprint(filepath.Base(state.Source), state.Findings, " ")
@@ -217,16 +230,19 @@ func TestAFleetAndAHistoryThatTheCLIWrote(t *testing.T) {
 			Dropped, Commands            []string
 		}
 	}
-	p.Must(json.Unmarshal([]byte(p.Doctor("history", p.Backend, "--stack", "dev", "--format", "json").Exits(1).Stdout), &history))
+	listed := p.Doctor("history", p.Backend, "--stack", "dev", "--format", "json").Exits(1)
+	p.Must(json.Unmarshal([]byte(listed.Stdout), &history))
 	var got []string
 	for _, u := range history.Updates {
 		got = append(got, fmt.Sprint(u.Kind, " ", u.CLIVersion, u.Introduced, len(u.Dropped)))
 	}
-	const want = "update v3.277.0[] 0; refresh v3.277.0[] 0; refresh v3.277.0[{autoname-missing}] 0; update v3.277.0[] 1; current v3.277.0[] 0"
+	const want = "update v3.277.0[] 0; refresh v3.277.0[] 0; refresh v3.277.0[{autoname-missing}] 0; " +
+		"update v3.277.0[] 1; current v3.277.0[] 0"
 	if strings.Join(got, "; ") != want || history.LastHealthy != history.Updates[1].Checkpoint {
 		t.Fatalf("the history is %q, last healthy at %s; want %q", got, history.LastHealthy, want)
 	}
-	p.Doctor("history", p.Backend, "--stack", "shop/dev").Exits(1).Says("brought in error autoname-missing", "dropped urn:", "last healthy checkpoint")
+	p.Doctor("history", p.Backend, "--stack", "shop/dev").Exits(1).
+		Says("brought in error autoname-missing", "dropped urn:", "last healthy checkpoint")
 	p.Follow(history.Updates[2].Commands[0] + " --write")
 	p.Follow(history.Updates[3].Commands[0] + " --write")
 	p.WantPlan("delete assets")

@@ -15,7 +15,8 @@ func edit(p *harness.Project, args ...string) harness.Result {
 func TestMovedResourcesMatchTheChangedProgram(t *testing.T) {
 	program := nested + `
 east: {type: "pulumi:providers:aws", options: {parent: "${inner}"}}
-leaf: {type: "aws:iam/role:Role", properties: {target: "${assets.arn}", note: {"fn::secret": hush}}, options: {parent: "${assets}", provider: "${east}"}}`
+leaf: {type: "aws:iam/role:Role", properties: {target: "${assets.arn}", note: {"fn::secret": hush}},
+  options: {parent: "${assets}", provider: "${east}"}}`
 	p := deployed(t, program)
 	change := func(pairs ...string) {
 		t.Helper()
@@ -33,8 +34,9 @@ leaf: {type: "aws:iam/role:Role", properties: {target: "${assets.arn}", note: {"
 	change(`role: {type: "aws:iam/role:Role"`, `role: {type: "aws:iam/role:Role", options: {provider: "${east}"}`)
 
 	p.Write("state.json", p.Export())
-	lines := strings.Split(strings.TrimSpace(p.Doctor("edit", "restack", "--to-stack", "prod", "--to-project", "store", "-o", "prod.json").
-		Exits(0).Says("tied to the old stack").Stdout), "\n")
+	restacked := p.Doctor("edit", "restack", "--to-stack", "prod", "--to-project", "store", "-o", "prod.json").
+		Exits(0).Says("tied to the old stack")
+	lines := strings.Split(strings.TrimSpace(restacked.Stdout), "\n")
 	p.Write("Pulumi.yaml", strings.Replace(p.Read("Pulumi.yaml"), "name: shop", "name: store", 1))
 	p.Follow(lines[len(lines)-2])
 	p.Run("sh", "-c", lines[len(lines)-1]).Exits(0)
@@ -65,9 +67,11 @@ role: {type: "aws:iam/role:Role"}`
 func TestADroppedResourceIsRestored(t *testing.T) {
 	p := deployed(t, strings.Replace(nested, `Bucket",`, `Bucket", properties: {note: {"fn::secret": hush}},`, 1))
 	p.Write("older.json", p.Export())
-	edit(p, "forget", "--name", "outer", "--include-dependents").Says("Abandoned in the cloud: aws:s3/bucket:Bucket assets-")
+	edit(p, "forget", "--name", "outer", "--include-dependents").
+		Says("Abandoned in the cloud: aws:s3/bucket:Bucket assets-")
 	p.WantPlan("create outer", "create inner", "create assets")
-	p.Doctor("restore", "--from", "older.json", "--name", "assets", "--stack", "dev", "--write", "--yes", "--verify").Exits(0)
+	p.Doctor("restore", "--from", "older.json", "--name", "assets", "--stack", "dev", "--write", "--yes", "--verify").
+		Exits(0)
 	p.WantPlan()
 	p.Write("now.json", p.Export())
 	p.Doctor("diff", "older.json", "now.json").Exits(0).Says("cannot be compared")
@@ -77,7 +81,8 @@ func TestASecretThatIsSetIsEncryptedAndTheDeltaIsDropped(t *testing.T) {
 	const program = `role: {type: "aws:iam/role:Role", properties: {note: {"fn::secret": FIRST}}}`
 	p := deployed(t, program)
 	edit(p, "set", "--name", "role", "--path", "inputs.note", "--path", "outputs.note", "--value", "SECOND")
-	if export := p.Export(); strings.Contains(export, "SECOND") || strings.Contains(export, "__pulumi_raw_state_delta") {
+	export := p.Export()
+	if strings.Contains(export, "SECOND") || strings.Contains(export, "__pulumi_raw_state_delta") {
 		t.Errorf("the state has the value in plain text, or the delta:\n%s", export)
 	}
 	p.Program(strings.Replace(program, "FIRST", "SECOND", 1))
@@ -101,11 +106,13 @@ func TestAMigrationPlansAllStacksBeforeItChangesAny(t *testing.T) {
 	p.Pulumi("stack", "init", "empty")
 	p.Write("m.yaml", "version: 1\nsteps:\n  - rename: {name: role, to: worker}\n")
 	args := []string{"migrate", "m.yaml", "--stack", "dev", "--stack", "empty", "--stack", "prod"}
-	p.Doctor(append(args, "--write", "--yes")...).Exits(2).Says("stack prod: step 1", "collision", "No stack was changed")
+	p.Doctor(append(args, "--write", "--yes")...).Exits(2).
+		Says("stack prod: step 1", "collision", "No stack was changed")
 	p.Doctor("list", "--stack", "dev", "--name", "role").Exits(0)
 
 	p.Write("m.yaml", "version: 1\nsteps:\n  - rename: {name: role, to: main}\n")
 	p.Doctor(append(args, "--check")...).Exits(1).Says("would change 2 states")
-	p.Doctor(append(args, "--write", "--yes")...).Exits(0).Says("stack dev: migrated stack empty: nothing to do stack prod: migrated")
+	p.Doctor(append(args, "--write", "--yes")...).Exits(0).
+		Says("stack dev: migrated stack empty: nothing to do stack prod: migrated")
 	p.Doctor(append(args, "--check")...).Exits(0)
 }

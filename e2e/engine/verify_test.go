@@ -13,7 +13,8 @@ func TestAClosedPipeOrTerminalDoesNotStopTheRollback(t *testing.T) {
 	p := deployed(t, roleAndUser)
 	// The reader is gone by the time of the import.
 	intercept(p, `[ "$2" = import ] && while [ ! -e gone ]; do sleep 0.05; done`)
-	p.Run("bash", "-o", "pipefail", "-c", badRename+" | { head -2; exec <&-; touch gone; }").Exits(1).Says("To undo", "rolled back")
+	p.Run("bash", "-o", "pipefail", "-c", badRename+" | { head -2; exec <&-; touch gone; }").Exits(1).
+		Says("To undo", "rolled back")
 	p.WantPlan()
 
 	intercept(p, `[ "$1" = preview -o "$2" = import ] && [ -n "$HANG_UP" ] && kill -HUP "$PPID"`)
@@ -23,11 +24,13 @@ func TestAClosedPipeOrTerminalDoesNotStopTheRollback(t *testing.T) {
 
 func TestOptionsInTheEnvironmentDoNotNarrowThePlan(t *testing.T) {
 	p := damaged(t)
-	const secret, role = "urn:pulumi:dev::shop::aws:iam/role:Role::secret", "urn:pulumi:dev::shop::aws:iam/role:Role::role"
+	const secret = "urn:pulumi:dev::shop::aws:iam/role:Role::secret"
+	const role = "urn:pulumi:dev::shop::aws:iam/role:Role::role"
 	explain := []string{"stack-doctor", "explain", "--stack", "dev", "--format", "json"}
 	for _, variables := range [][]string{
 		{"PULUMI_OPTION_TARGET=" + secret, "PULUMI_OPTION_OUTPUT=table", "PULUMI_OPTION_VERSION=1"},
-		{"PULUMI_OPTION_EXCLUDE=" + role, "PULUMI_OPTION_EXCLUDE_DEPENDENTS=true", "PULUMI_OPTION_EXPECT_NO_CHANGES=true", "PULUMI_OPTION_DIFF=true"},
+		{"PULUMI_OPTION_EXCLUDE=" + role, "PULUMI_OPTION_EXCLUDE_DEPENDENTS=true",
+			"PULUMI_OPTION_EXPECT_NO_CHANGES=true", "PULUMI_OPTION_DIFF=true"},
 	} {
 		p.Run(append(variables, explain...)...).HasCauses("autoname-missing state-damage role > invoke")
 	}
@@ -41,10 +44,12 @@ func TestOptionsInTheEnvironmentDoNotNarrowThePlan(t *testing.T) {
 func TestANewCreateIsShownAndRolledBack(t *testing.T) {
 	p := deployed(t, roleAndUser+"\n"+`db: {type: "aws:athena/database:Database"}`)
 	p.Doctor("edit", "forget", "--name", "db", "--stack", "dev", "--write", "--yes", "--verify").
-		Exits(1).Says("0 before, 1 after", "new: create urn:pulumi:dev::shop::aws:athena/database:Database::db", "rolled back")
+		Exits(1).Says("0 before, 1 after", "new: create urn:pulumi:dev::shop::aws:athena/database:Database::db",
+		"rolled back")
 	p.WantPlan()
 	p.Program(roleAndUser)
-	p.Doctor("edit", "forget", "--name", "db", "--stack", "dev", "--write", "--yes", "--verify").Exits(0).Says("1 before, 0 after")
+	p.Doctor("edit", "forget", "--name", "db", "--stack", "dev", "--write", "--yes", "--verify").Exits(0).
+		Says("1 before, 0 after")
 }
 
 func TestAChangeThatBreaksThePreviewIsRolledBack(t *testing.T) {
@@ -69,9 +74,13 @@ func TestVerifyingAnotherProjectsStackIsRefusedBeforeAnyChange(t *testing.T) {
 	p.Write("net/Pulumi.yaml", "name: net\nruntime: yaml\nresources:\n  role: {type: \"aws:iam/role:Role\"}\n")
 	p.Pulumi("stack", "init", "dev", "--cwd", "net")
 	p.Pulumi("up", "--yes", "--skip-preview", "--cwd", "net")
-	args := []string{"migrate", "m.yaml", "--stack", "organization/net/dev", "--stack", "organization/shop/dev", "--write", "--yes", "--verify"}
+	args := []string{
+		"migrate", "m.yaml", "--stack", "organization/net/dev", "--stack", "organization/shop/dev", "--write", "--yes",
+		"--verify",
+	}
 	p.Doctor(append(args, "--cwd", "net")...).Exits(2).Says("cannot be verified", "No stack was changed")
-	p.Doctor(append(args, "--cwd", t.TempDir())...).Exits(2).Says("cannot be verified", "net/dev: failed, and is unchanged", "shop/dev: not attempted")
+	p.Doctor(append(args, "--cwd", t.TempDir())...).Exits(2).
+		Says("cannot be verified", "net/dev: failed, and is unchanged", "shop/dev: not attempted")
 	wantUnchanged(p, before)
 	if strings.Contains(p.Pulumi("stack", "export", "--cwd", "net").Stdout, "retainOnDelete") {
 		t.Error("net was changed")
@@ -81,10 +90,12 @@ func TestVerifyingAnotherProjectsStackIsRefusedBeforeAnyChange(t *testing.T) {
 func TestAnIntegrityErrorIsAnsweredWithTheScan(t *testing.T) {
 	p := deployed(t, nested)
 	p.Damage(func(d *harness.Deployment) { d.Drop("inner") })
-	explained := p.Doctor("explain", "--stack", "dev").Exits(2).Says("refers to missing parent", "error parent-missing", "stack-doctor fix --write --stack dev")
+	explained := p.Doctor("explain", "--stack", "dev").Exits(2).
+		Says("refers to missing parent", "error parent-missing", "stack-doctor fix --write --stack dev")
 	fixed := p.Doctor(append(fixLive, "--verify")...).Exits(0).Says("refers to missing parent")
 	for _, result := range []harness.Result{explained, fixed} {
-		if text := result.Stdout + result.Stderr; strings.Contains(text, "recommended approach") || strings.Contains(text, "disable-integrity-checking") {
+		text := result.Stdout + result.Stderr
+		if strings.Contains(text, "recommended approach") || strings.Contains(text, "disable-integrity-checking") {
 			t.Errorf("Pulumi's advice is passed on by %s", result)
 		}
 	}

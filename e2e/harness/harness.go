@@ -214,7 +214,8 @@ func (p *Project) pulumi(args ...string) []string {
 // Follow runs a command line that stack-doctor printed, and answers yes.
 func (p *Project) Follow(command string) {
 	p.Helper()
-	if strings.HasPrefix(command, "pulumi up") || strings.HasPrefix(command, "stack-doctor") && strings.Contains(command, "--stack") {
+	writesLive := strings.HasPrefix(command, "stack-doctor") && strings.Contains(command, "--stack")
+	if writesLive || strings.HasPrefix(command, "pulumi up") {
 		command += " --yes"
 	}
 	p.Run("sh", "-c", command).Exits(0)
@@ -326,7 +327,8 @@ func (p *Project) WantPlan(want ...string) {
 // WantNothingDestroyed checks that the preview at most updates resources.
 func (p *Project) WantNothingDestroyed() {
 	p.Helper()
-	if got := p.Plan(); slices.ContainsFunc(got, func(step string) bool { return !strings.HasPrefix(step, "update ") }) {
+	isNoUpdate := func(step string) bool { return !strings.HasPrefix(step, "update ") }
+	if got := p.Plan(); slices.ContainsFunc(got, isNoUpdate) {
 		p.Fatalf("the preview has %q, want only updates", got)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"math/rand/v2"
@@ -109,39 +110,25 @@ func TestScanAndFixAgreeWithPulumi(t *testing.T) {
 			tally[check]++
 		}
 		for name, options := range map[string]repair.Options{"safe": {}, "review": {IncludeReview: true}} {
-			result, err := repair.Fix(st, options)
+			outcome, err := checkFix(t, export, st, options)
 			if err != nil {
-				t.Errorf("seed %d, %s: %v", seed, name, err)
-				continue
+				t.Fatalf("seed %d, %s fixes: %v", seed, name, err)
 			}
-			fixed, err := result.State.Export()
-			if err != nil {
-				t.Fatal(err)
-			}
-			after, left := pulumiRefuses(fixed), refusals(result.Remaining)
-			if (after != nil) != (left != nil) || refusal == nil && after != nil {
-				t.Fatalf("seed %d, after %s fixes: Pulumi says %v, and fix %v", seed, name, after, left)
-			}
-			if slices.ContainsFunc(result.Remaining, func(f doctor.Finding) bool { return f.Fix != nil && f.Fix.Safe }) {
-				t.Errorf("seed %d: a safe fix is left after the %s fixes", seed, name)
-			}
-			if slices.ContainsFunc(result.Remaining, func(f doctor.Finding) bool { return strings.Contains(f.Advice, "withheld") }) {
+			if outcome.withheld {
 				tally["withheld"]++
 			}
-			if refusal != nil && after == nil {
+			if refusal != nil && outcome.accepted {
 				tally["mended by "+name]++
 			}
-			kept := identities(t, fixed)
-			for identity := range identities(t, export) {
-				if !kept[identity] {
-					t.Fatalf("seed %d: %s fixes lose the %s", seed, name, identity)
-				}
+			if refusal == nil && !outcome.accepted {
+				t.Fatalf("seed %d: Pulumi refuses the state only after the %s fixes", seed, name)
 			}
 		}
 	}
 	t.Log(tally)
 	// The test only shows something if both answers, and every kind of fault, are common.
-	if tally["refused"] < states/2 || tally["refused"] > states*9/10 || tally["mended by safe"] < states/4 || tally["withheld"] > states/1000 {
+	bothAreCommon := tally["refused"] >= states/2 && tally["refused"] <= states*9/10
+	if !bothAreCommon || tally["mended by safe"] < states/4 || tally["withheld"] > states/1000 {
 		t.Errorf("the damage is lopsided: %v", tally)
 	}
 	for _, check := range doctor.Checks() {
@@ -151,17 +138,51 @@ func TestScanAndFixAgreeWithPulumi(t *testing.T) {
 	}
 }
 
+// A fixOutcome says whether Pulumi accepts a fixed state, and whether the guard withheld a fix.
+type fixOutcome struct{ accepted, withheld bool }
+
+// checkFix fixes a state. It is an error if fix and Pulumi disagree on the result, or if a URN or ID is lost.
+func checkFix(t *testing.T, export []byte, st *state.State, options repair.Options) (fixOutcome, error) {
+	result, err := repair.Fix(st, options)
+	if err != nil {
+		return fixOutcome{}, err
+	}
+	fixed, err := result.State.Export()
+	if err != nil {
+		return fixOutcome{}, err
+	}
+	refusal, left := pulumiRefuses(fixed), refusals(result.Remaining)
+	if (refusal != nil) != (left != nil) {
+		return fixOutcome{}, fmt.Errorf("the refusal of Pulumi is %q, and fix leaves %v", fmt.Sprint(refusal), left)
+	}
+	if slices.ContainsFunc(result.Remaining, func(f doctor.Finding) bool { return f.Fix != nil && f.Fix.Safe }) {
+		return fixOutcome{}, errors.New("a safe fix is left")
+	}
+	kept := identities(t, fixed)
+	for identity := range identities(t, export) {
+		if !kept[identity] {
+			return fixOutcome{}, fmt.Errorf("the %s is lost", identity)
+		}
+	}
+	isWithheld := func(f doctor.Finding) bool { return strings.Contains(f.Advice, "withheld") }
+	return fixOutcome{accepted: refusal == nil, withheld: slices.ContainsFunc(result.Remaining, isWithheld)}, nil
+}
+
 func randomEdit(random *rand.Rand, s *statetest.State) []string {
 	pick := func() *statetest.Resource { return statetest.Pick(random, s.Resources) }
 	selection := statetest.Pick(random, [][]string{
-		{"--urn", string(pick().URN)}, {"--urn", string(pick().URN)}, {"--urn", string(pick().URN), "--urn", string(pick().URN)},
-		{"--under", string(pick().URN)}, {"--type", string(pick().Type)}, {"--pending-delete"}, {"--id", string(pick().ID)},
+		{"--urn", string(pick().URN)}, {"--urn", string(pick().URN)},
+		{"--urn", string(pick().URN), "--urn", string(pick().URN)},
+		{"--under", string(pick().URN)}, {"--type", string(pick().Type)}, {"--pending-delete"},
+		{"--id", string(pick().ID)},
 	})
 	verb := statetest.Pick(random, [][]string{
 		{"retain"}, {"protect"}, {"protect", "--off"}, {"forget"}, {"forget", "--include-dependents"},
 		{"rename", "--to", statetest.Pick(random, statetest.AwkwardNames)}, {"rename", "--to", pick().URN.Name()},
-		{"reparent", "--to", string(pick().URN)}, {"retype", "--to", statetest.Pick(random, []string{statetest.Bucket, statetest.Component})},
-		{"provider", "--to", string(pick().URN)}, {"provider", "--to", "default_7_0_0"}, {"provider-version", "--to", "8.1.0"},
+		{"reparent", "--to", string(pick().URN)},
+		{"retype", "--to", statetest.Pick(random, []string{statetest.Bucket, statetest.Component})},
+		{"provider", "--to", string(pick().URN)}, {"provider", "--to", "default_7_0_0"},
+		{"provider-version", "--to", "8.1.0"},
 		{"set", "--path", `outputs.tags["k8s.io/a"]`, "--value", statetest.Pick(random, statetest.AwkwardNames)},
 		{"unset", "--path", "inputs.path"}, {"restack", "--to-stack", "prod", "--to-project", "store"},
 	})
@@ -199,7 +220,10 @@ func TestAcceptedEditsPassVerifyIntegrity(t *testing.T) {
 		}
 	}
 	t.Log(accepted)
-	for _, verb := range []string{"retain", "protect", "forget", "rename", "reparent", "retype", "restack", "provider", "provider-version", "set", "unset"} {
+	for _, verb := range []string{
+		"retain", "protect", "forget", "rename", "reparent", "retype", "restack", "provider", "provider-version", "set",
+		"unset",
+	} {
 		if accepted[verb] < 10 {
 			t.Errorf("%s was accepted only %d times", verb, accepted[verb])
 		}

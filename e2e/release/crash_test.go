@@ -31,8 +31,10 @@ func TestAFullDiskLeavesTheOriginalWhole(t *testing.T) {
 	p.Write("state.json", damaged)
 	const block = 512
 	for blocks, cause := range map[int]string{1: "saving a backup", len(damaged)/block + 1: "writing state.json"} {
-		p.Run("sh", "-c", fmt.Sprint("ulimit -f ", blocks, "; exec stack-doctor fix --write")).Exits(2).Says(cause, "unchanged")
-		if leftovers, _ := filepath.Glob(filepath.Join(p.Dir, ".stack-doctor-*")); p.Read("state.json") != damaged || leftovers != nil {
+		p.Run("sh", "-c", fmt.Sprint("ulimit -f ", blocks, "; exec stack-doctor fix --write")).Exits(2).
+			Says(cause, "unchanged")
+		leftovers, _ := filepath.Glob(filepath.Join(p.Dir, ".stack-doctor-*"))
+		if p.Read("state.json") != damaged || leftovers != nil {
 			t.Errorf("after a failure in %s the state has changed, or these are left: %q", cause, leftovers)
 		}
 	}
@@ -69,7 +71,8 @@ func TestEditsAtOnceAreNeverLost(t *testing.T) {
 		edits := make([]*exec.Cmd, 4)
 		for i := range edits {
 			path := fmt.Sprint("inputs.key", i)
-			edits[i] = p.Command("stack-doctor", "edit", "set", "--name", "r0", "--path", path, "--value", "x", "--write")
+			edits[i] = p.Command("stack-doctor", "edit", "set", "--name", "r0", "--path", path, "--value", "x",
+				"--write")
 			p.Must(edits[i].Start())
 		}
 		failures := make([]error, len(edits))

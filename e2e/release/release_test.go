@@ -47,8 +47,11 @@ func doesTheMainJob(t *testing.T, dir, version string) {
 func TestGoInstallFromAClone(t *testing.T) {
 	// The clone is made of the working tree, so that it has what is not committed yet.
 	clone, bin := t.TempDir(), t.TempDir()
-	run(t, harness.Repository(), "sh", "-c", `git ls-files -z -co --exclude-standard | tar --null --ignore-failed-read -cf - -T - | tar -xf - -C "$0"`, clone)
-	run(t, clone, "sh", "-c", "git init -q && git add . && git -c user.name=test -c user.email=test@example.com commit -qm test && git tag v0.9.9")
+	run(t, harness.Repository(), "sh", "-c",
+		`git ls-files -z -co --exclude-standard | tar --null --ignore-failed-read -cf - -T - | tar -xf - -C "$0"`,
+		clone)
+	run(t, clone, "sh", "-c", "git init -q && git add . && "+
+		"git -c user.name=test -c user.email=test@example.com commit -qm test && git tag v0.9.9")
 	run(t, clone, "GOBIN="+bin, "go", "install", "-buildvcs=true", ".")
 	doesTheMainJob(t, bin, "v0.9.9")
 }
@@ -56,7 +59,8 @@ func TestGoInstallFromAClone(t *testing.T) {
 func TestDist(t *testing.T) {
 	out, unpacked := t.TempDir(), t.TempDir()
 	// Each further platform is a cold build of minutes; these two are the two kinds of archive.
-	run(t, harness.Repository(), "make", "dist", "VERSION=v0.9.8", "DIST="+out, "PLATFORMS=windows/arm64 "+runtime.GOOS+"/"+runtime.GOARCH)
+	run(t, harness.Repository(), "make", "dist", "VERSION=v0.9.8", "DIST="+out,
+		"PLATFORMS=windows/arm64 "+runtime.GOOS+"/"+runtime.GOARCH)
 	if checked := run(t, out, "shasum", "-a", "256", "-c", "checksums.txt"); strings.Count(checked, ": OK") != 2 {
 		t.Errorf("the checksums give:\n%s", checked)
 	}
@@ -68,7 +72,8 @@ func TestDist(t *testing.T) {
 	if _, err := windows.Open("stack-doctor.exe"); err != nil {
 		t.Error(err)
 	}
-	run(t, unpacked, "tar", "-xzf", filepath.Join(out, "stack-doctor_v0.9.8_"+runtime.GOOS+"_"+runtime.GOARCH+".tar.gz"))
+	run(t, unpacked, "tar", "-xzf",
+		filepath.Join(out, "stack-doctor_v0.9.8_"+runtime.GOOS+"_"+runtime.GOARCH+".tar.gz"))
 	run(t, unpacked, "test", "-x", "scripts/pre-refresh-check.sh")
 	if runtime.GOOS == "linux" {
 		binary, err := elf.Open(filepath.Join(unpacked, "stack-doctor"))
@@ -115,7 +120,8 @@ func TestSARIFMatchesItsSchema(t *testing.T) {
 	p := harness.New(t)
 	p.Write("a broken: one.json", "{")
 	p.Must(os.CopyFS(filepath.Join(p.Dir, "all fixtures"), os.DirFS(harness.Repository("fixtures"))))
-	sarif := p.Doctor("scan", "--format", "sarif", "all fixtures", "a broken: one.json", harness.Repository("fixtures", "autoname-missing", "state.json")).
+	lostName := harness.Repository("fixtures", "autoname-missing", "state.json")
+	sarif := p.Doctor("scan", "--format", "sarif", "all fixtures", "a broken: one.json", lostName).
 		Exits(2).Says("all%20fixtures/shared-id/state.json", `"executionSuccessful": false`).Stdout
 	for _, text := range []string{sarif, p.Doctor("scan", "--format", "sarif", "--stack", "dev").Exits(0).Stdout} {
 		if err := validate(text); err != nil {

@@ -19,11 +19,13 @@ func program(ctx *pulumi.Context) error {
 		pulumi.CustomResourceState
 		Name pulumi.StringOutput `pulumi:"name"`
 	}
-	if err := ctx.RegisterResource("aws:iam/role:Role", "role", pulumi.Map{"note": pulumi.ToSecret("hush")}, &role); err != nil {
+	inputs := pulumi.Map{"note": pulumi.ToSecret("hush")}
+	if err := ctx.RegisterResource("aws:iam/role:Role", "role", inputs, &role); err != nil {
 		return err
 	}
 	var permission struct{ pulumi.CustomResourceState }
-	return ctx.RegisterResource("aws:lambda/permission:Permission", "invoke", pulumi.Map{"target": role.Name}, &permission)
+	inputs = pulumi.Map{"target": role.Name}
+	return ctx.RegisterResource("aws:lambda/permission:Permission", "invoke", inputs, &permission)
 }
 
 type host struct {

@@ -11,7 +11,9 @@ import (
 
 const schema = `{"name": "lab", "version": "1.0.0", "resources": {"lab:index:Group": {"isComponent": true}}}`
 
-func construct(ctx *pulumi.Context, typ, name string, _ pulumiprovider.ConstructInputs, options pulumi.ResourceOption) (*pulumiprovider.ConstructResult, error) {
+func construct(
+	ctx *pulumi.Context, typ, name string, _ pulumiprovider.ConstructInputs, options pulumi.ResourceOption,
+) (*pulumiprovider.ConstructResult, error) {
 	var group struct{ pulumi.ResourceState }
 	if err := ctx.RegisterComponentResource(typ, name, &group, options); err != nil {
 		return nil, err
