@@ -3,7 +3,6 @@ package doctor
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/stack-doctor/stack-doctor/internal/document/jsonscan"
 	"github.com/stack-doctor/stack-doctor/internal/document/property"
@@ -44,31 +43,24 @@ var secretExposed = Check{
 }
 
 type secretCount struct {
-	total, plaintext, null int
-	firstPlaintext         *snapshot.Resource
+	total, plaintext int
+	firstPlaintext   *snapshot.Resource
+	allNull          bool
 }
 
 func (s *scan) countSecrets() secretCount {
 	var count secretCount
-	for _, r := range s.All {
-		for _, mark := range r.Marks {
-			value := r.Marked(mark)
-			if mark.Kind != jsonscan.Special || !value.IsSecret() {
-				continue
-			}
-			count.total++
-			if !isPlaintext(value) {
-				continue
-			}
-			count.plaintext++
-			if count.firstPlaintext == nil {
-				count.firstPlaintext = r
-			}
-			if strings.TrimSpace(value.Get("plaintext").Text()) == "null" {
-				count.null++
-			}
+	for r, secret := range s.Secrets() {
+		count.total++
+		if !isPlaintext(secret) {
+			continue
+		}
+		count.plaintext++
+		if count.firstPlaintext == nil {
+			count.firstPlaintext = r
 		}
 	}
+	count.allNull = count.plaintext > 0 && s.AllSecretsNull()
 	return count
 }
 
@@ -80,14 +72,14 @@ func (p *pass) reportAtFirstPlaintext(message string) {
 }
 
 func reportNullSecrets(p *pass) {
-	if count := p.secrets(); count.total > 0 && count.null == count.total {
+	if count := p.secrets(); count.allNull {
 		secrets := words.Count(count.total, "secret")
 		p.reportAtFirstPlaintext("every secret in the state is null (" + secrets + "); this is the first")
 	}
 }
 
 func reportPlaintextSecrets(p *pass) {
-	if count := p.secrets(); count.plaintext > 0 && count.null < count.total {
+	if count := p.secrets(); count.plaintext > 0 && !count.allNull {
 		secrets := words.Count(count.plaintext, "secret")
 		p.reportAtFirstPlaintext("the file has " + secrets + " in plain text; this is the first")
 	}

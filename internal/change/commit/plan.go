@@ -105,7 +105,7 @@ func (c *Change) prepare() (err error) {
 
 // hasNullSecrets looks at the original too: one good secret in the result must not hide that the others are lost.
 func (c *Change) hasNullSecrets() bool {
-	return guard.HasNullSecrets(c.Findings) || c.Before != nil && guard.AllSecretsNull(c.Before)
+	return guard.HasNullSecrets(c.Findings) || c.Before != nil && c.Before.AllSecretsNull()
 }
 
 func (c *Change) planLive() error {

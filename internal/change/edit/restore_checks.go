@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/stack-doctor/stack-doctor/internal/change/diff"
-	"github.com/stack-doctor/stack-doctor/internal/change/guard"
 	"github.com/stack-doctor/stack-doctor/internal/document/property"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/provider/identity"
@@ -42,7 +41,7 @@ func (g *graft) checkSecrets() error {
 			"Restore from an export that was made with --show-secrets")
 	}
 	holdsSecret := func(r *snapshot.Resource) bool { return r.Entry.HoldsSecret() }
-	if slices.ContainsFunc(taken, holdsSecret) && guard.AllSecretsNull(g.From) {
+	if slices.ContainsFunc(taken, holdsSecret) && g.From.AllSecretsNull() {
 		return errors.New("every secret in the older state is null, " +
 			"so restoring from it would destroy the secrets of these resources")
 	}

@@ -90,7 +90,7 @@ func TestAllSecretsNullAgreesWithTheScan(t *testing.T) {
 		s := statetest.New("dev")
 		s.Root().Outputs = c.outputs
 		state := parsed(t, s)
-		quick, scanned := AllSecretsNull(state), HasNullSecrets(Scan(state, doctor.Options{}))
+		quick, scanned := state.AllSecretsNull(), HasNullSecrets(Scan(state, doctor.Options{}))
 		if quick != c.want || scanned != c.want {
 			t.Errorf("%v: got %t, and %t from a scan", c.outputs, quick, scanned)
 		}

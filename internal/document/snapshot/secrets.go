@@ -1,0 +1,36 @@
+package snapshot
+
+import (
+	"iter"
+	"strings"
+
+	"github.com/stack-doctor/stack-doctor/internal/document/jsonscan"
+	"github.com/stack-doctor/stack-doctor/internal/document/property"
+)
+
+// Secrets yields the envelope of each secret in the state, with the entry that holds it.
+func (s *Snapshot) Secrets() iter.Seq2[*Resource, property.Value] {
+	return func(yield func(*Resource, property.Value) bool) {
+		for _, r := range s.All {
+			for _, mark := range r.Marks {
+				value := r.Marked(mark)
+				if mark.Kind == jsonscan.Special && value.IsSecret() && !yield(r, value) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// AllSecretsNull reports whether the state has secrets and each is null, as in an export with a wrong passphrase.
+// Ask it of the input of an edit too: one new secret hides the fault in the result.
+func (s *Snapshot) AllSecretsNull() bool {
+	found := false
+	for _, secret := range s.Secrets() {
+		if strings.TrimSpace(secret.Get("plaintext").Text()) != "null" {
+			return false
+		}
+		found = true
+	}
+	return found
+}
