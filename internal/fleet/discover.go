@@ -95,7 +95,6 @@ func stacksOf(root string, now time.Time) []Source {
 }
 
 // currentStates maps each stack, as project/stack or in the legacy layout as stack, to its file.
-// Of several compressions of one state, the newest counts, as it does for Pulumi.
 func currentStates(root string) (files map[string]string, failures []Source) {
 	files = map[string]string{}
 	stacks := filepath.Join(root, "stacks")
@@ -106,19 +105,12 @@ func currentStates(root string) (files map[string]string, failures []Source) {
 		case err != nil:
 			failures = append(failures, unreadable(path, err))
 		case stack == "" || entry.IsDir():
-		case files[stack] == "" || modifiedAt(path).After(modifiedAt(files[stack])):
+		case files[stack] == "":
 			files[stack] = path
+		default:
+			files[stack] = store.Newer(files[stack], path)
 		}
 		return nil
 	})
 	return files, failures
-}
-
-// modifiedAt returns when a file was written, or the zero time if that is not known.
-func modifiedAt(path string) time.Time {
-	info, err := os.Stat(path)
-	if err != nil {
-		return time.Time{}
-	}
-	return info.ModTime().UTC()
 }

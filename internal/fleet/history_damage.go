@@ -9,6 +9,7 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/change/diff"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/provider/identity"
+	"github.com/stack-doctor/stack-doctor/internal/store"
 	"github.com/stack-doctor/stack-doctor/internal/store/safefile"
 )
 
@@ -43,7 +44,7 @@ func (sc Scanner) examine(u *Update, before checkpoint, current *snapshot.Snapsh
 	u.Before, u.Resources = before.path, len(s.Resources)
 	u.Version = cmp.Or(u.Version, strings.Clone(s.Section("manifest").Get("version").Text()))
 	if u.Time.IsZero() {
-		u.Time = modifiedAt(u.Path)
+		u.Time = store.ModifiedAt(u.Path)
 	}
 	u.findDropped(before, s, current)
 

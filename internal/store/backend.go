@@ -88,8 +88,24 @@ func PlaceOfFile(path string) Place {
 	return Place{}
 }
 
-// findCheckpoint returns a stack's file in the backend at a file:// address, or "". Of several compressions
-// the newest counts, as it does for Pulumi.
+// ModifiedAt returns when a file was written, or the zero time if that is not known.
+func ModifiedAt(path string) time.Time {
+	info, err := os.Stat(path)
+	if err != nil {
+		return time.Time{}
+	}
+	return info.ModTime().UTC()
+}
+
+// Newer returns which of two compressions of one state Pulumi reads: b if it exists and was written after a, else a.
+func Newer(a, b string) string {
+	if ModifiedAt(b).After(ModifiedAt(a)) {
+		return b
+	}
+	return a
+}
+
+// findCheckpoint returns a stack's file in the backend at a file:// address, or "".
 func findCheckpoint(url, workDir string, place Place) string {
 	dir, isLocal := strings.CutPrefix(url, "file://")
 	if !isLocal {
@@ -102,13 +118,10 @@ func findCheckpoint(url, workDir string, place Place) string {
 	} else if !filepath.IsAbs(dir) {
 		dir = filepath.Join(workDir, dir)
 	}
-	newest, newestTime := "", time.Time{}
+	newest := ""
 	for _, name := range []string{place.String(), place.Stack} { // the second is the legacy layout
 		for _, suffix := range StateSuffixes {
-			path := filepath.Join(dir, ".pulumi", "stacks", name+suffix)
-			if info, err := os.Stat(path); err == nil && info.ModTime().After(newestTime) {
-				newest, newestTime = path, info.ModTime()
-			}
+			newest = Newer(newest, filepath.Join(dir, ".pulumi", "stacks", name+suffix))
 		}
 		if newest != "" {
 			break
