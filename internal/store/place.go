@@ -3,6 +3,8 @@ package store
 import (
 	"regexp"
 	"strings"
+
+	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 )
 
 // A Place is a stack and its project. Either is empty if it is not known.
@@ -10,12 +12,8 @@ type Place struct{ Project, Stack string }
 
 // PlaceOfName reads a stack's name as a checkpoint has it: organization/project/stack, or the stack alone.
 func PlaceOfName(name string) Place {
-	parts := strings.Split(name, "/")
-	place := Place{Stack: parts[len(parts)-1]}
-	if len(parts) == 3 {
-		place.Project = parts[1]
-	}
-	return place
+	project, stack := snapshot.SplitStackName(name)
+	return Place{Project: project, Stack: stack}
 }
 
 // DIYName returns the full name that the stack has in a DIY backend, whose one organization has a fixed name.

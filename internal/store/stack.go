@@ -2,6 +2,7 @@ package store
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -80,13 +81,11 @@ const PreviousEnding = ".previous"
 
 // BackupStem returns what the names of the stack's backups start with.
 func (s *Stack) BackupStem() string {
-	parts := strings.Split(s.Name, "/")
-	if len(parts) == 3 {
-		parts = parts[1:]
-	} else if s.Project != "" {
-		parts = []string{s.Project, parts[len(parts)-1]}
+	name, place := s.Name, PlaceOfName(s.Name)
+	if project := cmp.Or(place.Project, s.Project); project != "" {
+		name = project + "/" + place.Stack
 	}
-	return "stack-" + FileName(strings.Join(parts, "-")) + ".json"
+	return "stack-" + FileName(strings.ReplaceAll(name, "/", "-")) + ".json"
 }
 
 // FileName returns a name with all that could mean something to a file system or a shell replaced.

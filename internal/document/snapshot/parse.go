@@ -214,11 +214,7 @@ func (p *parser) interpret(envelope map[string]property.Value) error {
 			p.checkpoint, version = envelope, "1"
 		}
 		s.Checkpoint, s.Deployment = true, p.checkpoint["latest"]
-		name := strings.Split(p.checkpoint["stack"].Text(), "/")
-		s.Stack = name[len(name)-1]
-		if len(name) == 3 { // organization/project/stack
-			s.Project = name[1]
-		}
+		s.Project, s.Stack = SplitStackName(p.checkpoint["stack"].Text())
 	}
 	number, err := strconv.Atoi(version)
 	if err != nil || number < 1 {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/stack-doctor/stack-doctor/internal/document/jsonscan"
 	"github.com/stack-doctor/stack-doctor/internal/document/property"
+	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 )
 
 // A Project is what matters here of a Pulumi.yaml.
@@ -54,11 +55,11 @@ func (c CLI) Project() Project {
 // SplitName returns the project and the stack that a value of --stack stands for. The project is that of the
 // directory unless the name has one, and "" if neither shows it.
 func (c CLI) SplitName(name string) (project, stack string) {
-	parts := strings.Split(name, "/")
-	if len(parts) == 3 {
-		return parts[1], parts[2]
+	project, stack = snapshot.SplitStackName(name)
+	if project == "" {
+		project = c.Project().Name
 	}
-	return c.Project().Name, parts[len(parts)-1]
+	return project, stack
 }
 
 // spareProjectFiles moves an import to an empty project where it would change the user's. Given a state whose
