@@ -93,7 +93,7 @@ func (u *Update) isHealthy() bool { return u.Err == nil && u.Errors == 0 && u.Re
 // findStack returns the one stack that a name stands for, with or without its project.
 func findStack(stacks []string, name string) (string, error) {
 	const mostListed = 10
-	wanted := strings.TrimPrefix(name, diyOrganization)
+	wanted := strings.TrimPrefix(name, store.DIYPrefix)
 	var matches []string
 	for _, stack := range stacks {
 		if stack == wanted || strings.HasSuffix(stack, "/"+wanted) {

@@ -54,14 +54,3 @@ func (l lock) finding(path string) doctor.Finding {
 	suggest.SetSteps(&f, suggest.Pulumi("cancel"))
 	return f
 }
-
-// diyOrganization starts the full name of every stack in a DIY backend that has projects.
-const diyOrganization = "organization/"
-
-// fullName returns what `pulumi --stack` takes for a stack that is stored as project/stack, or as stack.
-func fullName(stack string) string {
-	if strings.Contains(stack, "/") {
-		return diyOrganization + stack
-	}
-	return stack
-}

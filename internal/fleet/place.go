@@ -2,6 +2,7 @@ package fleet
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/stack-doctor/stack-doctor/doctor"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
@@ -61,4 +62,13 @@ func mismatch(severity doctor.Severity, stored, owner store.Place) []doctor.Find
 	f.Severity = severity
 	suggest.SetSteps(&f, suggest.Doctor("import", "OLDER.json", "--discard-newer"))
 	return []doctor.Finding{f}
+}
+
+// fullName returns what `pulumi --stack` takes for a stack that is stored as project/stack, or as stack.
+func fullName(stored string) string {
+	project, stack, hasProject := strings.Cut(stored, "/")
+	if !hasProject {
+		return stored
+	}
+	return store.Place{Project: project, Stack: stack}.DIYName()
 }

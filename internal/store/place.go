@@ -16,12 +16,15 @@ func PlaceOfName(name string) Place {
 	return Place{Project: project, Stack: stack}
 }
 
-// DIYName returns the full name that the stack has in a DIY backend, whose one organization has a fixed name.
+// DIYPrefix starts the full name of every stack in a DIY backend that has projects: its one organization is fixed.
+const DIYPrefix = "organization/"
+
+// DIYName returns the full name that the stack has in a DIY backend.
 func (p Place) DIYName() string {
 	if p.Project == "" {
 		return p.Stack
 	}
-	return "organization/" + p.String()
+	return DIYPrefix + p.String()
 }
 
 func (p Place) String() string { return strings.TrimPrefix(p.Project+"/"+p.Stack, "/") }
