@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/stack-doctor/stack-doctor/internal/document/property"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
@@ -72,7 +71,7 @@ func (p *pass) sortBestFirst(entries []*snapshot.Resource) {
 	if len(entries) == 1 {
 		return
 	}
-	slices.SortStableFunc(entries, func(a, b *snapshot.Resource) int { return modifiedAt(b).Compare(modifiedAt(a)) })
+	slices.SortStableFunc(entries, func(a, b *snapshot.Resource) int { return b.Modified().Compare(a.Modified()) })
 	best := slices.IndexFunc(entries, func(r *snapshot.Resource) bool { return !p.needsOwnURN(r) })
 	if best > 0 {
 		entries[0], entries[best] = entries[best], entries[0]
@@ -143,9 +142,4 @@ func contentDigest(r *snapshot.Resource) [sha256.Size]byte {
 	}
 	slices.Sort(fields)
 	return sha256.Sum256([]byte(strings.Join(fields, "\n")))
-}
-
-func modifiedAt(r *snapshot.Resource) time.Time {
-	when, _ := time.Parse(time.RFC3339, r.Entry.Get("modified").Text())
-	return when
 }

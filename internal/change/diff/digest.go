@@ -84,7 +84,7 @@ func hashEntry(r *snapshot.Resource) uint64 {
 		if !isMeaningful(key) {
 			value := h.skip()
 			if key == "modified" {
-				modified = timeOf(value)
+				modified = value.Time()
 			}
 			return
 		}
@@ -103,11 +103,6 @@ func hashEntry(r *snapshot.Resource) uint64 {
 // The engine strips aliases once it has used them.
 func isMeaningful(field string) bool {
 	return snapshot.IsField(field) && !snapshot.Bookkeeping(field) && field != "aliases"
-}
-
-func timeOf(v property.Value) time.Time {
-	when, _ := time.Parse(time.RFC3339, v.Text()) // an entry without one is older than any other
-	return when
 }
 
 // The hashes of the values that have no text to hash.

@@ -35,7 +35,7 @@ func NewerSecrets(current, older *snapshot.Snapshot) []*snapshot.Resource {
 		if r.Delete || old == nil || !r.Entry.HoldsSecret() {
 			continue
 		}
-		if timeOf(r.Entry.Get("modified")).After(timeOf(old.Entry.Get("modified"))) {
+		if r.Modified().After(old.Modified()) {
 			newer = append(newer, r)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -97,6 +98,12 @@ func (v Value) Text() string {
 		return ""
 	}
 	return jsonscan.Unquote(v.Raw)
+}
+
+// Time returns the time that a string gives in RFC 3339, and the zero time for any other value.
+func (v Value) Time() time.Time {
+	when, _ := time.Parse(time.RFC3339, v.Text())
+	return when
 }
 
 // Texts returns the text of each element of an array.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/sig"
 
@@ -100,6 +101,9 @@ func (r *Resource) At(path property.Path) property.Value {
 	}
 	return r.Entry.At(path)
 }
+
+// Modified returns when Pulumi last changed the entry. One that does not say is older than any other.
+func (r *Resource) Modified() time.Time { return r.Entry.Get("modified").Time() }
 
 // Marked returns the value that a mark spans.
 func (r *Resource) Marked(mark jsonscan.Mark) property.Value {
