@@ -5,17 +5,18 @@ import (
 
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/provider/identity"
+	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 )
 
 // These stand, in a printed command, for what the user has to fill in.
 const (
-	olderState        = "OLDER.json"
 	idPlaceholder     = "ITS-ID"
 	parentPlaceholder = "PARENT-URN"
 )
 
 func restoreChoice(urn snapshot.URN) Choice {
-	return Choice{"bring it back from an older state", []string{"restore", "--from", olderState, "--urn", string(urn)}}
+	args := []string{"restore", "--from", suggest.OlderState, "--urn", string(urn)}
+	return Choice{"bring it back from an older state", args}
 }
 
 // editChoice applies an edit verb that takes --to to one resource.

@@ -60,7 +60,7 @@ func mismatch(severity doctor.Severity, stored, owner store.Place) []doctor.Find
 	message := fmt.Sprintf("it is stored as %s, but its resources are those of %s", stored, owner)
 	f := config.NewFinding(checkid.StackMismatch, message)
 	f.Severity = severity
-	suggest.SetSteps(&f, suggest.Doctor("import", "OLDER.json", "--discard-newer"))
+	suggest.SetSteps(&f, suggest.Doctor("import", suggest.OlderState, "--discard-newer"))
 	return []doctor.Finding{f}
 }
 

@@ -50,7 +50,7 @@ func (p *Printer) LostEntries(steps []commit.Step, stack suggest.Stack) {
 	p.Line(Red, "Do not update the stack yet. The program still has these resources, but the state has lost them:")
 	p.previewSteps(Red, "", steps)
 	p.Line(Plain, "The change was kept. If the objects still exist, bring their entries back from an older state:")
-	restore := suggest.Doctor("restore", "--from", "OLDER.json")
+	restore := suggest.Doctor("restore", "--from", suggest.OlderState)
 	for _, step := range steps {
 		restore = restore.With("--urn", string(step.URN))
 	}

@@ -16,6 +16,9 @@ const (
 	defaultPreview = "preview.json"
 )
 
+// OlderState stands, in a printed command, for an older state that the user has to name.
+const OlderState = "OLDER.json"
+
 // A Stack is a live stack, as the user's shell can reach it.
 type Stack struct {
 	// Name is what --stack takes: as the user gave it, in full for a checkpoint, and short for an export, which
