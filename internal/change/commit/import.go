@@ -118,6 +118,7 @@ func (in Import) isDone(differences Differences) bool {
 	if differences.Any() || differences.Diff.Opaque > 0 || len(in.Current.Pending) != len(in.State.Pending) {
 		return false
 	}
+	// No evidence is needed: it bears only on generated names, for which Pulumi refuses no state.
 	return !guard.Refused(in.Current, guard.Scan(in.Current, doctor.Options{}))
 }
 

@@ -200,6 +200,7 @@ func (c *Change) Undoable(fixed []doctor.Finding) bool {
 	}
 	findings := slices.Concat(fixed, c.Findings)
 	if fixed == nil {
+		// No evidence is needed: it bears only on generated names, which never stop an import.
 		findings = guard.Scan(c.Before, doctor.Options{})
 	}
 	return !guard.Refused(c.Before, findings) && !guard.HasNullSecrets(findings) &&
