@@ -103,9 +103,9 @@ func (ch *change) movesToNewStack() bool {
 // describeImport prints the guarded import of the result, Pulumi's own, and the undo if original is a file.
 func (w *writer) describeImport(ch *change, original string) {
 	before, after := ch.digests()
-	guarded := w.opts.stackOf(ch.input).Import(ch.resultFile(), before)
+	var skipped []string
 	if w.opts.allowsNullSecrets() && guard.HasNullSecrets(ch.Findings) {
-		guarded += " --skip " + checkid.SecretNull
+		skipped = []string{checkid.SecretNull}
 	}
 	if guard.Refused(ch.After, ch.Findings) {
 		w.out.Line(report.Yellow, "Pulumi still refuses this state. "+
@@ -113,7 +113,7 @@ func (w *writer) describeImport(ch *change, original string) {
 	} else {
 		w.out.Line(report.Plain, "To import it (this checks that the stack has not changed, and saves a backup):")
 	}
-	w.out.Line(report.Cyan, "  "+guarded)
+	w.out.Line(report.Cyan, "  "+w.opts.stackOf(ch.input).Import(ch.resultFile(), before, skipped...))
 	w.describePlainImport(ch, original == "")
 	if original != "" {
 		w.out.Line(report.Plain, "To undo that import:")

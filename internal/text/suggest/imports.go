@@ -4,8 +4,13 @@ import "path/filepath"
 
 // Import returns the guarded import of a file, which goes ahead while the stack has the digest base. It does not
 // ask: the change has been shown, and the digest proves that it is still the change that will be made.
-func (s Stack) Import(file, base string) string {
-	return s.guarded(file, base) + " --write --yes"
+// skipped are the IDs of checks that must not stop it.
+func (s Stack) Import(file, base string, skipped ...string) string {
+	line := s.guarded(file, base) + " --write --yes"
+	for _, check := range skipped {
+		line += " --skip " + quote(check)
+	}
+	return line
 }
 
 func (s Stack) guarded(file, base string) string {
