@@ -116,8 +116,9 @@ func (w *writer) describeImport(ch *change, original string) {
 	w.out.Line(report.Cyan, "  "+w.opts.stackOf(ch.input).Import(ch.resultFile(), before, skipped...))
 	w.describePlainImport(ch, original == "")
 	if original != "" {
+		undo := w.prepareUndo(ch, original)
 		w.out.Line(report.Plain, "To undo that import:")
-		w.out.Line(report.Cyan, "  "+w.undoCommand(ch, original, after))
+		w.out.Line(report.Cyan, "  "+undo.command(after))
 	}
 }
 
@@ -144,21 +145,4 @@ func (w *writer) describeNewStack(ch *change) {
 		"To create the new one:")
 	w.out.Line(report.Cyan, "  "+suggest.Pulumi("stack", "init", stack.Name).String())
 	w.out.Line(report.Cyan, "  "+stack.Import(ch.resultFile(), emptyStack))
-}
-
-// undoCommand returns the command that imports the original again, while the stack still has the given digest.
-// It forces the import only if the guarded one would refuse the original.
-func (w *writer) undoCommand(ch *change, original, digest string) string {
-	stack := w.opts.stackOf(ch.input)
-	if ch.Undoable(ch.fixed) && len(ch.Misplaced(ch.Before)) == 0 {
-		return stack.Import(original, digest)
-	}
-	if ch.isLive() {
-		dir, err := w.pulumi(w.opts.cwd).DirForImport(original, ch.Stack, ch.data)
-		if err != nil {
-			w.warn("the undo needs an empty project to run in: " + err.Error())
-		}
-		stack.Dir = dir
-	}
-	return stack.ForcedImport(original, digest, ch.isPlainExport())
 }

@@ -81,8 +81,9 @@ func (w *writer) describeEvent(ch *change, event commit.Event, receipt commit.Re
 				"resources: %s.", strings.Join(receipt.DroppedFields, ", "))
 		}
 		if ch.canGoBack(receipt) {
+			undo := w.prepareUndo(ch, receipt.Backup)
 			w.out.Line(report.Plain, "To undo:")
-			w.out.Line(report.Cyan, "  "+w.undoCommand(ch, receipt.Backup, receipt.Digest))
+			w.out.Line(report.Cyan, "  "+undo.command(receipt.Digest))
 		}
 	case commit.Verified:
 		w.out.Blank()
@@ -131,5 +132,6 @@ func (w *writer) failureAfterImport(ch *change, receipt commit.Receipt, err erro
 	if !ch.canGoBack(receipt) {
 		return err
 	}
-	return fmt.Errorf("%w\nTo undo the import:\n    %s", err, w.undoCommand(ch, receipt.Backup, receipt.Digest))
+	undo := w.prepareUndo(ch, receipt.Backup)
+	return fmt.Errorf("%w\nTo undo the import:\n    %s", err, undo.command(receipt.Digest))
 }

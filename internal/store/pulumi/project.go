@@ -82,9 +82,9 @@ func (c CLI) spareProjectFiles(request *call) (cleanUp func(), err error) {
 	return cleanUp, nil
 }
 
-// DirForImport returns the directory in which the user's own `pulumi stack import` of a backup changes no files.
+// PrepareImportDir returns the directory in which the user's own `pulumi stack import` of a backup changes no files.
 // Where that is not the project's, it makes an empty project beside the backup.
-func (c CLI) DirForImport(backup, stack string, export []byte) (string, error) {
+func (c CLI) PrepareImportDir(backup, stack string, export []byte) (string, error) {
 	if !endangersProjectFiles(stack, export) {
 		return c.Dir, nil
 	}
