@@ -59,6 +59,15 @@ func reportMissingNames(p *pass) {
 	}
 }
 
+// obstacleAdvice says why a missing name has no fix, and what to do instead.
+var obstacleAdvice = map[autoname.Obstacle]string{
+	autoname.MalformedInputs: "The resource's inputs are not an object, so the name cannot be copied into them. " +
+		"Repair the inputs, then scan again.",
+	autoname.SecretAnnotations: "The annotations are a secret, so they cannot be edited. Set this name in the program.",
+	autoname.MalformedAnnotations: "The annotations are not an object, so they cannot be edited. " +
+		"Set this name in the program.",
+}
+
 func (p *pass) reportMissingName(name *autoname.Name) {
 	r, path := name.Resource, name.Path()
 	certain := name.Verdict.Confidence == autoname.Certain
@@ -78,7 +87,7 @@ func (p *pass) reportMissingName(name *autoname.Name) {
 		f.Advice = "The state does not prove that this name was generated. " +
 			"To find out, pass the output of `pulumi preview --json` with `--preview`."
 	case f.Fix == nil:
-		f.Advice = "The annotations are a secret, so they cannot be edited. Set this name in the program."
+		f.Advice = obstacleAdvice[name.Obstacle()]
 	case r.Type == kube.HelmRelease:
 		f.Effect = "Without the release's name, the provider fails or installs a new release. A refresh does not help."
 	}

@@ -1,9 +1,14 @@
 package doctor_test
 
 import (
+	"regexp"
+	"slices"
+	"strings"
 	"testing"
 
+	"github.com/stack-doctor/stack-doctor/doctor"
 	"github.com/stack-doctor/stack-doctor/internal/statetest"
+	"github.com/stack-doctor/stack-doctor/state"
 )
 
 func TestLostNames(t *testing.T) {
@@ -37,6 +42,32 @@ func TestLostNames(t *testing.T) {
 			one(statetest.Role, "r", nil, object{"name": statetest.Ciphertext("x")}), doubtful},
 		{"in plain text", one(statetest.Role, "r", nil, object{"name": statetest.Plaintext("r-1a2b3c4")}), lost},
 	})
+}
+
+func TestAdviceSaysWhyANameHasNoFix(t *testing.T) {
+	annotated := func(raw string) string { return `{"metadata":{"annotations":` + raw + `}}` }
+	stub := regexp.MustCompile(`\{\s*"stub": 1\s*\}`)
+	hidden := string(statetest.Encode(statetest.Ciphertext("x")))
+	for _, c := range []struct{ typ, name, inputs, want string }{
+		{statetest.Role, "r-1a2b3c4", `[]`, "inputs are not an object"},
+		{secret, "r-1a2b3c4d", `"text"`, "inputs are not an object"},
+		{secret, "r-1a2b3c4d", annotated(`"text"`), "annotations are not an object"},
+		{secret, "r-1a2b3c4d", annotated(hidden), "annotations are a secret"},
+	} {
+		s := statetest.New("dev")
+		s.Custom(c.typ, "r", "1", object{"stub": 1}, object{"name": c.name, "metadata": named(c.name)})
+		st, err := state.Parse(stub.ReplaceAllLiteral(s.Export(), []byte(c.inputs)))
+		if err != nil {
+			t.Fatal(err)
+		}
+		findings := doctor.Scan(st, doctor.Options{})
+		saysWhy := func(f doctor.Finding) bool {
+			return f.Check == "autoname-missing" && f.Fix == nil && strings.Contains(f.Advice, c.want)
+		}
+		if !slices.ContainsFunc(findings, saysWhy) {
+			t.Errorf("%s with the inputs %s: no advice says %q in %+v", c.typ, c.inputs, c.want, findings)
+		}
+	}
 }
 
 func TestLookAlikesRaiseNothing(t *testing.T) {

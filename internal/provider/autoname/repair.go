@@ -8,19 +8,46 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 )
 
-// Restore returns the edits after which the provider reuses a Missing name, or nil if they cannot be made.
-// mark is the Annotation or the input that they set beside the name, or "".
-func (n *Name) Restore() (edits []snapshot.Edit, mark string) {
+// An Obstacle is why a Missing name cannot be restored.
+type Obstacle uint8
+
+// The obstacles.
+const (
+	NoObstacle Obstacle = iota
+	MalformedInputs
+	SecretAnnotations
+	MalformedAnnotations
+)
+
+// Obstacle returns what stands in the way of Restore.
+func (n *Name) Obstacle() Obstacle {
 	r := n.Resource
 	if !r.Inputs.Exists() && r.Entry.Get("inputs").IsSet() {
-		return nil, "" // the inputs are malformed
+		return MalformedInputs
 	}
+	if !n.needsAnnotation() {
+		return NoObstacle
+	}
+	annotations := r.Inputs.Get("metadata", "annotations")
+	switch {
+	case annotations.IsSecret():
+		return SecretAnnotations
+	case !isEditableObject(annotations):
+		return MalformedAnnotations
+	}
+	return NoObstacle
+}
+
+// Restore returns the edits after which the provider reuses a Missing name, or nil if there is an Obstacle.
+// mark is the Annotation or the input that they set beside the name, or "".
+func (n *Name) Restore() (edits []snapshot.Edit, mark string) {
+	if n.Obstacle() != NoObstacle {
+		return nil, ""
+	}
+	r := n.Resource
 	edits = []snapshot.Edit{n.CopyOutput()}
 	switch {
 	case n.needsAnnotation():
-		if !isEditableObject(r.Inputs.Get("metadata", "annotations")) {
-			return nil, ""
-		}
 		return append(edits, n.Annotate()), Annotation
 	case n.needsMarker():
 		marker := markers[n.family]
