@@ -94,7 +94,7 @@ func (p *program) runExplain(ctx context.Context, opts explainOptions) error {
 			return err
 		}
 		tool.Mask = mask.New(in.state)
-		planSource.Stack = in.LiveName(in.state)
+		planSource.Stack = in.placement().LiveName
 		scan = p.optionalEvidence().Options(in.state)
 	}
 	plan, err := loadPreview(ctx, planSource, tool)

@@ -116,7 +116,7 @@ func (p *program) runFix(ctx context.Context, opts fixOptions) error {
 
 // showFix prints the change and the errors that it leaves, and returns the count of all that remains.
 func (w *writer) showFix(ch *change, repaired fleet.Repaired) fleet.Summary {
-	remaining, ignored := w.evidence.Config.Apply(slices.Concat(ch.Misplaced(ch.state), ch.Findings))
+	remaining, ignored := w.evidence.Config.Apply(slices.Concat(ch.placement().Misplaced, ch.Findings))
 	left := fleet.Count(remaining)
 	left.Ignored = ignored
 	errorsLeft := slices.DeleteFunc(remaining, func(f doctor.Finding) bool { return f.Severity < doctor.Error })

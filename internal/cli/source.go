@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"strings"
+	"sync"
 
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/fleet"
@@ -111,11 +112,14 @@ type input struct {
 	data  []byte
 	info  fs.FileInfo // of the file, before it was read
 	state *snapshot.Snapshot
+	// placement is worked out once, on demand: it costs a pass over a checkpoint.
+	placement func() fleet.Placement
 }
 
 // load reads and parses a state. Even with an error, the input holds what could be read.
 func load(ctx context.Context, source fleet.Source) (*input, error) {
 	in := &input{Source: source}
+	in.placement = sync.OnceValue(in.locate)
 	in.info, _ = os.Stat(source.Path) // Read reports what is wrong with it
 	var err error
 	in.data, err = source.Read(ctx)
@@ -123,6 +127,13 @@ func load(ctx context.Context, source fleet.Source) (*input, error) {
 		in.state, err = snapshot.Parse(in.data)
 	}
 	return in, named(source.Name, err)
+}
+
+func (in *input) locate() fleet.Placement {
+	if in.state == nil { // a live stack whose checkpoint cannot be read
+		return fleet.Placement{LiveName: in.Stack}
+	}
+	return in.Locate(in.state)
 }
 
 // parseSource reads a file that is not a state, and names it in an error.

@@ -38,7 +38,7 @@ func outputFor(input string) string {
 }
 
 func (o inputOptions) targetOf(in *input) suggest.Target {
-	return o.newTarget(in.Path, in.LiveName(in.state), in.state.Rewritable())
+	return o.newTarget(in.Path, in.placement().LiveName, in.state.Rewritable())
 }
 
 // targetOfResult is the target of one state of a scan. In a fleet, each repair needs an output of its own.
@@ -52,10 +52,7 @@ func (o inputOptions) targetOfResult(r *fleet.Result, isFleet bool) suggest.Targ
 
 // stackOf returns the live stack that an input came from, or would be imported into.
 func (o inputOptions) stackOf(in *input) suggest.Stack {
-	if in.state == nil { // a live stack whose checkpoint cannot be read
-		return suggest.Stack{Name: in.Stack, Dir: o.cwd}
-	}
-	return o.targetOf(in).Stack
+	return suggest.Stack{Name: in.placement().LiveName, Dir: o.cwd}
 }
 
 // targetAfter returns what a command that follows a change has to work on: the result, once that is in a file.

@@ -14,7 +14,7 @@ type undoImport struct {
 // it makes an empty project for that to run in.
 func (w *writer) prepareUndo(ch *change, original string) undoImport {
 	undo := undoImport{stack: w.opts.stackOf(ch.input), original: original}
-	if ch.Undoable(ch.fixed) && len(ch.Misplaced(ch.Before)) == 0 {
+	if ch.Undoable(ch.fixed) && len(ch.placement().Misplaced) == 0 {
 		return undo
 	}
 	undo.forced, undo.plain = true, ch.isPlainExport()

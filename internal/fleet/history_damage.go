@@ -48,7 +48,7 @@ func (sc Scanner) examine(u *Update, before checkpoint, current *snapshot.Snapsh
 	}
 	u.findDropped(before, s, current)
 
-	findings, _ := sc.Config.Apply(sc.findingsAt(Source{Path: u.Path}, s))
+	findings, _ := sc.Config.Apply(sc.findingsAt(Source{Path: u.Path}.Locate(s), s))
 	detach(findings)
 	after := newCheckpoint(u.Path, s, findings)
 	u.compareFindings(findings, before, after)

@@ -12,13 +12,26 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 )
 
-// LiveName returns what --stack takes for the stack that a state came from. It is the full name where that is
-// known; an export shows no organization.
-func (source Source) LiveName(s *snapshot.Snapshot) string {
+// A Placement is what follows from where a state is stored.
+type Placement struct {
+	// LiveName is what --stack takes for the stack that the state came from. It is the full name where that is
+	// known; an export shows no organization.
+	LiveName string
+	// Misplaced holds a finding if the state is stored as another stack than its URNs say.
+	Misplaced []doctor.Finding
+}
+
+// Locate returns the placement of the source's state. For a checkpoint it looks at the folders around the file.
+func (source Source) Locate(s *snapshot.Snapshot) Placement {
+	stored := source.storedAs(s)
+	return Placement{LiveName: source.liveName(s, stored), Misplaced: source.misplaced(s, stored)}
+}
+
+func (source Source) liveName(s *snapshot.Snapshot, stored store.Place) string {
 	if source.Stack != "" {
 		return source.Stack
 	}
-	if stored := source.storedAs(s); stored.Project != "" {
+	if stored.Project != "" {
 		return stored.DIYName()
 	}
 	return s.Stack
@@ -35,8 +48,7 @@ func (source Source) storedAs(s *snapshot.Snapshot) store.Place {
 	return store.PlaceOfName(s.CheckpointName())
 }
 
-// Misplaced returns the finding of a state that is stored as another stack than its URNs say, or none.
-func (source Source) Misplaced(s *snapshot.Snapshot) []doctor.Finding {
+func (source Source) misplaced(s *snapshot.Snapshot, stored store.Place) []doctor.Finding {
 	if len(s.Resources) == 0 {
 		return nil
 	}
@@ -48,8 +60,8 @@ func (source Source) Misplaced(s *snapshot.Snapshot) []doctor.Finding {
 	switch {
 	case named.OtherProject(owner): // Pulumi itself put the state under that name
 		return mismatch(doctor.Error, named, owner)
-	case source.storedAs(s).OtherProject(owner): // a path proves less: a copy of a backend may be rearranged
-		return mismatch(doctor.Warning, source.storedAs(s), owner)
+	case stored.OtherProject(owner): // a path proves less: a copy of a backend may be rearranged
+		return mismatch(doctor.Warning, stored, owner)
 	case source.Place.Other(owner): // only a forced import gets another stack's state into a live one
 		return mismatch(doctor.Warning, named, owner)
 	}

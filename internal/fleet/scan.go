@@ -126,12 +126,13 @@ func (sc Scanner) scanOne(ctx context.Context, source Source, inFleet bool) *Res
 		result.Skipped = source.Optional && errors.Is(err, snapshot.ErrNotState)
 		return result
 	}
+	placement := source.Locate(s)
 	// A string that points into the state would keep all of it in memory.
 	result.StackName, result.Project = strings.Clone(s.Stack), strings.Clone(s.Project)
-	result.LiveName = strings.Clone(source.LiveName(s))
+	result.LiveName = strings.Clone(placement.LiveName)
 	result.Resources = len(s.Resources)
 	result.Checkpoint = !s.Rewritable()
-	result.Findings = sc.findingsAt(source, s)
+	result.Findings = sc.findingsAt(placement, s)
 	if inFleet {
 		detach(result.Findings)
 		result.objects = objectsOf(s)
@@ -141,8 +142,8 @@ func (sc Scanner) scanOne(ctx context.Context, source Source, inFleet bool) *Res
 }
 
 // findingsAt returns the findings of a state, and of the place where it is stored.
-func (sc Scanner) findingsAt(source Source, s *snapshot.Snapshot) []doctor.Finding {
-	return append(sc.Findings(s), source.Misplaced(s)...)
+func (sc Scanner) findingsAt(placement Placement, s *snapshot.Snapshot) []doctor.Finding {
+	return append(sc.Findings(s), placement.Misplaced...)
 }
 
 // detach frees findings from their state: their strings and edits point into its bytes.
