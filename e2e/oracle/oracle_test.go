@@ -95,34 +95,8 @@ func TestScanAndFixAgreeWithPulumi(t *testing.T) {
 	for seed := range states {
 		random := statetest.Rand(seed)
 		export := statetest.Damage(random, statetest.Random(random))
-		st, err := state.Parse(export)
-		if err != nil {
+		if err := checkState(t, export, tally); err != nil {
 			t.Fatalf("seed %d: %v", seed, err)
-		}
-		refusal, found := pulumiRefuses(export), refusals(doctor.Scan(st, doctor.Options{}))
-		if (refusal != nil) != (found != nil) {
-			t.Fatalf("seed %d: Pulumi says %v, and scan %v", seed, refusal, found)
-		}
-		if refusal != nil {
-			tally["refused"]++
-		}
-		for _, check := range slices.Compact(found) {
-			tally[check]++
-		}
-		for name, options := range map[string]repair.Options{"safe": {}, "review": {IncludeReview: true}} {
-			outcome, err := checkFix(t, export, st, options)
-			if err != nil {
-				t.Fatalf("seed %d, %s fixes: %v", seed, name, err)
-			}
-			if outcome.withheld {
-				tally["withheld"]++
-			}
-			if refusal != nil && outcome.accepted {
-				tally["mended by "+name]++
-			}
-			if refusal == nil && !outcome.accepted {
-				t.Fatalf("seed %d: Pulumi refuses the state only after the %s fixes", seed, name)
-			}
 		}
 	}
 	t.Log(tally)
@@ -136,6 +110,39 @@ func TestScanAndFixAgreeWithPulumi(t *testing.T) {
 			t.Errorf("%s was found only %d times", check.ID, tally[check.ID])
 		}
 	}
+}
+
+// checkState compares a scan and both sorts of fix with Pulumi, and counts what it sees in tally.
+func checkState(t *testing.T, export []byte, tally map[string]int) error {
+	st, err := state.Parse(export)
+	if err != nil {
+		return err
+	}
+	refused, found := pulumiRefuses(export) != nil, refusals(doctor.Scan(st, doctor.Options{}))
+	if refused != (found != nil) {
+		return fmt.Errorf("the refusal of Pulumi is %q, and scan finds %v", fmt.Sprint(pulumiRefuses(export)), found)
+	}
+	if refused {
+		tally["refused"]++
+	}
+	for _, check := range slices.Compact(found) {
+		tally[check]++
+	}
+	for name, options := range map[string]repair.Options{"safe": {}, "review": {IncludeReview: true}} {
+		outcome, err := checkFix(t, export, st, options)
+		switch {
+		case err != nil:
+			return fmt.Errorf("%s fixes: %w", name, err)
+		case refused && outcome.accepted:
+			tally["mended by "+name]++
+		case !refused && !outcome.accepted:
+			return fmt.Errorf("only after the %s fixes does Pulumi refuse the state", name)
+		}
+		if outcome.withheld {
+			tally["withheld"]++
+		}
+	}
+	return nil
 }
 
 // A fixOutcome says whether Pulumi accepts a fixed state, and whether the guard withheld a fix.
