@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -57,4 +58,24 @@ func TestEachRenameFindsItsResourceWhereTheOneBeforeLeftIt(t *testing.T) {
 	preview = previewOf(deleteStep(oldChild), deleteStep(oldParent))
 	same(t, "a removal", editsOf(pipe(t, preview, "explain", "--format", "json")),
 		"retain --urn a:index:DbV2::p; retain --under a:index:DbV2::p")
+}
+
+func TestManyRemovalsAreOneCauseAndSeveralCausesShareOneImport(t *testing.T) {
+	s := statetest.New("dev")
+	var steps []object
+	for i := range 30 {
+		steps = append(steps, deleteStep(s.Role(s.Root(), fmt.Sprint("role", i))))
+	}
+	old := s.Custom(statetest.Bucket, "old", "b", object{"bucket": "b"}, nil)
+	renamed := *old
+	renamed.URN = old.URN.Rename("new")
+	t.Chdir(t.TempDir())
+	write(t, "state.json", s.Export())
+	write(t, "preview.json", previewOf(append(steps, createStep(&renamed), deleteStep(old))...))
+	r := run(t, "explain", "preview.json", "--state", "state.json").exits(1).
+		says("31 to delete, from 2 causes", "removed: real, in 30 resources", "and 10 more",
+			"Then import the file: stack-doctor import state.json")
+	same(t, "imports", strings.Count(r.stdout, "stack-doctor import"), 1)
+	same(t, "commands that retain", strings.Count(r.stdout, "edit retain"), 2)
+	same(t, "resources that they name", strings.Count(r.stdout, "--urn urn:pulumi:dev::shop::aws:iam"), 30)
 }

@@ -6,29 +6,20 @@ import (
 	"slices"
 
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 )
 
 // A Group is one fault in one or more resources: causes of one kind and verdict, with one way out.
 // A report for people shows and counts it as one cause.
 type Group []*Cause
 
-// GroupCauses puts together the causes that the same commands remove, and those without commands that have the same
-// reason and advice. A group has the place of its first cause, so the groups' commands still work in order.
+// GroupCauses puts together the causes whose commands differ at most in the resource that they name, and those without
+// commands that have the same reason. A group has the place of its first cause, so its commands still work in order.
 func GroupCauses(causes []*Cause) []Group {
-	type key struct {
-		kind, advice, commands, message string
-		verdict                         Verdict
-	}
 	var groups []Group
-	index := map[key]int{}
+	index := map[groupKey]int{}
 	for _, cause := range causes {
-		k := key{kind: cause.Kind, verdict: cause.Verdict, advice: cause.Advice}
-		for _, command := range cause.Commands {
-			k.commands += fmt.Sprintln(command, command.NeedsPreview)
-		}
-		if k.commands == "" {
-			k.message = cause.general()
-		}
+		k := cause.groupKey()
 		if i, seen := index[k]; seen {
 			groups[i] = append(groups[i], cause)
 			continue
@@ -40,6 +31,49 @@ func GroupCauses(causes []*Cause) []Group {
 		g.dropRepeats()
 	}
 	return groups
+}
+
+type groupKey struct {
+	kind, advice, commands, message string
+	verdict                         Verdict
+	hasHazard                       bool
+}
+
+func (c *Cause) groupKey() groupKey {
+	k := groupKey{kind: c.Kind, verdict: c.Verdict, advice: c.Advice, hasHazard: len(c.Hazards) > 0}
+	for _, command := range c.Commands {
+		others := command.Without(string(c.URN))
+		if !slices.ContainsFunc(others.Args, func(arg string) bool { return snapshot.URN(arg).Valid() }) {
+			command = others
+		}
+		k.commands += fmt.Sprintln(command, command.NeedsPreview)
+	}
+	if k.commands == "" {
+		k.message = c.general()
+	}
+	return k
+}
+
+// Commands returns the way out for the whole group: the first commands of its causes as one, then the second.
+func (g Group) Commands() []suggest.Command {
+	var commands []suggest.Command
+	for place := range g[0].Commands {
+		alike := make([]suggest.Command, len(g))
+		for i, cause := range g {
+			alike[i] = cause.Commands[place]
+		}
+		commands = append(commands, suggest.Merge(alike)...)
+	}
+	return commands
+}
+
+// CommonProperties returns the changes that each of several causes has, or nil if they differ.
+func (g Group) CommonProperties() []PropertyChange {
+	differs := func(c *Cause) bool { return !slices.Equal(c.Properties, g[0].Properties) }
+	if len(g) == 1 || slices.ContainsFunc(g, differs) {
+		return nil
+	}
+	return g[0].Properties
 }
 
 func (c *Cause) general() string { return cmp.Or(c.generalMessage, c.Message) }

@@ -125,7 +125,7 @@ func (t *tracer) addChangedCause(step *preview.Step, paths []property.Path) {
 	t.addCause(step, Cause{
 		Kind:       "property-changed",
 		Verdict:    Real,
-		Message:    "the resource's " + names + " changed, and that forces a replacement",
+		Message:    "the value of " + names + " changed, and that forces a replacement",
 		Properties: changes,
 		Advice: "If you did not mean to change the property, give it its old value in the program, " +
 			"or list it in ignoreChanges.",

@@ -37,7 +37,7 @@ var verdictStyles = map[explain.Verdict]Style{
 // What the text shows at most, unless it is verbose.
 const (
 	mostCauses = 100
-	mostInTree = 40 // both the resources that have one cause, and those that each of them affects
+	mostInTree = 40 // the resources that one cause affects
 )
 
 // totals says how many resources are replaced and deleted. A group counts as one cause.
@@ -49,14 +49,16 @@ func (e Explanation) totals(groups []explain.Group) string {
 	return fmt.Sprintf("%d to replace and %d to delete, from %s", replaced, deleted, words.Count(len(groups), "cause"))
 }
 
-// commandLines returns the commands of each group.
-func (e Explanation) commandLines(groups []explain.Group) [][]string {
-	firsts := make([]*explain.Cause, len(groups))
+// commandLines returns the commands of each group, and the import that must follow if several of them edit a file.
+func (e Explanation) commandLines(groups []explain.Group) (lines [][]string, lastImport string) {
+	ways := make([][]suggest.Command, len(groups))
 	for i, g := range groups {
-		firsts[i] = g[0]
+		ways[i] = g.Commands()
 	}
-	return explain.CommandLines(firsts, e.Target)
+	return e.Target.Choices(ways)
 }
+
+const beforeLastImport = "Make the edits that you want, in this order. Then import the file:"
 
 // verdictOf says what a group comes to: "state damage, in 3 resources".
 func verdictOf(g explain.Group) string {
@@ -84,8 +86,8 @@ func (p *Printer) Explain(e Explanation) {
 	groups := explain.GroupCauses(e.Causes)
 	p.Linef(Bold, "%s: %s.", e.Source, e.totals(groups))
 	shown := groups[:p.limit(len(groups), mostCauses)]
-	withCommands := 0
-	for i, commands := range e.commandLines(shown) {
+	lines, lastImport := e.commandLines(shown)
+	for i, commands := range lines {
 		g := shown[i]
 		p.Blank()
 		p.Linef(verdictStyles[g[0].Verdict], "%d. %s: %s", i+1, g[0].Kind, verdictOf(g))
@@ -94,13 +96,11 @@ func (p *Printer) Explain(e Explanation) {
 		for _, command := range commands {
 			p.Line(Cyan, underLabel+command)
 		}
-		if commands != nil {
-			withCommands++
-		}
 	}
-	if withCommands > 1 && e.Target.File != "" {
+	if lastImport != "" {
 		p.Blank()
-		p.Line(Plain, "Run the commands in this order: each works on the result of the one before.")
+		p.Line(Plain, beforeLastImport)
+		p.Line(Cyan, "  "+lastImport)
 	}
 	if len(shown) < len(groups) {
 		p.Blank()
@@ -118,8 +118,8 @@ const underLabel = "           "
 
 // causes writes the resources of a group, and the reason once if it is the same for all.
 func (p *Printer) causes(g explain.Group) {
-	common := g.CommonMessage()
-	shown := p.limit(len(g), mostInTree)
+	common, commonChanges := g.CommonMessage(), g.CommonProperties()
+	shown := p.limit(len(g), mostInGroup)
 	for _, cause := range g[:shown] {
 		p.Line(Plain, "  "+actionOn(cause)+dataMark(cause.DestroysOwnData()))
 		switch {
@@ -127,6 +127,8 @@ func (p *Printer) causes(g explain.Group) {
 			p.affected(cause.Affected)
 			p.Paragraph("  Why:     ", sentence(cause.Message))
 			p.propertyChanges(underLabel, cause.Properties)
+		case commonChanges != nil:
+			p.affected(cause.Affected)
 		case len(cause.Affected) > 0:
 			p.propertyChanges("  │   ", cause.Properties)
 			p.affected(cause.Affected)
@@ -137,6 +139,7 @@ func (p *Printer) causes(g explain.Group) {
 	p.more("  ", len(g)-shown)
 	if common != "" {
 		p.Paragraph("  Why:     ", inEachCase(common))
+		p.propertyChanges(underLabel, commonChanges)
 	}
 }
 

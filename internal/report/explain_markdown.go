@@ -13,7 +13,8 @@ func ExplainMarkdown(out io.Writer, e Explanation) error {
 	groups := explain.GroupCauses(e.Causes)
 	m := &markdown{}
 	m.block("## stack-doctor: "+e.totals(groups), "", "From "+code(e.Source)+".")
-	for i, commands := range e.commandLines(groups) {
+	allCommands, lastImport := e.commandLines(groups)
+	for i, commands := range allCommands {
 		g := groups[i]
 		lines := []string{fmt.Sprintf("### `%s`: %s", g[0].Kind, verdictOf(g)), ""}
 		lines = append(lines, markdownCauses(g)...)
@@ -22,6 +23,9 @@ func ExplainMarkdown(out io.Writer, e Explanation) error {
 			lines = append(lines, commandItem("  - ", command)...)
 		}
 		m.block(lines...)
+	}
+	if lastImport != "" {
+		m.block(append([]string{beforeLastImport, ""}, commandItem("- ", lastImport)...)...)
 	}
 	return m.writeTo(out)
 }

@@ -13,14 +13,29 @@ func (t Target) Sequence(ways [][]Command) [][]string {
 	if way := commonWay(ways); len(ways) > 1 && way != nil {
 		return repeat(t.Lines(way), ways)
 	}
-	s := sequence{target: t, lines: make([][]string, len(ways)), lastEdit: -1}
+	s := t.run(ways)
+	s.importEdits()
+	return s.lines
+}
+
+// Choices is Sequence for a reader who may take only some of the ways. Where several edit a file, the import that
+// they all need is returned apart, and not as the last line of the last of them.
+func (t Target) Choices(ways [][]Command) (lines [][]string, lastImport string) {
+	s := t.run(ways)
+	if commonWay(ways) != nil || s.firstEdit == s.lastEdit || s.lastEdit < 0 {
+		return t.Sequence(ways), ""
+	}
+	return s.lines, s.target.Stack.Import(s.target.File, s.target.Base)
+}
+
+func (t Target) run(ways [][]Command) *sequence {
+	s := &sequence{target: t, lines: make([][]string, len(ways)), lastEdit: -1}
 	for i, way := range ways {
 		for _, c := range way {
 			s.add(i, c)
 		}
 	}
-	s.importEdits()
-	return s.lines
+	return s
 }
 
 // commonWay returns the commands that all ways have, leaving aside those that have none, or nil.
@@ -50,9 +65,10 @@ func repeat(lines []string, ways [][]Command) [][]string {
 }
 
 type sequence struct {
-	target   Target // as the lines so far leave it
-	lines    [][]string
-	lastEdit int // the last way that edited the file since it was imported, or -1
+	target Target // as the lines so far leave it
+	lines  [][]string
+	// The first and the last way that edited the file since it was imported. lastEdit is -1 if none did.
+	firstEdit, lastEdit int
 }
 
 func (s *sequence) add(way int, c Command) {
@@ -76,6 +92,9 @@ func (s *sequence) add(way int, c Command) {
 	s.lines[way] = append(s.lines[way], t.Line(c))
 	if !c.writes() || t.File == "" {
 		return
+	}
+	if s.lastEdit < 0 {
+		s.firstEdit = way
 	}
 	s.lastEdit = way
 	if t.Output != "" {
