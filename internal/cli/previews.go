@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/stack-doctor/stack-doctor/internal/change/commit"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
@@ -45,16 +46,24 @@ func previewSource(tool pulumi.CLI, stack string) fleet.Source {
 	}
 }
 
-// loadPreview reads a preview. tool only puts Pulumi's messages into words, if the preview failed.
+// loadPreview reads a preview that is the whole plan. tool only puts Pulumi's messages into words, if it failed.
 func loadPreview(ctx context.Context, source fleet.Source, tool pulumi.CLI) (*preview.Preview, error) {
 	data, readErr := source.Read(ctx)
-	parsed, err := preview.Parse(data)
-	// Pulumi puts the reason for a failure in its output, or else on standard error.
-	if failed, ok := errors.AsType[*preview.FailedError](err); ok {
-		what := fmt.Sprintf("%v, so its steps are not the whole plan", err)
-		return nil, named(source.Name, tool.Failure(what, failed.Messages, source.Stack))
+	log, err := preview.Parse(data)
+	if err != nil {
+		return nil, named(source.Name, cmp.Or(readErr, err))
 	}
-	return parsed, named(source.Name, cmp.Or(readErr, err))
+	plan, err := log.For(nil)
+	switch {
+	case err != nil:
+		return nil, named(source.Name, err)
+	case plan.Failure != nil:
+		const what = "the preview failed, so its steps are not the whole plan"
+		return nil, named(source.Name, tool.Failure(what, strings.Join(plan.Failure.Messages, "\n"), source.Stack))
+	case plan.Blocked:
+		return plan, nil
+	}
+	return plan, named(source.Name, readErr)
 }
 
 // A previewer previews a live stack for package commit.

@@ -71,7 +71,7 @@ func (w *walker) walk(cause *Cause) {
 		w.budget--
 		if isListed(step) {
 			data := stepHoldsData(step)
-			cause.Affected = append(cause.Affected, Affected{step.URN, step.Action, depth, data})
+			cause.Affected = append(cause.Affected, Affected{step.URN, step.Action, depth, data, step.Protected})
 			cause.HoldsData = cause.HoldsData || data
 			depth++
 		}

@@ -35,6 +35,9 @@ type Cause struct {
 	// Affected are the other resources that are replaced or deleted because of it, depth first.
 	Affected  []Affected
 	HoldsData bool // it or any of those
+	// Protected is set if the cause's own resource is protected, and replaced or deleted.
+	Protected bool
+	Hazards   []Hazard
 
 	generalMessage string          // Message without what is particular to the resource, if the two differ
 	origin         *preview.Step   // whose followers the cause affects; nil if it has no step
@@ -43,6 +46,18 @@ type Cause struct {
 
 // DestroysOwnData reports whether the cause's own resource holds data, and is replaced or deleted.
 func (c *Cause) DestroysOwnData() bool { return c.Action.Destructive() && holdsData(c.URN) }
+
+// SameObject is the hazard of an update that collides with, or deletes, the very object that it keeps.
+const SameObject = "same-object"
+
+// A Hazard is harm that the update would do beyond what the preview shows.
+type Hazard struct {
+	Kind string
+	// URN is the cause's own resource, or one that the cause affects.
+	URN snapshot.URN
+	// Message and Advice are whole sentences.
+	Message, Advice string
+}
 
 // A PropertyChange is a property with its old and new value, rendered and masked.
 type PropertyChange struct{ Path, Old, New string }
@@ -53,6 +68,7 @@ type Affected struct {
 	Action    preview.Action
 	Depth     int // 1 for a resource that the cause affects directly
 	HoldsData bool
+	Protected bool
 }
 
 // Count returns how many resources the causes replace and delete. Each counts once, whatever its number of causes.

@@ -41,9 +41,9 @@ type tracer struct {
 }
 
 // Explain traces every replacement and deletion. state, which may be nil, makes the answers sharper.
-// Causes that affect data come first, and their commands work in the order of the causes.
+// Causes with a hazard come first, then those that affect data. The commands work in the order of the causes.
 func Explain(p *preview.Preview, state *snapshot.Snapshot, options doctor.Options) ([]*Cause, error) {
-	if p.Events && state == nil {
+	if p.Form == preview.Events && state == nil {
 		return nil, errors.New("event lines carry no dependencies, so they need the state: pass it with --state")
 	}
 	if !sameStack(p, state) {
@@ -72,6 +72,7 @@ func Explain(p *preview.Preview, state *snapshot.Snapshot, options doctor.Option
 	t.tracePendingDeletes()
 	t.listAffected()
 	putFirst(t.causes, func(c *Cause) bool { return c.HoldsData })
+	putFirst(t.causes, func(c *Cause) bool { return len(c.Hazards) > 0 })
 	t.adviseRenames()
 	t.adviseRemovals()
 	return t.causes, nil
@@ -118,6 +119,7 @@ func (t *tracer) finding(check string, urn snapshot.URN) doctor.Finding {
 func (t *tracer) addCause(step *preview.Step, cause Cause) *Cause {
 	cause.URN = step.URN
 	cause.Action = step.Action
+	cause.Protected = step.Protected && step.Destructive()
 	cause.origin = step
 	t.causes = append(t.causes, &cause)
 	return &cause

@@ -19,7 +19,7 @@ func (t *tracer) stored(step *preview.Step) *snapshot.Resource {
 
 // linksOf returns the links that a step's resource will have, or else those that it has.
 func (t *tracer) linksOf(step *preview.Step) []snapshot.Link {
-	if step.New == nil || t.Events {
+	if step.New == nil || t.Form != preview.Digest {
 		return t.stored(step).Links
 	}
 	return step.New.Links

@@ -34,5 +34,5 @@ func Regenerated(p *preview.Preview, s *snapshot.Snapshot) map[string][]string {
 
 // judgeName gives the verdict on the input at path, in a step that has an old and a new state.
 func judgeName(p *preview.Preview, step *preview.Step, path property.Path) autoname.Verdict {
-	return autoname.Step{Old: step.Old, New: step.New, FromEvents: p.Events}.Judge(path)
+	return autoname.Step{Old: step.Old, New: step.New, FromEvents: p.Form != preview.Digest}.Judge(path)
 }

@@ -9,25 +9,25 @@ import (
 
 	"github.com/stack-doctor/stack-doctor/internal/document/jsonscan"
 	"github.com/stack-doctor/stack-doctor/internal/document/property"
-	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 )
 
 const howToGet = "To get a preview, run: pulumi preview --json > preview.json"
 
-// Parse reads `pulumi preview --json`, or the engine's event lines.
-// For a preview that Pulumi could not finish, the error is a *FailedError.
-func Parse(data []byte) (*Preview, error) {
+// Parse reads `pulumi preview --json`, or the engine's event lines. A run that failed is no error.
+func Parse(data []byte) (Log, error) {
 	text, err := jsonscan.Decode(data)
 	if err != nil {
 		return nil, err
 	}
-	p := &parser{Preview: &Preview{byURN: map[snapshot.URN]*Step{}}}
-	err = p.read(text)
-	if err != nil && !errors.As(err, new(*FailedError)) {
+	p := &parser{Preview: newPreview(Digest)}
+	if err := p.read(text); err != nil {
 		return nil, fmt.Errorf("%w. %s", err, howToGet)
 	}
 	p.Leftovers = slices.DeleteFunc(p.Leftovers, p.isHalfOfReplacement)
-	return p.Preview, err
+	if len(p.Steps) > 0 {
+		p.Stack = p.Steps[0].URN.Parts().Stack
+	}
+	return Log{p.Preview}, nil
 }
 
 // A parser fills in a Preview.
@@ -66,39 +66,56 @@ func (p *parser) read(text string) error {
 }
 
 func (p *parser) readDigest(digest property.Map) error {
-	var failures []string
-	for _, diagnostic := range digest.Get("diagnostics").Elements() {
-		failures = appendIfError(failures, diagnostic)
-	}
-	steps, summary := digest.Get("steps"), digest.Get("changeSummary")
-	hasNothingToDo := !steps.IsSet() && summary.IsObject()
-	switch {
-	case failures != nil || digest.Get("maybeCorrupt").IsTrue():
-		return &FailedError{strings.Join(failures, "\n")}
-	case digest.Get("deployment").Exists() || digest.Get("checkpoint").Exists():
+	if digest.Get("deployment").Exists() || digest.Get("checkpoint").Exists() {
 		return errors.New("this is a state, not a preview; pass it with --state")
-	case !steps.IsArray() && !hasNothingToDo:
-		return errors.New(`not a preview: the JSON has no "steps"`)
 	}
 	p.Config = digest.Get("config")
+	steps, summary := digest.Get("steps"), digest.Get("changeSummary")
 	for i, step := range steps.Elements() {
 		if err := p.readStep(step.ByStep(), digestKeys); err != nil {
 			return fmt.Errorf("step %d %w", i+1, err)
 		}
 	}
-	return p.checkUnknownOps(summary)
+	p.readSummary(summary)
+	var diagnostics []diagnostic
+	for _, one := range digest.Get("diagnostics").Elements() {
+		diagnostics = appendDiagnostic(diagnostics, one)
+	}
+	p.judge(diagnostics, digest.Get("maybeCorrupt").IsTrue())
+	hasNothingToDo := !steps.IsSet() && summary.IsObject()
+	if !steps.IsArray() && !hasNothingToDo && p.Failure == nil && !p.Blocked {
+		return errors.New(`not a preview: the JSON has no "steps"`)
+	}
+	return p.checkUnknownOps()
+}
+
+// readSummary reads the count of each op, which leaves out a count of 0.
+func (p *parser) readSummary(counts property.Value) {
+	if !counts.IsObject() {
+		return
+	}
+	p.Summary = &Summary{}
+	total := 0
+	for op, value := range counts.Members() {
+		count, _ := strconv.Atoi(value.Raw)
+		total += count
+		switch Action(op) {
+		case Replace:
+			p.Summary.Replaced = count
+		case Delete:
+			p.Summary.Deleted = count
+		default:
+		}
+	}
+	p.registeredNothing = total <= 1
 }
 
 // checkUnknownOps accepts the ops of a newer CLI, unless the summary shows that they replace or delete something.
-func (p *parser) checkUnknownOps(summary property.Value) error {
-	if p.unknownOp == "" {
+func (p *parser) checkUnknownOps() error {
+	if p.unknownOp == "" || p.Summary == nil {
 		return nil
 	}
-	unseen := 0
-	for _, op := range []Action{Replace, Delete} {
-		count, _ := strconv.Atoi(summary.Get(string(op)).Raw) // the summary leaves out a count of 0
-		unseen += count
-	}
+	unseen := p.Summary.Replaced + p.Summary.Deleted
 	for _, step := range p.Steps {
 		if step.Destructive() {
 			unseen--
@@ -112,9 +129,9 @@ func (p *parser) checkUnknownOps(summary property.Value) error {
 }
 
 func (p *parser) readEvents(text string, start int) error {
-	p.Events = true
-	var failures []string
-	finished := false
+	p.Form = Events
+	var diagnostics []diagnostic
+	finished, failed := false, false
 	for ; start >= 0; start = jsonscan.NextObject(text, start) {
 		scanner := jsonscan.NewScanner(text, start)
 		members := scanner.Members(nil)
@@ -128,28 +145,29 @@ func (p *parser) readEvents(text string, start int) error {
 				return fmt.Errorf("an event %w", err)
 			}
 		}
-		failures = appendIfError(failures, event.Get("diagnosticEvent"))
+		diagnostics = appendDiagnostic(diagnostics, event.Get("diagnosticEvent"))
 		if config := event.Get("preludeEvent", "config"); config.Exists() {
 			p.Config = config
 		}
-		summary := event.Get("summaryEvent")
-		finished = finished || summary.Exists()
-		if result := summary.Get("result").Text(); result != "" && result != "succeeded" {
-			failures = append(failures, "") // a failure without a message
+		if summary := event.Get("summaryEvent"); summary.Exists() {
+			result := summary.Get("result").Text()
+			finished = true
+			failed = failed || result != "" && result != "succeeded"
+			p.readSummary(summary.Get("resourceChanges"))
 		}
 	}
-	if failures != nil {
-		return &FailedError{strings.Join(failures, "\n")}
-	}
-	if !finished {
+	p.judge(diagnostics, failed)
+	if !finished && p.Failure == nil {
 		return errors.New("the events end before their summary, so the preview was cut short")
 	}
 	return nil
 }
 
-func appendIfError(messages []string, diagnostic property.Value) []string {
-	if diagnostic.Get("severity").Text() == "error" {
-		return append(messages, diagnostic.Get("message").Text())
+// appendDiagnostic keeps Pulumi's errors, and what the program wrote to standard error.
+func appendDiagnostic(diagnostics []diagnostic, one property.Value) []diagnostic {
+	severity := one.Get("severity").Text()
+	if severity != "error" && severity != "info#err" {
+		return diagnostics
 	}
-	return messages
+	return append(diagnostics, diagnostic{isError: severity == "error", text: one.Get("message").Text()})
 }

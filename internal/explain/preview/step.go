@@ -34,11 +34,13 @@ func (p *parser) readStep(members map[property.Step]property.Value, keys stepKey
 	case "update", "replace":
 		step.Old = readResource(step.URN, get(keys.old))
 		step.New = readResource(step.URN, get(keys.new))
+		step.Protected = step.Old.Protect && step.New.Protect
 		step.readReasons(get(keys.reasons), get(keys.diffs), get("detailedDiff"), keys.kind)
 		p.add(step)
 	case "delete", "delete-replaced":
 		step.Action = Delete
 		step.Old = readResource(step.URN, get(keys.old))
+		step.Protected = step.Old.Protect
 		if op == "delete-replaced" || step.Old.Delete {
 			p.Leftovers = append(p.Leftovers, step)
 		} else {
@@ -52,24 +54,18 @@ func (p *parser) readStep(members map[property.Step]property.Value, keys stepKey
 	return nil
 }
 
-// add keeps one step for each resource: the first that is destructive, or else the last.
-func (p *parser) add(step *Step) {
-	switch earlier := p.byURN[step.URN]; {
-	case earlier == nil:
-		p.byURN[step.URN] = step
-		p.Steps = append(p.Steps, step)
-	case !earlier.Destructive():
-		*earlier = *step
-	}
-}
-
 // readResource reads a step's old or new state. If the preview leaves it out, the URN gives a minimal one.
 func readResource(urn snapshot.URN, state property.Value) *snapshot.Resource {
 	if state.IsObject() {
 		return snapshot.ParseResource(state.Raw)
 	}
-	quotedURN, quotedType := jsonscan.Quote(string(urn)), jsonscan.Quote(urn.Parts().Type)
-	return snapshot.ParseResource(`{"custom":true,"urn":` + quotedURN + `,"type":` + quotedType + "}")
+	return bareResource(urn)
+}
+
+// bareResource returns the entry of a resource of which only the URN is known.
+func bareResource(urn snapshot.URN) *snapshot.Resource {
+	typ := jsonscan.Quote(urn.Parts().Type)
+	return snapshot.ParseResource(`{"custom":true,"urn":` + jsonscan.Quote(string(urn)) + `,"type":` + typ + "}")
 }
 
 // readReasons prefers the detailed diff, which has whole paths where the lists have top-level keys.
