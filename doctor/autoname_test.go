@@ -40,7 +40,8 @@ func TestLostNames(t *testing.T) {
 		{"a pattern or an alias", one(statetest.Role, "r", nil, named("old-1a2b3c4")), doubtful},
 		{"encrypted, with nothing to show its shape",
 			one(statetest.Role, "r", nil, object{"name": statetest.Ciphertext("x")}), doubtful},
-		{"in plain text", one(statetest.Role, "r", nil, object{"name": statetest.Plaintext("r-1a2b3c4")}), lost},
+		{"in plain text", one(statetest.Role, "r", nil, object{"name": statetest.Plaintext("r-1a2b3c4")}),
+			lost + "; warning secret-plaintext outputs.name none"},
 	})
 }
 
@@ -88,7 +89,7 @@ func TestLookAlikesRaiseNothing(t *testing.T) {
 		{"verbatim", one(statetest.Role, "r", nil, named("r")), ""},
 		{"external", one(statetest.Role, "r", nil, generated, func(r *resource) { r.External = true }), ""},
 		{"a delete copy", one(statetest.Role, "r", nil, generated,
-			func(r *resource) { r.Delete, r.RetainOnDelete = true, true }), ""},
+			func(r *resource) { r.Delete, r.RetainOnDelete = true, true }), retainedCopy},
 		{"a component", func(s builder) { s.Add(s.Root(), unknown, "r").Outputs = generated }, ""},
 		{"a dynamic provider", one("pulumi-nodejs:dynamic:Resource", "r", nil, generated), ""},
 		{"a repeat of an input", one(unknown, "r", object{"thingId": "r-1a2b3c4"}, generated), ""},

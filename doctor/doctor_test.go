@@ -18,7 +18,7 @@ type (
 	builder  = *statetest.State
 )
 
-// A scenario builds a state, and wants its warnings and errors as "severity check path fix".
+// A scenario builds a state, and wants all its findings, notes too, as "severity check path fix".
 type scenario struct {
 	name  string
 	build func(builder)
@@ -36,9 +36,7 @@ func check(t *testing.T, scenarios []scenario) {
 		}
 		var got []string
 		for _, f := range doctor.Scan(st, doctor.Options{}) {
-			if f.Severity > doctor.Note && f.Check != "secret-plaintext" {
-				got = append(got, fmt.Sprint(f.Severity, " ", f.Check, " ", f.Path, " ", safetyOf(f.Fix)))
-			}
+			got = append(got, fmt.Sprint(f.Severity, " ", f.Check, " ", f.Path, " ", safetyOf(f.Fix)))
 		}
 		if text := strings.Join(slices.Compact(got), "; "); text != c.want {
 			t.Errorf("%s:\n got %q\nwant %q", c.name, text, c.want)
@@ -69,10 +67,12 @@ func one(typ, name string, inputs, outputs object, changes ...func(*resource)) f
 func named(name string) object { return object{"name": name} }
 
 const (
-	lost     = "error autoname-missing inputs.name safe"
-	doubtful = "warning autoname-missing inputs.name review"
-	unknown  = "acme:index:Thing"
-	secret   = "kubernetes:core/v1:Secret"
+	lost           = "error autoname-missing inputs.name safe"
+	doubtful       = "warning autoname-missing inputs.name review"
+	retainedCopy   = "note pending-delete delete none"
+	unusedProvider = "note provider-unused  none"
+	unknown        = "acme:index:Thing"
+	secret         = "kubernetes:core/v1:Secret"
 )
 
 func TestLostProviders(t *testing.T) {
@@ -89,14 +89,14 @@ func TestLostProviders(t *testing.T) {
 	europe, america := object{"region": "eu-west-1"}, object{"region": "us-east-1"}
 	const missing = "error provider-missing provider "
 	check(t, []scenario{
-		{"a new ID", scene("aws", arn, "p0::old", europe, europe), missing + "safe"},
-		{"another region", scene("aws", arn, "p0::old", america, europe), missing + "none"},
+		{"a new ID", scene("aws", arn, "p0::old", europe, europe), missing + "safe; " + unusedProvider},
+		{"another region", scene("aws", arn, "p0::old", america, europe), missing + "none; " + unusedProvider},
 		{"another account", scene("aws", arn, "p0::old",
 			object{"assumeRole": `{"roleArn":"arn:aws:iam::222222222222:role/x"}`}), missing + "none"},
 		{"another project", scene("gcp", object{"project": "a"}, "p0::old", object{"project": "b"}), missing + "none"},
 		{"another subscription", scene("azure", nil, "p0::old", object{"subscriptionId": "def"}), missing + "none"},
-		{"one other that fits", scene("aws", arn, "gone::old", america, europe), missing + "review"},
-		{"two others that fit", scene("aws", nil, "gone::old", america, europe), missing + "none"},
+		{"one other that fits", scene("aws", arn, "gone::old", america, europe), missing + "review; " + unusedProvider},
+		{"two others that fit", scene("aws", nil, "gone::old", america, europe), missing + "none; " + unusedProvider},
 	})
 }
 
@@ -117,22 +117,25 @@ func TestSharedIDsAndSecrets(t *testing.T) {
 		}
 	}
 	const pending = "warning pending-delete delete none"
+	const twoVersions = "; note provider-versions inputs.version none"
 	check(t, []scenario{
-		{"an upgraded provider", twins(under("eu-west-1")), "error shared-id id review"},
-		{"another region", twins(under("us-east-1")), pending},
+		{"an upgraded provider", twins(under("eu-west-1")), "error shared-id id review" + twoVersions},
+		{"another region", twins(under("us-east-1")), pending + twoVersions},
 		{"a placeholder ID", twins(func(_ builder, live, twin *resource) { live.ID, twin.ID = "none", "none" }),
 			pending},
 		{"another revision", twins(func(_ builder, live, twin *resource) {
 			live.Outputs["arn"], twin.Outputs["arn"] = "r:2", "r:1"
 		}), pending},
 		{"a live one that is only read", twins(func(_ builder, live, _ *resource) { live.External = true }), pending},
-		{"a retained copy", twins(func(_ builder, _, twin *resource) { twin.RetainOnDelete = true }), ""},
+		{"a retained copy", twins(func(_ builder, _, twin *resource) { twin.RetainOnDelete = true }),
+			retainedCopy},
 		{"one key in two buckets", func(s builder) {
 			s.Custom("aws:s3/bucketObject:BucketObject", "a", "k", nil, object{"bucket": "a"})
 			s.Custom("aws:s3/bucketObject:BucketObject", "b", "k", nil, object{"bucket": "b"})
 		}, ""},
 		{"a null among secrets",
-			one(unknown, "r", nil, object{"a": statetest.Plaintext[*int](nil), "b": statetest.Ciphertext("x")}), ""},
+			one(unknown, "r", nil, object{"a": statetest.Plaintext[*int](nil), "b": statetest.Ciphertext("x")}),
+			"warning secret-plaintext outputs.a none"},
 		{"a wrapped copy of the inputs",
 			one(unknown, "r", object{"a": "b"}, object{"__inputs": statetest.Ciphertext("x")}), ""},
 		{"a map wrapped for one secret", one(unknown, "r",
@@ -142,7 +145,7 @@ func TestSharedIDsAndSecrets(t *testing.T) {
 		{"a kubeconfig that runs a command", func(s builder) {
 			s.Provider("kubernetes", "k",
 				object{"kubeconfig": `{"users":[{"user":{"exec":{"args":["eks","get-token"]}}}]}`})
-		}, ""},
+		}, unusedProvider},
 	})
 }
 
