@@ -15,7 +15,7 @@ import (
 const (
 	credentialsAdvice = "Give the provider its credentials through the environment, " +
 		"and rotate any that were readable. "
-	ambientAdvice = "If the stored credentials have expired, unset them all together. " +
+	environmentAdvice = "If the stored credentials have expired, unset them all together. " +
 		"The provider then uses those of the environment. " +
 		"First check that both belong to the same account: in a different account, " +
 		"a refresh finds none of the objects and drops them from the state."
@@ -32,7 +32,7 @@ var providerCredentials = Check{
 		"and change only with an update. This is a warning if they are readable or short-lived, " +
 		"and a note if they are encrypted and long-lived.",
 	Effect: "Refresh and destroy keep using the stored credentials, and fail when those expire.",
-	Advice: credentialsAdvice + ambientAdvice + " Never unset a kubeconfig, a key file, a URL or a connection " +
+	Advice: credentialsAdvice + environmentAdvice + " Never unset a kubeconfig, a key file, a URL or a connection " +
 		"string, as they also say where the objects are. Set a fresh value with `stack-doctor edit set --value-file`.",
 	run: reportCredentials,
 }
@@ -94,7 +94,7 @@ func (p *pass) reportCredentialsOf(provider *snapshot.Resource) {
 		case noCredential:
 			continue
 		case bareCredential:
-			f.Advice, f.Choices = credentialsAdvice+ambientAdvice, []Choice{unset()}
+			f.Advice, f.Choices = credentialsAdvice+environmentAdvice, []Choice{unset()}
 		case locatingCredential:
 			f.Advice, f.Choices = locatingAdvice, []Choice{renewSetting(provider, key)}
 		}
@@ -132,7 +132,7 @@ func unsetCredentials(provider *snapshot.Resource) Choice {
 			args = append(args, settingPaths(provider, key)...)
 		}
 	}
-	return Choice{"fall back to ambient credentials of the same account", args}
+	return Choice{"use credentials from the environment, for the same account", args}
 }
 
 // renewSetting takes the value from a file, which keeps it out of the shell's history.

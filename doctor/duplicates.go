@@ -91,9 +91,8 @@ func (p *pass) reportDistinctCopies(objects *identity.Reader, live, distinct []*
 		kept.Add(o)
 		if other := distinct[0]; r != other {
 			p.report(at(r, "urn"), Finding{
-				Cause: "two different objects have the same URN",
-				Message: fmt.Sprintf("this entry has the ID %s, and the one at line %d has %s%s",
-					p.quotedID(r), p.urnLine(other), p.quotedID(other), elsewhereNote(r, other)),
+				Cause:   "two different objects have the same URN",
+				Message: p.contrast(r, other),
 				Advice: "Decide which object the program should keep. " +
 					"The one that you forget stays in the cloud, untracked.",
 				Choices: keep.choices(other, r),
@@ -123,13 +122,6 @@ func (p *pass) reportTwin(r, kept *snapshot.Resource) {
 		Advice:  "Compare the two entries. After the repair, a refresh brings the remaining entry up to date.",
 		Fix:     newFix(review, description, edits...),
 	})
-}
-
-func elsewhereNote(a, b *snapshot.Resource) string {
-	if a.ID == b.ID {
-		return ", but under another provider or in another place"
-	}
-	return ""
 }
 
 // contentDigest digests an entry without its layout, its bookkeeping and its empty fields.

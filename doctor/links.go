@@ -62,12 +62,17 @@ func reportOrder(p *pass) {
 
 func reportMissingDependencies(p *pass) {
 	survey := sync.OnceValue(p.surveyTypes)
+	missing := map[snapshot.URN]bool{}
 	for _, r := range p.Resources {
 		for i := range r.Links {
 			if link := &r.Links[i]; link.Kind.Droppable() && link.Target == nil {
+				missing[link.URN] = true
 				p.reportMissingDependency(r, link, survey)
 			}
 		}
+	}
+	if len(missing) > 1 {
+		p.shareOneCause()
 	}
 }
 
@@ -79,7 +84,7 @@ func (p *pass) reportMissingDependency(r *snapshot.Resource, link *snapshot.Link
 	}
 	switch parent := p.lostParents()[link.URN]; {
 	case parent != nil && parent.fix != nil:
-		f.Fix = newFix(parent.fix.Safe, "keep the link: it works again once the parent is back (see parent-missing)")
+		f.Fix = newFix(parent.fix.Safe, "keep the link, which works again when the missing parent is back")
 		f.Advice = cmp.Or(parent.advice, parentMissing.Advice)
 		f.Choices = parent.choices
 	case p.hasUnreadableURN():

@@ -41,10 +41,13 @@ func reportLostParents(p *pass) {
 		if lost := p.lostParents()[r.Parent]; lost != nil {
 			p.report(at(r, "parent"), Finding{
 				Cause:   "the parent " + string(lost.urn) + " is not in the state",
-				Message: fmt.Sprintf("parent names %s, which is not in the state; %s", lost.urn, lost.detail),
+				Message: fmt.Sprintf("its parent %s is not in the state; %s", lost.urn, lost.detail),
 				Advice:  lost.advice, Choices: lost.choices, Fix: lost.fix,
 			})
 		}
+	}
+	if len(p.lostParents()) > 1 {
+		p.shareOneCause()
 	}
 }
 
@@ -165,20 +168,21 @@ func (lost *lostParent) placeholder() string {
 
 // chooseParent returns the parent for a placeholder, or "", and the reason in words.
 func (t *familyTree) chooseParent(lost *lostParent) (parent snapshot.URN, detail string) {
+	const goesUnder = "a placeholder for that parent goes under "
 	ancestry := lost.urn.Parts().Ancestry
 	candidates := t.byAncestry[ancestry]
 	switch {
 	case lost.urn.IsRoot():
-		return "", "it is the stack's root"
+		return "", "that parent is the stack's root"
 	case ancestry != "" && len(candidates) == 1 && t.canBeParent(candidates[0], lost):
 		only := candidates[0]
-		return only, "its own parent is assumed to be " + string(only) + ", the only resource of the right type"
+		return only, goesUnder + string(only) + ", the only resource of the right type"
 	case !t.canBeParent(t.root, lost):
-		return "", "it gets no parent of its own, because the state has no usable root"
+		return "", "a placeholder for that parent goes at the top level, because the state has no usable root"
 	case ancestry == "":
-		return t.root, "its own parent is the root"
+		return t.root, goesUnder + "the stack's root"
 	}
-	return t.root, "its own parent is assumed to be the root, because no single resource has the right type"
+	return t.root, goesUnder + "the stack's root, because no single resource has the right type"
 }
 
 func (t *familyTree) canBeParent(candidate snapshot.URN, lost *lostParent) bool {

@@ -59,6 +59,13 @@ func (p *pass) report(where place, f Finding) {
 	p.findings = append(p.findings, f)
 }
 
+// shareOneCause gives the findings so far the check's own headline, so that a report has their advice only once.
+func (p *pass) shareOneCause() {
+	for i := range p.findings {
+		p.findings[i].Cause = p.check.Summary
+	}
+}
+
 // isEditable reports whether a fix stays clear of duplicate keys, where it could edit the copy that Pulumi ignores.
 func (p *pass) isEditable(fix *Fix) bool {
 	isAmbiguous := func(edit snapshot.Edit) bool { return edit.Resource() != nil && edit.Resource().IsAmbiguous() }

@@ -115,7 +115,7 @@ func (p *pass) reportLostProvider(lost *lostProvider, ofPackage []*snapshot.Reso
 	if len(sameURN) == 0 {
 		f.Choices = append(f.Choices, restoreChoice(lost.urn))
 	}
-	f.Message = fmt.Sprintf("provider names %s, which is not in the state; %s", lost.reference, detail)
+	f.Message = fmt.Sprintf("its provider %s is not in the state; %s", lost.reference, detail)
 	for _, r := range lost.users {
 		if match != nil {
 			repoint := snapshot.SetText(r, property.Keys("provider"), match.Reference())

@@ -6,7 +6,26 @@ import (
 
 const bringBack = "bring it back from an older state"
 
-func drop(name string) func(*project) { return corrupt(func(d *deployment) { d.Drop(name) }) }
+const bringBothBack = "bring the 2 missing resources back"
+
+func drop(names ...string) func(*project) {
+	return corrupt(func(d *deployment) {
+		for _, name := range names {
+			d.Drop(name)
+		}
+	})
+}
+
+// In twoRoles, one role depends on the other, so restoring them one at a time could drop a link.
+const twoRoles = shop + `
+second: {type: "aws:iam/role:Role", options: {dependsOn: ["${role}"]}}
+call: {type: "aws:lambda/permission:Permission", properties: {target: "${second.name}"}}`
+
+const twoParents = `
+first: {type: "aws:iam/role:Role"}
+second: {type: "aws:iam/role:Role"}
+assets: {type: "aws:s3/bucket:Bucket", options: {parent: "${first}"}}
+logs: {type: "aws:s3/bucket:Bucket", options: {parent: "${second}"}}`
 
 func parentOfType(token string) string {
 	return `
@@ -34,6 +53,20 @@ var lostEntries = []Scenario{
 		Check: "parent-missing", Name: "custom and in no catalog", Arrange: drop("owner"),
 		Program: parentOfType("github:index/repository:Repository"),
 		Ways:    []Way{{Option: bringBack, Take: restoreAfterPlainFix}, placeholder},
+	},
+	{
+		Check: "parent-missing", Name: "several", Program: twoParents, Arrange: drop("first", "second"),
+		Ways: []Way{{Option: bringBothBack}, {Name: "placeholders, then the restore", Take: func(u *User) {
+			dryRun := u.Once(u.Answer.Lines().After("Next, ")[0])
+			fixed := u.Once(dryRun.Lines().After("This was a dry run")[0]).Exits(0)
+			u.Follow(fixed.Lines().Option(bringBothBack))
+		}}},
+	},
+	{
+		Check: "dependency-missing", Name: "several", Program: twoRoles, Arrange: drop("role", "second"),
+		Ways: []Way{{Option: bringBothBack}, {Name: "fix, then the restore that it prints", Take: func(u *User) {
+			u.Follow(fixAsScanSays(u).Says("drops the links to 2 missing").Lines().Option(bringBothBack))
+		}}},
 	},
 	{
 		Check: "dependency-missing", Name: "leftover", Program: shop,

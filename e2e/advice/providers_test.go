@@ -56,7 +56,7 @@ main: {type: "aws:eks/cluster:Cluster", options: {provider: "${ci}", protect: tr
 			p.SetKey("TEMPORARY", harness.Key{Token: "t0k3n", Expired: true})
 			p.TryPulumi("refresh", "--yes", "--skip-preview").Exits(1).Says("ExpiredToken")
 		},
-		Ways: []Way{{Option: "fall back to ambient credentials", Take: func(u *User) {
+		Ways: []Way{{Option: "use credentials from the environment", Take: func(u *User) {
 			u.Says("Give the provider its credentials through the environment")
 			u.Edit(", "+temporaryKeys, "")
 			u.Option()

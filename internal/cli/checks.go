@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/urfave/cli/v2"
 
@@ -44,7 +45,7 @@ func (p *program) runChecks(_ context.Context, opts checksOptions) error {
 	}
 	check, err := config.FindCheck(opts.id)
 	if err != nil {
-		return err
+		return fmt.Errorf("%w.\nThe kinds of cause that `stack-doctor explain` prints are in docs/runbook.md", err)
 	}
 	return p.print(false, func(out *report.Printer) { out.Check(check) })
 }

@@ -171,7 +171,7 @@ func TestMigrations(t *testing.T) {
   - forget: {name: never-there}
   - unset: {all: true, path: inputs.list}`)
 	migrated := pipe(t, export, args...).exits(0).
-		says("Step 2 (retain, line 6): will change 1 resource.", "Step 3 (forget, line 7): nothing to do").stdout
+		says("Step 2 (retain, line 6): changes 1 resource.", "Step 3 (forget, line 7): nothing to do").stdout
 	pipe(t, []byte(migrated), "list", "--name", "1.10").says("retainOnDelete")
 	same(t, "a second run", pipe(t, []byte(migrated), args...).exits(0).stdout, migrated)
 	pipe(t, export, "migrate", "m.yaml", "--check").exits(1)
@@ -207,9 +207,9 @@ steps:
   - retain: {name: user}
   - retain: {name: api-role}`)
 	done := pipe(t, estate().Export(), "migrate", "m.yaml").exits(0).says(
-		"Step 1 (forget, line 3): will change 1 resource.",
-		"Step 2 (retain, line 4): will change 2 resources.",
-		"Step 3 (retain, line 5): will change 1 resource.")
+		"Step 1 (forget, line 3): changes 1 resource.",
+		"Step 2 (retain, line 4): changes 2 resources.",
+		"Step 3 (retain, line 5): changes 1 resource.")
 	same(t, "caveats", strings.Count(done.stdout, "If the resources stay"), 1)
 }
 

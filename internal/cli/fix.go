@@ -16,6 +16,7 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/fleet"
 	"github.com/stack-doctor/stack-doctor/internal/report"
+	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 	"github.com/stack-doctor/stack-doctor/internal/text/words"
 )
 
@@ -104,6 +105,7 @@ func (p *program) runFix(ctx context.Context, opts fixOptions) error {
 	}
 	ch.fixed = repaired.Fixed
 	left := w.showFix(ch, repaired)
+	ch.errorsLeft = left.Errors
 
 	err = w.commit(ctx, ch)
 	// Errors that remain have their own exit code, even if a dry run also has a refusal to report.
@@ -123,15 +125,31 @@ func (w *writer) showFix(ch *change, repaired fleet.Repaired) fleet.Summary {
 
 	w.show(ch)
 	target := w.opts.targetAfter(ch)
-	w.out.StillOpen(repaired.LostEntries(), target)
+	w.out.Losses(repaired.Losses(), target)
 	w.out.Findings(errorsLeft, target)
 	w.out.Blank()
 	w.out.Paragraph("", countFixes(repaired.Fixed)+". What remains: "+report.Counts(left)+".")
+	if unfixable := countWithoutFix(errorsLeft); unfixable > 0 {
+		w.out.Linef(report.Yellow, "fix cannot repair %s. Follow the advice above.", words.Count(unfixable, "error"))
+	}
+	if left.Warnings > 0 {
+		w.out.Linef(report.Plain, "To see the warnings, run `%s`.", target.Line(suggest.Doctor("scan")))
+	}
 	if more := repaired.MoreWithReview(); more > 0 {
 		w.out.Linef(report.Yellow, "--include-review adds %s, which `stack-doctor scan --verbose` describes.",
 			words.Count(more, "more fix"))
 	}
 	return left
+}
+
+func countWithoutFix(findings []doctor.Finding) int {
+	count := 0
+	for _, f := range findings {
+		if f.Fix == nil {
+			count++
+		}
+	}
+	return count
 }
 
 // countFixes returns a text such as "3 fixes (autoname-missing: 2, resource-order: 1)".

@@ -30,7 +30,8 @@ func TestFixtures(t *testing.T) {
 			}
 			golden(t, "report.txt", run(t, "scan", "--verbose").stdout)
 			repair := run(t, "fix", "--include-review").stdout
-			if _, err := os.Stat("repair.txt"); err == nil || !strings.Contains(repair, "Nothing to change") {
+			noChange := strings.Contains(repair, "Nothing to change") || strings.Contains(repair, "No repair was made")
+			if _, err := os.Stat("repair.txt"); err == nil || !noChange {
 				golden(t, "repair.txt", repair)
 			}
 		})

@@ -17,6 +17,7 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/report"
 	"github.com/stack-doctor/stack-doctor/internal/store"
 	"github.com/stack-doctor/stack-doctor/internal/text/mask"
+	"github.com/stack-doctor/stack-doctor/internal/text/words"
 )
 
 // A writer takes a command through package commit, and puts what happens into words.
@@ -42,6 +43,8 @@ type change struct {
 	notes []string
 	// fixed are the findings that the change repairs, if it was made by fix.
 	fixed []doctor.Finding
+	// errorsLeft counts the errors that fix leaves in the result.
+	errorsLeft int
 	// file is where the result goes, or in a dry run would go. It is empty for a live stack or standard output.
 	file string
 	// inPlace is set if the result replaces the input.
@@ -212,7 +215,7 @@ func (w *writer) commit(ctx context.Context, ch *change) error {
 	case w.opts.dryRun():
 		return w.describeDryRun(ch)
 	case !ch.Needed():
-		w.out.Line(report.Bold, "Nothing to change: "+ch.Name+" is left as it is.")
+		w.showNoChange(ch, "Nothing to change: "+ch.Name+" is left as it is.")
 		return nil
 	case ch.isLive():
 		if err := w.ask(ctx, ch); err != nil {
@@ -226,6 +229,15 @@ func (w *writer) commit(ctx context.Context, ch *change) error {
 		return err
 	}
 	return w.commitFile(ctx, ch)
+}
+
+// showNoChange ends a run that has nothing to write. If errors remain, it must not read as if all were well.
+func (w *writer) showNoChange(ch *change, ifHealthy string) {
+	if ch.errorsLeft == 0 {
+		w.out.Line(report.Bold, ifHealthy)
+		return
+	}
+	w.out.Linef(report.Bold, "No repair was made: %s still has %s.", ch.Name, words.Count(ch.errorsLeft, "error"))
 }
 
 // finish flushes the report. A failure to do so is the result, unless err is a failure already.

@@ -13,7 +13,7 @@ type dryRunRefusal struct{ error }
 // describeDryRun says what the real run would do, and how to start it.
 func (w *writer) describeDryRun(ch *change) error {
 	if !ch.Edited() && !w.converts(ch) {
-		w.out.Line(report.Bold, "Nothing to change.")
+		w.showNoChange(ch, "Nothing to change.")
 		return nil
 	}
 	if ch.Refusal != nil {

@@ -50,7 +50,7 @@ func liveWriteFlags() []cli.Flag {
 // guardFlags are for every command but fix, whose own --skip and evidence flags do more.
 func guardFlags() []cli.Flag {
 	return []cli.Flag{
-		checksFlag("skip", "write a state even if all its secrets are null; the `CHECK` to give is secret-null"),
+		checksFlag("skip", "write a state even if all its secrets are null; the only `CHECK` to skip is secret-null"),
 		configFlag(),
 	}
 }

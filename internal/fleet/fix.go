@@ -30,16 +30,26 @@ func (e Evidence) Fix(s *snapshot.Snapshot, filter fixes.Filter, includeReview b
 	return Repaired{Result: result, Options: options}, err
 }
 
-// LostEntries returns the fixed findings that point to an entry which the state has lost, and which may have had an
-// object. The fix lets Pulumi accept the state, but does not bring the entry back.
-func (r Repaired) LostEntries() []doctor.Finding {
-	var lost []doctor.Finding
+// Losses are the resources that the state has lost, and which may have had an object. Their fixes let Pulumi accept
+// the state, but do not bring the entries back.
+type Losses struct {
+	Unlinked    Loss // the links to them are dropped
+	Substituted Loss // they are parents, and placeholders stand in for them
+}
+
+// Losses returns what the fixes leave for the user to restore.
+func (r Repaired) Losses() Losses {
+	var unlinked, substituted []doctor.Finding
 	for _, f := range r.Fixed {
-		if len(f.Choices) > 0 && (f.Check == checkid.DependencyMissing || f.Check == checkid.ParentMissing) {
-			lost = append(lost, f)
+		switch {
+		case !offersOnlyRestore(f):
+		case f.Check == checkid.ParentMissing:
+			substituted = append(substituted, f)
+		case f.Check == checkid.DependencyMissing && len(snapshot.EditsOf(f.Fix)) > 0: // a link to a parent stays
+			unlinked = append(unlinked, f)
 		}
 	}
-	return lost
+	return Losses{Unlinked: lossOf(unlinked), Substituted: lossOf(substituted)}
 }
 
 // MoreWithReview counts the fixes that including those for review would add. It makes them to count them: one may

@@ -16,8 +16,8 @@ const (
 	RepairToOutput                // there are safe fixes, and the file cannot be rewritten in place
 	Repair                        // there are safe fixes
 	ReviewRepairs                 // there are fixes of errors or warnings that need review
-	ChooseOption                  // the worst finding has no fix, but options
-	FollowAdvice                  // the worst finding has no fix and no options
+	ChooseOption                  // the worst finding has no fix, but several options
+	FollowAdvice                  // the worst finding has no fix, and one option at most
 	NothingToDo                   // the state is empty
 	ExplainPreview                // the state is healthy, so any trouble is in the program
 )
@@ -54,7 +54,7 @@ func (r *Result) NextStep(target suggest.Target) Step {
 
 func decisionStep(worst doctor.Finding) Step {
 	readMore := suggest.Doctor("checks", worst.Check).String()
-	if len(worst.Choices) > 0 {
+	if len(worst.Choices) > 1 {
 		return Step{ChooseOption, readMore}
 	}
 	return Step{FollowAdvice, readMore}

@@ -46,6 +46,9 @@ func (d differ) propertyLines(indent string, differences []property.Difference, 
 	var lines []styledLine
 	for _, difference := range differences {
 		shown := d.render(difference, change)
+		if difference.Element != nil {
+			shown.Path = d.mask.Path(difference.Element)
+		}
 		if difference.Old.Exists() {
 			lines = append(lines, styledLine{Red, indent + "- " + shown.Path + ": " + shown.Old})
 		}
@@ -89,7 +92,7 @@ func (p *Printer) change(d differ, change diff.Change) {
 func (p *Printer) moves(d differ) {
 	shown := p.limit(len(d.Moved), mostInGroup)
 	for _, r := range d.Moved[:shown] {
-		p.Line(Yellow, "> "+d.label(r, false)+" moves in the list")
+		p.Line(Yellow, "> "+d.label(r, false)+" is reordered in the list, which changes nothing in the cloud")
 	}
 	p.more("> ", len(d.Moved)-shown)
 }

@@ -22,8 +22,8 @@ var vitalFields = []string{"id", "protect", "retainOnDelete", "delete", "externa
 // Edits writes what a command changes in a state. donor, which may be nil, is the state that entries came from.
 //
 // Unless the printer is verbose, a long diff is summarised: a change that several resources have in common is written
-// once, and links that only follow a rename are counted. Every resource that is added or removed, or in which one of
-// vitalFields changes, is still named.
+// once, links that only follow a rename are counted, and a routine change is shown by a few examples. Every resource
+// that is added or removed, or in which one of vitalFields changes, is still named.
 func (p *Printer) Edits(changes *diff.Diff, donor *snapshot.Snapshot) {
 	if p.Verbose || linesOf(changes) <= longestFullDiff {
 		p.Diff(changes, donor)
@@ -32,13 +32,9 @@ func (p *Printer) Edits(changes *diff.Diff, donor *snapshot.Snapshot) {
 	s := summarise(newDiffer(changes, donor))
 	p.lines(s.propertyLines("", s.Sections, diff.Change{}))
 	isComplete := s.followingLinks == 0
-	for _, alike := range s.sets {
-		if len(alike.changes) == 1 {
-			p.change(s.differ, alike.changes[0])
-			continue
-		}
+	for _, alike := range gatherRoutine(s.sets) {
 		p.alikeChanges(s.differ, alike)
-		isComplete = false
+		isComplete = isComplete && alike.shown() == len(alike.changes)
 	}
 	if s.followingLinks > 0 {
 		p.Linef(Yellow, "~ The new URNs also replace the old ones in %s.", words.Count(s.followingLinks, "link"))
@@ -73,10 +69,18 @@ type diffSummary struct {
 	followingLinks int             // which the changes in the sets no longer have
 }
 
-// alikeChanges are changes that the same lines describe.
+// alikeChanges are changes that the same lines describe, or routine ones to the same properties.
 type alikeChanges struct {
 	changes []diff.Change
-	lines   []styledLine
+	lines   []styledLine // nil if each change has its own
+}
+
+// shown returns how many of the resources a summary names.
+func (a *alikeChanges) shown() int {
+	if slices.ContainsFunc(a.changes[0].Properties, isVital) {
+		return len(a.changes)
+	}
+	return min(len(a.changes), mostAlike)
 }
 
 func summarise(d differ) diffSummary {
@@ -168,17 +172,24 @@ func renameLines(change diff.Change) []styledLine {
 }
 
 func (p *Printer) alikeChanges(d differ, alike *alikeChanges) {
-	count := len(alike.changes)
-	shown := min(count, mostAlike)
-	if slices.ContainsFunc(alike.changes[0].Properties, isVital) {
-		shown = count
+	count, shown := len(alike.changes), alike.shown()
+	if count == 1 || alike.lines == nil {
+		for _, change := range alike.changes[:shown] {
+			p.change(d, change)
+		}
+		if shown < count {
+			p.Linef(Yellow, "~ The same properties also change in %s, with other values.",
+				words.Count(count-shown, "more resource"))
+		}
+		return
 	}
-	p.Linef(Yellow, "~ %s with the same change:", words.Count(count, "resource"))
+	p.Linef(Yellow, "~ %d resources get the same change:", count)
+	p.lines(alike.lines)
+	p.Line(Yellow, "  They are:")
 	for _, change := range alike.changes[:shown] {
-		p.Line(Yellow, "  "+d.label(change.Old, false))
+		p.Line(Yellow, "    "+d.label(change.Old, false))
 	}
 	if shown < count {
-		p.Linef(Yellow, "  and %d more", count-shown)
+		p.Linef(Yellow, "    and %d more", count-shown)
 	}
-	p.lines(alike.lines)
 }

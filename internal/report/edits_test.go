@@ -63,14 +63,15 @@ func TestALongDiffIsSummarised(t *testing.T) {
 	before := roles(t)
 	after := restacked(t, before)
 	wantText(t, summary(t, before, after), `
-~ 36 resources with the same change:
-  urn:pulumi:dev::shop::pulumi:pulumi:Stack::shop-dev
-  urn:pulumi:dev::shop::pulumi:providers:aws::default
-  urn:pulumi:dev::shop::aws:iam/role:Role::r00
-  urn:pulumi:dev::shop::aws:iam/role:Role::r01
-  urn:pulumi:dev::shop::aws:iam/role:Role::r02
-  and 31 more
+~ 36 resources get the same change:
     renamed, from the stack "dev" to "prod"
+  They are:
+    urn:pulumi:dev::shop::pulumi:pulumi:Stack::shop-dev
+    urn:pulumi:dev::shop::pulumi:providers:aws::default
+    urn:pulumi:dev::shop::aws:iam/role:Role::r00
+    urn:pulumi:dev::shop::aws:iam/role:Role::r01
+    urn:pulumi:dev::shop::aws:iam/role:Role::r02
+    and 31 more
 ~ The new URNs also replace the old ones in 136 links.
 This is a summary; --verbose shows every change.
 `)
@@ -80,7 +81,24 @@ This is a summary; --verbose shows every change.
 	wantText(t, printed(t, true, func(p *Printer) { p.Edits(d, nil) }), "\n"+full)
 
 	tagged := summary(t, before, editRoles(t, before, set(`"x"`, "inputs", "note")))
-	wantCount(t, tagged, "  and 29 more\n    + inputs.note: \"x\"\n", 1)
+	wantCount(t, tagged, "~ 34 resources get the same change:\n    + inputs.note: \"x\"\n", 1)
+	wantCount(t, tagged, "    and 29 more\n", 1)
+}
+
+func TestOnlyARoutineChangeIsShownByExamples(t *testing.T) {
+	before := roles(t)
+	ownValue := func(keys ...string) func(*snapshot.Resource) snapshot.Edit {
+		return func(r *snapshot.Resource) snapshot.Edit {
+			return snapshot.SetText(r, property.Keys(keys...), "of "+r.Parts.Name)
+		}
+	}
+	added := summary(t, before, editRoles(t, before, ownValue("inputs", "note")))
+	wantCount(t, added, "+ inputs.note: ", 5)
+	wantCount(t, added, "also change in 29 more resources, with other values.\nThis is a summary", 1)
+
+	overwritten := summary(t, before, editRoles(t, before, ownValue("inputs", "name")))
+	wantCount(t, overwritten, "+ inputs.name: ", 34)
+	wantCount(t, overwritten, "This is a summary", 0)
 }
 
 func TestASummaryNamesEveryResourceThatIsPutAtRisk(t *testing.T) {
@@ -92,6 +110,7 @@ func TestASummaryNamesEveryResourceThatIsPutAtRisk(t *testing.T) {
 	} {
 		text := summary(t, before, editRoles(t, before, edit))
 		wantCount(t, text, "Role::r", 34)
+		wantCount(t, text, "This is a summary", 0)
 		if !strings.Contains(text, want) {
 			t.Errorf("no %q in:\n%s", want, text)
 		}

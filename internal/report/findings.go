@@ -42,6 +42,7 @@ func (p *Printer) Findings(findings []doctor.Finding, target suggest.Target) {
 		p.Blank()
 		p.group(g, target)
 	}
+	p.explainOptions()
 	if notes != nil {
 		p.Blank()
 		p.Paragraph("notes: ", strings.Join(notes, ", ")+"; --verbose shows them.")
@@ -62,7 +63,8 @@ func (p *Printer) group(g group, target suggest.Target) {
 		heading += fmt.Sprintf(" (%d times)", len(g))
 	}
 	p.Line(severityStyles[first.Severity], heading)
-	sharesMessage, sharesChoices := g.sharesMessage(), g.sharesChoices()
+	sharesMessage := g.sharesMessage()
+	jointChoices, sharesChoices := fleet.JointChoices(g)
 	shown := p.limit(len(g), mostInGroup)
 	for i, f := range g[:shown] {
 		p.Line(Plain, "  "+placeOf(f))
@@ -78,26 +80,18 @@ func (p *Printer) group(g group, target suggest.Target) {
 		p.Line(Plain, "  In each: "+first.Message)
 	}
 	p.Paragraph("  Effect:  ", first.Effect)
-	if repairs := describeRepairs(g); repairs != "" {
-		p.Paragraph("  Repair:  ", repairs)
-	}
+	p.repairs(g)
 	if slices.ContainsFunc(g, fleet.NeedsDecision) {
 		p.Paragraph("  To do:   ", target.Stack.Prose(first.Advice))
 	}
 	if sharesChoices {
-		p.choices("  ", first.Choices, target)
+		p.choices("  ", jointChoices, target)
 	}
 	p.Steps("  ", g, target)
 }
 
 func (g group) sharesMessage() bool {
 	return len(g) > 1 && !slices.ContainsFunc(g, func(f doctor.Finding) bool { return f.Message != g[0].Message })
-}
-
-func (g group) sharesChoices() bool {
-	sameCommand := func(a, b doctor.Choice) bool { return slices.Equal(a.Args, b.Args) }
-	differs := func(f doctor.Finding) bool { return !slices.EqualFunc(f.Choices, g[0].Choices, sameCommand) }
-	return !slices.ContainsFunc(g, differs)
 }
 
 func placeOf(f doctor.Finding) string {
@@ -117,33 +111,20 @@ func (p *Printer) Steps(indent string, findings []doctor.Finding, target suggest
 	}
 }
 
-// describeRepairs lists the first few different fixes of a group.
-func describeRepairs(g group) string {
-	var repairs []string
-	seen := map[string]bool{}
-	for _, f := range g {
-		if f.Fix == nil {
-			continue
-		}
-		text := f.Fix.Description + " (needs review)"
-		if f.Fix.Safe {
-			text = f.Fix.Description + " (safe)"
-		}
-		if !seen[text] {
-			seen[text] = true
-			repairs = append(repairs, text)
-		}
-	}
-	const most = 3
-	if len(repairs) > most {
-		repairs = append(repairs[:most], "and others")
-	}
-	return strings.Join(repairs, "; ")
-}
-
 func (p *Printer) choices(indent string, choices []doctor.Choice, target suggest.Target) {
 	for _, choice := range choices {
+		p.hasShownOption = true
 		p.Line(Plain, indent+"Option:  "+choice.Purpose)
 		p.Line(Cyan, indent+"         "+target.Line(suggest.Doctor(choice.Args...)))
 	}
+}
+
+// explainOptions says that options are dry runs, once in a report that has any.
+func (p *Printer) explainOptions() {
+	if !p.hasShownOption || p.hasExplainedOptions {
+		return
+	}
+	p.hasExplainedOptions = true
+	p.Blank()
+	p.Line(Plain, "An option that edits the state is a dry run: it shows the change, and then how to make it.")
 }

@@ -63,6 +63,9 @@ func (p *Printer) ListTree(list List) {
 	for i, branch := range branches(depths) {
 		r := resources[i]
 		details := append([]string{r.Type}, flagsOf(r)...)
+		if r.Parent != "" && list.State.First(r.Parent) == nil {
+			details = append(details, "parent missing")
+		}
 		p.Line(Plain, branch+r.Parts.Name+" ("+strings.Join(details, ", ")+")")
 	}
 }

@@ -41,6 +41,8 @@ type Printer struct {
 	colour bool
 	// Verbose lifts the limits on how much of a long list is shown.
 	Verbose bool
+
+	hasShownOption, hasExplainedOptions bool
 }
 
 // NewPrinter returns a printer, which must be flushed.

@@ -57,10 +57,11 @@ func TestAListDrawsItsBranches(t *testing.T) {
 	add(api, "cache")
 	hen := add(s.Root(), "hen")
 	hen.Parent = add(hen, "egg").URN
+	add(s.Root(), "orphan").Parent = api.URN + "-lost"
 	state := parse(t, s)
 	list := List{Source: fleet.Source{Name: "state.json"}, State: state, Resources: state.Resources}
 	wantText(t, printed(t, false, func(p *Printer) { p.ListTree(list) }), `
-state.json: stack shop/dev, 9 resources
+state.json: stack shop/dev, 10 resources
 shop-dev (pulumi:pulumi:Stack)
 ├─ api (a:b:C)
 │  ├─ db (a:b:C)
@@ -68,6 +69,7 @@ shop-dev (pulumi:pulumi:Stack)
 │  └─ cache (a:b:C)
 └─ web (a:b:C)
    └─ cdn (a:b:C)
+orphan (a:b:C, parent missing)
 hen (a:b:C)
 └─ egg (a:b:C)
 `)

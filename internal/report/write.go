@@ -5,6 +5,7 @@ import (
 
 	"github.com/stack-doctor/stack-doctor/doctor"
 	"github.com/stack-doctor/stack-doctor/internal/change/commit"
+	"github.com/stack-doctor/stack-doctor/internal/fleet"
 	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 	"github.com/stack-doctor/stack-doctor/internal/text/words"
 )
@@ -57,19 +58,27 @@ func (p *Printer) LostEntries(steps []commit.Step, stack suggest.Stack) {
 	p.Line(Cyan, "  "+stack.Line(restore))
 }
 
-// StillOpen writes what is left to decide about findings whose fixes were applied.
-func (p *Printer) StillOpen(open []doctor.Finding, target suggest.Target) {
-	groups := groupByCause(open)
-	shown := p.limit(len(groups), mostInGroup)
-	for _, g := range groups[:shown] {
-		p.Blank()
-		p.Linef(Yellow, "check before the next update, %s: %s", g[0].Check, g[0].Cause)
-		p.Paragraph("  To do:   ", target.Stack.Prose(g[0].Advice))
-		p.choices("  ", g[0].Choices, target)
+// Losses warns of the lost resources that fixes do not bring back. It is written before the change is, and in a dry
+// run too, so it is in the present tense.
+func (p *Printer) Losses(losses fleet.Losses, target suggest.Target) {
+	p.loss(losses.Unlinked, target,
+		"this change drops the links to "+words.Count(losses.Unlinked.Count, "missing resource")+".",
+		"If your program still has such a resource, restore it before the next update. "+
+			"Otherwise that update creates it a second time, and may replace whatever takes an input from it.")
+	p.loss(losses.Substituted, target,
+		"this change adds only a placeholder for "+words.Count(losses.Substituted.Count, "missing parent")+".",
+		"If such a parent is a custom resource in your program, and not a component, restore it before the next "+
+			"update. Otherwise that update creates it a second time, and may replace its children.")
+}
+
+func (p *Printer) loss(loss fleet.Loss, target suggest.Target, heading, advice string) {
+	if loss.Count == 0 {
+		return
 	}
-	if shown < len(groups) {
-		p.Linef(Yellow, "and %d more to check; --verbose lists them.", len(groups)-shown)
-	}
+	p.Blank()
+	p.Line(Yellow, "Warning: "+heading)
+	p.Paragraph("  To do:   ", advice)
+	p.choices("  ", []doctor.Choice{loss.Restore}, target)
 }
 
 // ImportDifferences writes what an import would change in a stack.

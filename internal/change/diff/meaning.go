@@ -117,18 +117,29 @@ func compareSets(path property.Path, before, after property.Value) []property.Di
 	sorted := func(list property.Value) []string { return slices.Compact(slices.Sorted(slices.Values(list.Texts()))) }
 	quoted := func(text string) property.Value { return property.Value{Raw: jsonscan.Quote(text)} }
 	was, is := sorted(before), sorted(after)
+	oldIndex, newIndex := indexOfTexts(before), indexOfTexts(after)
 	var differences []property.Difference
 	for len(was)+len(is) > 0 {
 		switch {
 		case len(is) == 0 || len(was) > 0 && was[0] < is[0]:
-			differences = append(differences, property.Difference{Path: path, Old: quoted(was[0])})
+			element := path.Index(oldIndex[was[0]])
+			differences = append(differences, property.Difference{Path: path, Old: quoted(was[0]), Element: element})
 			was = was[1:]
 		case len(was) == 0 || was[0] != is[0]:
-			differences = append(differences, property.Difference{Path: path, New: quoted(is[0])})
+			element := path.Index(newIndex[is[0]])
+			differences = append(differences, property.Difference{Path: path, New: quoted(is[0]), Element: element})
 			is = is[1:]
 		default:
 			was, is = was[1:], is[1:]
 		}
 	}
 	return differences
+}
+
+func indexOfTexts(list property.Value) map[string]int {
+	index := map[string]int{}
+	for i, element := range list.Elements() {
+		index[element.Text()] = i
+	}
+	return index
 }

@@ -10,6 +10,7 @@ package edit
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/text/mask"
@@ -169,11 +170,24 @@ func filter(resources []*snapshot.Resource, test func(*snapshot.Resource) bool) 
 	return slices.DeleteFunc(slices.Clone(resources), func(r *snapshot.Resource) bool { return !test(r) })
 }
 
-// someURNs names the first few resources, for a note or an error.
-func someURNs(resources []*snapshot.Resource) string {
+// someURNs names the first few resources, for a note.
+func someURNs(resources []*snapshot.Resource) string { return words.Some(urnsOf(resources), 5) }
+
+// urnLines lists the first few resources a line each, to end an error with. So the way out is read first.
+func urnLines(resources []*snapshot.Resource) string {
+	const most, newLine = 10, "\n    "
+	shown := resources[:min(len(resources), most)]
+	text := newLine + strings.Join(urnsOf(shown), newLine)
+	if len(resources) > most {
+		text += fmt.Sprintf("%sand %d more", newLine, len(resources)-most)
+	}
+	return text
+}
+
+func urnsOf(resources []*snapshot.Resource) []string {
 	urns := make([]string, len(resources))
 	for i, r := range resources {
-		urns[i] = string(r.URN)
+		urns[i] = words.Plain(string(r.URN))
 	}
-	return words.Plain(words.Some(urns, 5))
+	return urns
 }

@@ -89,15 +89,16 @@ func (a *forget) choose(x *run) ([]*snapshot.Resource, error) {
 		dependents = dependentsOf(x.State, x.selected)
 	}
 	if len(dependents) > 0 && !a.includeDependents {
-		return nil, fmt.Errorf("the selection has %s: %s. "+
-			"Add --include-dependents to forget them too, or --keep-dependents to keep them",
-			words.Count(len(dependents), "dependent"), someURNs(dependents))
+		return nil, fmt.Errorf("add --include-dependents to forget the dependents too, "+
+			"or --keep-dependents to keep them.\nThe selection has %s:%s",
+			words.Count(len(dependents), "dependent"), urnLines(dependents))
 	}
 	forgotten := slices.Concat(x.selected, dependents)
 	protected := filter(forgotten, func(r *snapshot.Resource) bool { return r.Protect })
 	if len(protected) > 0 && !a.includeProtected {
-		return nil, fmt.Errorf("this would forget %s: %s. Add --include-protected to allow that",
-			words.Count(len(protected), "protected resource"), someURNs(protected))
+		return nil, fmt.Errorf("add --include-protected if you mean to forget protected resources.\n"+
+			"This would forget %s:%s",
+			words.Count(len(protected), "protected resource"), urnLines(protected))
 	}
 	return forgotten, nil
 }

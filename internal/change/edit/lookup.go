@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
-	"github.com/stack-doctor/stack-doctor/internal/text/words"
 )
 
 // childrenOf maps each parent's URN to the entries that name it, those of pending operations included.
@@ -52,11 +51,9 @@ func resolveTarget(
 	s *snapshot.Snapshot, wanted string, fits func(*snapshot.Resource) bool,
 ) (*snapshot.Resource, error) {
 	var found []*snapshot.Resource
-	var urns []string
 	for _, r := range s.Resources {
 		if isCalled(r, wanted) && (fits == nil || fits(r)) {
 			found = append(found, r)
-			urns = append(urns, words.Plain(string(r.URN)))
 		}
 	}
 	switch len(found) {
@@ -65,7 +62,7 @@ func resolveTarget(
 	case 1:
 		return found[0], nil
 	}
-	return nil, fmt.Errorf("%q could be %s; give the URN", wanted, words.Some(urns, 3))
+	return nil, fmt.Errorf("give the URN, as %q could be any of these:%s", wanted, urnLines(found))
 }
 
 // isCalled reports whether the text stands for the entry. Only a provider reference can stand for a delete copy.

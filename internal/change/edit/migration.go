@@ -121,8 +121,8 @@ func (m *Migration) Apply(s *snapshot.Snapshot) (Outcome, error) {
 		err = errors.New("a second run would change the state again")
 	}
 	if err != nil {
-		return Outcome{}, fmt.Errorf("the migration is not idempotent (safe to run twice): %w. "+
-			"Narrow its selectors, for example with id", err)
+		return Outcome{}, fmt.Errorf("narrow the migration's selectors, for example with id.\n"+
+			"It is not idempotent (safe to run twice): %w", err)
 	}
 	return outcome, nil
 }
@@ -148,7 +148,7 @@ func (m *Migration) run(s *snapshot.Snapshot) (Outcome, error) {
 		if err != nil {
 			return Outcome{}, fmt.Errorf("step %s: %w", step, err)
 		}
-		total.notef("Step %s: will change %s.", step, describeChanged(total.State, outcome.State))
+		total.notef("Step %s: changes %s.", step, describeChanged(total.State, outcome.State))
 		total.continueWith(outcome)
 	}
 	return total, nil

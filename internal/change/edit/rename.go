@@ -30,7 +30,8 @@ func (a *rename) apply(x *run) error {
 	}
 	from, name := x.selected[0].URN, a.to.text()
 	if slices.ContainsFunc(x.selected, func(r *snapshot.Resource) bool { return r.URN != from }) {
-		return fmt.Errorf("rename takes one resource, and the selection has several: %s", someURNs(x.selected))
+		return fmt.Errorf("select one resource with --urn, as rename takes only one.\nThe selection has several:%s",
+			urnLines(x.selected))
 	}
 	if name == "" || snapshot.URN(name).Valid() {
 		return errors.New("--to takes the new logical name; it cannot be empty or a URN")

@@ -50,6 +50,8 @@ func Equal(a, b Value) bool { return a.Raw == b.Raw || a.Canonical() == b.Canoni
 type Difference struct {
 	Path     Path
 	Old, New Value
+	// Element is set if Path leads to a list that was compared as a set. It leads to the one that came or went.
+	Element Path
 	// Opaque marks two secrets of which one or both are encrypted. Nonces are random, so they may be equal.
 	Opaque bool
 }

@@ -44,6 +44,17 @@ func (p place) excludes(other place) bool {
 	})
 }
 
+// DifferingPlace returns the first output that puts the objects of two entries in different places, or "".
+func DifferingPlace(a, b *snapshot.Resource) string {
+	for _, key := range placeKeys {
+		here, there := output(a, key), output(b, key)
+		if here != "" && there != "" && !strings.EqualFold(here, there) {
+			return key
+		}
+	}
+	return ""
+}
+
 // known returns a bit for each key that the place has.
 func (p place) known() uint64 {
 	var bits uint64
