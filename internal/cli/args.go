@@ -13,6 +13,8 @@ import (
 type commandLine struct {
 	words    []string // the command, then the flags with their values
 	operands []string
+	// forPulumi are the flags after -- that explain passes on.
+	forPulumi []string
 }
 
 // arrange puts the command first, then the flags, then the files. urfave/cli would take a flag after
@@ -34,7 +36,7 @@ func arrange(commands []*cli.Command, args []string) (commandLine, error) {
 	if a.wantsHelp { // the library would take a file for a topic
 		a.operands = nil
 	}
-	return commandLine{words: slices.Concat(a.path, a.flags), operands: a.operands}, nil
+	return commandLine{words: slices.Concat(a.path, a.flags), operands: a.operands, forPulumi: a.forPulumi}, nil
 }
 
 // An arranger sorts arguments into the command's path, flags and operands.
@@ -44,7 +46,7 @@ type arranger struct {
 
 	command               *cli.Command // the last one in path
 	path, flags, operands []string
-	flagNames             []string
+	flagNames, forPulumi  []string
 	wantsHelp             bool
 }
 
@@ -71,6 +73,8 @@ func (a *arranger) next() string {
 func (a *arranger) takeArgument() error {
 	arg := a.next()
 	switch {
+	case arg == "--" && a.command.Name == "explain" && len(a.rest) > 0 && isFlag(a.rest[0]):
+		a.forPulumi, a.rest = a.rest, nil
 	case arg == "--":
 		a.operands = append(a.operands, a.rest...)
 		a.rest = nil
@@ -83,6 +87,9 @@ func (a *arranger) takeArgument() error {
 	}
 	return nil
 }
+
+// isFlag reports whether an argument after -- is a flag, and not a file whose name begins like one.
+func isFlag(arg string) bool { return strings.HasPrefix(arg, "-") && arg != "-" && !isRegularFile(arg) }
 
 func (a *arranger) takeCommand(name string) error {
 	if name == "help" {

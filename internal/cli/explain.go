@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,7 +13,6 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/change/diff"
 	"github.com/stack-doctor/stack-doctor/internal/change/guard"
 	"github.com/stack-doctor/stack-doctor/internal/explain"
-	"github.com/stack-doctor/stack-doctor/internal/explain/preview"
 	"github.com/stack-doctor/stack-doctor/internal/fleet"
 	"github.com/stack-doctor/stack-doctor/internal/fleet/config"
 	"github.com/stack-doctor/stack-doctor/internal/report"
@@ -23,116 +23,184 @@ import (
 
 var explainHelp = help{
 	about: []string{
-		"Reads the output of `pulumi preview --json` from a file or a pipe, and traces every replacement and " +
-			"deletion to its cause. A cause is a real change, damage in the state, or a value that the preview " +
-			"cannot know yet. With --stack it runs the preview and the export itself.",
+		"Traces every replacement and deletion in a preview to its cause: a real change, damage in the state, or a " +
+			"value that the preview cannot know yet.",
+		"PREVIEW is a file, or - for a pipe. It holds the JSON or the text that Pulumi prints for preview, up, " +
+			"refresh or destroy: a whole CI log, a pull request's comment, or a part pasted from a chat. JSON gives " +
+			"the most exact answer. --state or --stack adds the state, which makes any answer more exact.",
+		"With --stack and no PREVIEW, it runs the preview itself, and passes any flags after -- to `pulumi preview`. " +
+			"With no input at all, in a project's directory, it does that for the selected stack.",
 		"With a state, it uses the `autonamed` inputs of the nearest .stack-doctor.yaml, as scan does.",
 	},
 	examples: []string{
 		"stack-doctor explain --stack dev",
-		"stack-doctor explain preview.json --state state.json",
+		"stack-doctor explain --stack dev -- --refresh",
+		"stack-doctor explain ci.log --state state.json",
 	},
 	exits: exits{
 		ok:       "nothing is replaced or deleted",
-		findings: "something is replaced or deleted",
-		trouble:  "the preview failed, or the command could not run",
+		findings: "something is replaced or deleted, or would be if it were not protected",
+		trouble:  "the preview failed, or is too incomplete to tell, or the command could not run",
 	},
 }
 
 func (p *program) explainCommand() *cli.Command {
 	flags := []cli.Flag{
-		textFlag("state", "the `FILE` with the stack's export; it makes the answers more exact, "+
-			"and a preview that is a stream of events needs it"),
+		textFlag("state", "the `FILE` with the stack's export; it makes the answers more exact"),
 		formatFlag(formatText, formatJSON, formatMarkdown),
 		verboseFlag(),
 	}
 	return &cli.Command{
 		Name:        "explain",
 		Usage:       "say why a preview replaces or deletes resources",
-		ArgsUsage:   "[PREVIEW]",
+		ArgsUsage:   "[PREVIEW] [-- PULUMI-FLAGS]",
 		Description: explainHelp.String(),
 		Flags:       slices.Concat(flags, stackFlags()),
-		Action:      action(readExplainOptions, p.runExplain),
+		Action:      action(p.readExplainOptions, p.runExplain),
 	}
 }
 
 type explainOptions struct {
-	inputOptions // its file is the preview
-	stateFile    string
-	format       string
-	verbose      bool
+	inputOptions
+	planFile    string // "-" for standard input; empty if explain runs the preview
+	stateFile   string
+	pulumiFlags []string
+	format      string
+	verbose     bool
 }
 
-func readExplainOptions(c *cli.Context) (explainOptions, error) {
-	input, err := readOneInput(c)
+func (p *program) readExplainOptions(c *cli.Context) (explainOptions, error) {
+	files, err := operands(c, 0, 1)
 	if err != nil {
 		return explainOptions{}, err
 	}
 	opts := explainOptions{
-		inputOptions: input,
+		inputOptions: inputOptions{stacks: readValues(c, "stack"), cwd: c.String("cwd")},
 		stateFile:    c.String("state"),
+		pulumiFlags:  p.line.forPulumi,
 		format:       c.String("format"),
 		verbose:      c.Bool("verbose"),
 	}
-	if opts.isLive() && opts.stateFile != "" {
-		return opts, errors.New("give --stack or --state, not both: with --stack, explain exports the state itself")
+	asksForPreview := opts.isLive() || opts.pulumiFlags != nil
+	switch {
+	case len(files) > 0:
+		opts.planFile = files[0]
+	case !asksForPreview && opts.stateFile != "-" && p.hasUnreadPipe():
+		opts.planFile = "-"
 	}
-	return opts, nil
+	return opts, opts.validate()
+}
+
+const needsPreview = "explain needs a preview: name a file with what `pulumi preview` printed, pipe that in, " +
+	"or pass --stack NAME in the project's directory"
+
+func (o explainOptions) validate() error {
+	switch {
+	case o.isLive() && o.stateFile != "":
+		return errors.New("give --stack or --state, not both: with --stack, explain exports the state itself")
+	case o.planFile == "" && o.stateFile != "":
+		return errors.New(needsPreview)
+	case o.planFile != "" && o.pulumiFlags != nil:
+		return errors.New("the flags after -- are for a preview that explain runs itself, so they do not go with a file")
+	}
+	return cmp.Or(o.checkCwd(o.isLive() || o.planFile == ""), checkPulumiFlags(o.pulumiFlags))
 }
 
 func (p *program) runExplain(ctx context.Context, opts explainOptions) error {
-	planSource, stateSource, err := p.explainSources(opts)
-	if err != nil {
-		return err
-	}
 	tool := p.pulumi(opts.cwd)
-	in := &input{} // its state stays nil if there is none
-	var scan doctor.Options
-	if stateSource != nil {
-		in, err = load(ctx, *stateSource)
+	if opts.planFile == "" && !opts.isLive() {
+		stack, err := p.selectedStack(ctx, tool)
 		if err != nil {
 			return err
 		}
+		opts.stacks = []string{stack}
+	}
+	in, err := p.loadExplainedState(ctx, opts)
+	if err != nil {
+		return err
+	}
+	var scan doctor.Options
+	if in.state != nil {
 		tool.Mask = mask.New(in.state)
-		planSource.Stack = in.placement().LiveName
 		scan = p.optionalEvidence().Options(in.state)
 	}
-	plan, err := loadPreview(ctx, planSource, tool)
+	plan, err := p.loadPlan(ctx, opts, in, tool)
+	if err == nil && plan.failure != nil && plan.failure.Is(pulumi.ErrIntegrity) {
+		err = plan.whole()
+	}
 	if errors.Is(err, pulumi.ErrIntegrity) {
 		return p.explainIntegrityError(opts, in, scan, err)
 	}
 	if err != nil {
 		return err
 	}
-	causes, err := explain.Explain(plan, in.state, scan)
+	causes, err := explain.Explain(plan.Preview, in.state, scan)
 	if err != nil {
-		return named(planSource.Name, err)
+		return named(plan.name, err)
 	}
-	target := opts.explainTarget(in, plan, causes)
-	if isRegularFile(planSource.Path) {
-		target.Preview = planSource.Path
-	}
-	e := report.Explanation{Source: planSource.Name, HasState: in.state != nil, Causes: causes, Target: target}
-	return outcome(p.printExplanation(opts, e), len(causes) > 0)
+	return p.answer(opts, plan, in, causes)
 }
 
-// explainSources returns where the preview comes from, and the state if there is one.
-func (p *program) explainSources(opts explainOptions) (plan fleet.Source, state *fleet.Source, err error) {
-	if opts.isLive() {
-		tool, stack := p.pulumi(opts.cwd), opts.stacks[0]
-		return previewSource(tool, stack), new(fleet.Stack(tool, stack)), nil
+// selectedStack returns the stack that pulumi would work on, and says so: the user has not named it.
+func (p *program) selectedStack(ctx context.Context, tool pulumi.CLI) (string, error) {
+	if tool.Project().Name == "" {
+		return "", errors.New(needsPreview)
 	}
-	if opts.stateFile != "" {
-		state = new(p.fileSource(opts.stateFile))
+	stack, err := tool.SelectedStack(ctx)
+	if err == nil {
+		p.warn("no preview was given, so this previews the selected stack, " + stack)
 	}
+	return stack, err
+}
+
+// loadExplainedState returns an input whose state is nil if none was asked for.
+func (p *program) loadExplainedState(ctx context.Context, opts explainOptions) (*input, error) {
 	switch {
-	case len(opts.files) > 0:
-		return p.fileSource(opts.files[0]), state, nil
-	case p.hasUnreadPipe():
-		return p.stdinSource(), state, nil
+	case opts.isLive():
+		return load(ctx, fleet.Stack(p.pulumi(opts.cwd), opts.stacks[0]))
+	case opts.stateFile != "":
+		return load(ctx, p.fileSource(opts.stateFile))
 	}
-	return plan, nil, errors.New(
-		"explain needs a preview: pipe `pulumi preview --json` into it, name a file, or pass --stack NAME")
+	return &input{}, nil
+}
+
+func (p *program) loadPlan(ctx context.Context, opts explainOptions, in *input, tool pulumi.CLI) (plan, error) {
+	if opts.planFile == "" {
+		return runPlan(ctx, tool, opts.stacks[0], opts.pulumiFlags...)
+	}
+	source := p.fileSource(opts.planFile)
+	if in.state != nil {
+		source.Stack = in.placement().LiveName
+	}
+	return readPlan(ctx, source, in.state, tool)
+}
+
+// answer prints the causes, and ends the command as the preview's outcome demands.
+func (p *program) answer(opts explainOptions, plan plan, in *input, causes []*explain.Cause) error {
+	e := report.Explanation{
+		Source:     plan.name,
+		Form:       plan.Form,
+		Causes:     causes,
+		Assessment: explain.Assess(plan.Preview, causes, in.state != nil),
+		Target:     opts.explainTarget(in, plan, causes),
+	}
+	if plan.failure != nil {
+		e.Errors = plan.failure.Lines
+	}
+	if opts.pulumiFlags != nil {
+		e.Notes = append(e.Notes, "This holds for an update with the flags that you passed after --.")
+	}
+	if err := p.printExplanation(opts, e); err != nil {
+		return err
+	}
+	switch e.Outcome {
+	case explain.Failed:
+		return plan.whole()
+	case explain.Partial:
+		return named(plan.name, errors.New("the preview is cut short, so it does not prove that the update is safe"))
+	default:
+		return outcome(nil, e.Outcome == explain.Destructive)
+	}
 }
 
 // optionalEvidence returns the nearest configuration. explain can do without, so a broken one is only a warning.
@@ -146,17 +214,17 @@ func (p *program) optionalEvidence() fleet.Evidence {
 }
 
 // explainTarget returns what the ways out work on: the state that was given, or else the preview's stack.
-func (o explainOptions) explainTarget(in *input, plan *preview.Preview, causes []*explain.Cause) suggest.Target {
-	if in.state == nil {
-		if len(plan.Steps) == 0 {
-			return suggest.Target{}
-		}
-		return suggest.Target{Stack: suggest.Stack{Name: plan.Steps[0].URN.Parts().Stack}}
+func (o explainOptions) explainTarget(in *input, plan plan, causes []*explain.Cause) suggest.Target {
+	target := suggest.Target{Stack: suggest.Stack{Name: plan.Stack}}
+	if in.state != nil {
+		target = o.targetOf(in)
 	}
-	target := o.targetOf(in)
 	hasCommands := func(cause *explain.Cause) bool { return len(cause.Commands) > 0 }
 	if target.File != "" && slices.ContainsFunc(causes, hasCommands) {
 		target.Base = diff.Digest(in.state)
+	}
+	if isRegularFile(plan.path) {
+		target.Preview = plan.path
 	}
 	return target
 }

@@ -76,6 +76,6 @@ func TestManyRemovalsAreOneCauseAndSeveralCausesShareOneImport(t *testing.T) {
 		says("31 to delete, from 2 causes", "removed: real, in 30 resources", "and 10 more",
 			"Then import the file: stack-doctor import state.json")
 	same(t, "imports", strings.Count(r.stdout, "stack-doctor import"), 1)
-	same(t, "commands that retain", strings.Count(r.stdout, "edit retain"), 2)
+	same(t, "commands that retain", strings.Count(r.stdout, "edit retain"), 4)
 	same(t, "resources that they name", strings.Count(r.stdout, "--urn urn:pulumi:dev::shop::aws:iam"), 30)
 }

@@ -39,7 +39,7 @@ func configFlag() cli.Flag {
 }
 
 func evidenceFlags() []cli.Flag {
-	const usage = "use this `FILE` from pulumi preview --json to tell which names were generated"
+	const usage = "use the preview in `FILE`, as JSON or text, to tell which names were generated"
 	return []cli.Flag{textFlag("preview", usage), configFlag()}
 }
 
@@ -52,7 +52,6 @@ func readInputOptions(c *cli.Context, files []string) (inputOptions, error) {
 		configFile:  c.String("config"),
 		previewFile: c.String("preview"),
 	}
-	runsPulumi := opts.isLive() || c.Bool("all-stacks")
 	switch {
 	case opts.isLive() && len(files) > 0:
 		return opts, errors.New("give a file or --stack, not both")
@@ -60,12 +59,18 @@ func readInputOptions(c *cli.Context, files []string) (inputOptions, error) {
 		return opts, errors.New("--stack is empty")
 	case hasDuplicates(opts.stacks):
 		return opts, errors.New("--stack names the same stack twice")
-	case opts.cwd != "" && !runsPulumi:
-		return opts, errors.New("--cwd only says where to run pulumi, so it needs --stack")
-	case !isDirectory(cmp.Or(opts.cwd, ".")):
-		return opts, fmt.Errorf("--cwd: %s is not a directory", opts.cwd)
 	}
-	return opts, nil
+	return opts, opts.checkCwd(opts.isLive() || c.Bool("all-stacks"))
+}
+
+func (o inputOptions) checkCwd(runsPulumi bool) error {
+	switch {
+	case o.cwd != "" && !runsPulumi:
+		return errors.New("--cwd only says where to run pulumi, so it needs --stack")
+	case !isDirectory(cmp.Or(o.cwd, ".")):
+		return fmt.Errorf("--cwd: %s is not a directory", o.cwd)
+	}
+	return nil
 }
 
 // readOneInput is readInputOptions for a command whose only operand is an optional file.

@@ -16,6 +16,8 @@ type walker struct {
 	isOrigin  map[*preview.Step]bool // of a cause
 	explained map[*preview.Step]bool // reached by some walk
 	budget    int
+
+	isProtected func(*preview.Step) bool
 }
 
 // listAffected fills in what each cause affects, and adds a cause for each step that none reaches.
@@ -25,6 +27,8 @@ func (t *tracer) listAffected() {
 		isOrigin:  map[*preview.Step]bool{},
 		explained: map[*preview.Step]bool{},
 		budget:    leastBudget + budgetPerStep*len(t.Steps),
+
+		isProtected: t.isProtected,
 	}
 	for _, cause := range t.causes {
 		w.isOrigin[cause.origin] = true
@@ -71,7 +75,7 @@ func (w *walker) walk(cause *Cause) {
 		w.budget--
 		if isListed(step) {
 			data := stepHoldsData(step)
-			cause.Affected = append(cause.Affected, Affected{step.URN, step.Action, depth, data, step.Protected})
+			cause.Affected = append(cause.Affected, Affected{step.URN, step.Action, depth, data, w.isProtected(step)})
 			cause.HoldsData = cause.HoldsData || data
 			depth++
 		}

@@ -1,6 +1,8 @@
 package explain
 
 import (
+	"slices"
+
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/explain/preview"
 	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
@@ -46,6 +48,22 @@ type Cause struct {
 
 // DestroysOwnData reports whether the cause's own resource holds data, and is replaced or deleted.
 func (c *Cause) DestroysOwnData() bool { return c.Action.Destructive() && holdsData(c.URN) }
+
+// ReachesProtected reports whether the cause's own resource, or any that it affects, is protected.
+func (c *Cause) ReachesProtected() bool {
+	return c.Protected || slices.ContainsFunc(c.Affected, func(a Affected) bool { return a.Protected })
+}
+
+// HazardKinds returns the kinds of the cause's hazards, each once.
+func (c *Cause) HazardKinds() []string {
+	var kinds []string
+	for _, hazard := range c.Hazards {
+		if !slices.Contains(kinds, hazard.Kind) {
+			kinds = append(kinds, hazard.Kind)
+		}
+	}
+	return kinds
+}
 
 // SameObject is the hazard of an update that collides with, or deletes, the very object that it keeps.
 const SameObject = "same-object"

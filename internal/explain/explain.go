@@ -43,9 +43,6 @@ type tracer struct {
 // Explain traces every replacement and deletion. state, which may be nil, makes the answers sharper.
 // Causes with a hazard come first, then those that affect data. The commands work in the order of the causes.
 func Explain(p *preview.Preview, state *snapshot.Snapshot, options doctor.Options) ([]*Cause, error) {
-	if p.Form == preview.Events && state == nil {
-		return nil, errors.New("event lines carry no dependencies, so they need the state: pass it with --state")
-	}
 	if !sameStack(p, state) {
 		return nil, errors.New("the preview and the state are of different stacks")
 	}
@@ -119,7 +116,7 @@ func (t *tracer) finding(check string, urn snapshot.URN) doctor.Finding {
 func (t *tracer) addCause(step *preview.Step, cause Cause) *Cause {
 	cause.URN = step.URN
 	cause.Action = step.Action
-	cause.Protected = step.Protected && step.Destructive()
+	cause.Protected = t.isProtected(step)
 	cause.origin = step
 	t.causes = append(t.causes, &cause)
 	return &cause

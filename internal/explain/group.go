@@ -112,3 +112,23 @@ func (g Group) CommonMessage() string {
 	}
 	return message
 }
+
+// GroupHazards returns each hazard of the causes once, in groups that have one way out.
+func GroupHazards(causes []*Cause) [][]Hazard {
+	var groups [][]Hazard
+	index, seen := map[[2]string]int{}, map[Hazard]bool{}
+	for _, cause := range causes {
+		for _, hazard := range cause.Hazards {
+			key := [2]string{hazard.Kind, hazard.Advice}
+			if _, known := index[key]; !known {
+				index[key] = len(groups)
+				groups = append(groups, nil)
+			}
+			if !seen[hazard] {
+				seen[hazard] = true
+				groups[index[key]] = append(groups[index[key]], hazard)
+			}
+		}
+	}
+	return groups
+}

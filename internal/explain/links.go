@@ -17,6 +17,12 @@ func (t *tracer) stored(step *preview.Step) *snapshot.Resource {
 	return step.Old
 }
 
+// isProtected reports whether a step would destroy a resource that is protected.
+func (t *tracer) isProtected(step *preview.Step) bool {
+	// Only JSON shows whether the program still asks for the protection.
+	return step.Destructive() && (step.Protected || t.Form.IsText() && t.stored(step).Protect)
+}
+
 // linksOf returns the links that a step's resource will have, or else those that it has.
 func (t *tracer) linksOf(step *preview.Step) []snapshot.Link {
 	if step.New == nil || t.Form != preview.Digest {

@@ -13,7 +13,11 @@ import (
 // the old one, or reuses a name that the object never had.
 // It leaves out steps that were planned for a different object than the one that s has now.
 // Only paths are returned: no value of a preview ever enters a state.
-func Regenerated(p *preview.Preview, s *snapshot.Snapshot) map[string][]string {
+func Regenerated(log preview.Log, s *snapshot.Snapshot) map[string][]string {
+	p, err := log.For(s)
+	if err != nil || p.Failure != nil { // the log has no usable run of this stack
+		return nil
+	}
 	regenerated := map[string][]string{}
 	for _, step := range p.Steps {
 		if step.Old == nil || step.New == nil {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/explain"
 	"github.com/stack-doctor/stack-doctor/internal/explain/preview"
 	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
@@ -14,10 +15,13 @@ import (
 // An Explanation is the causes of one preview.
 type Explanation struct {
 	Source string
+	Form   preview.Form
 	Causes []*explain.Cause
+	explain.Assessment
+	// Errors are the messages of a run that failed, masked.
+	Errors []string
 	// Target is the state that repairs are for.
-	Target   suggest.Target
-	HasState bool
+	Target suggest.Target
 }
 
 var verdictTexts = map[explain.Verdict]string{
@@ -42,11 +46,21 @@ const (
 
 // totals says how many resources are replaced and deleted. A group counts as one cause.
 func (e Explanation) totals(groups []explain.Group) string {
-	if len(groups) == 0 {
-		return "nothing is replaced or deleted"
+	counts := fmt.Sprintf("%d to replace and %d to delete", e.Replaced, e.Deleted)
+	if len(groups) > 0 {
+		counts += ", from " + words.Count(len(groups), "cause")
 	}
-	replaced, deleted := explain.Count(e.Causes)
-	return fmt.Sprintf("%d to replace and %d to delete, from %s", replaced, deleted, words.Count(len(groups), "cause"))
+	switch {
+	case e.Outcome == explain.Clear:
+		return "nothing is replaced or deleted"
+	case e.Outcome == explain.Failed && len(groups) == 0:
+		return "the preview failed"
+	case e.Outcome == explain.Failed:
+		return "the preview failed, with " + counts
+	case e.Outcome == explain.Partial && len(groups) == 0:
+		return "only a part of the plan is shown"
+	}
+	return counts
 }
 
 // commandLines returns the commands of each group, and the import that must follow if several of them edit a file.
@@ -74,17 +88,34 @@ func sentence(message string) string { return strings.ToUpper(message[:1]) + mes
 
 func inEachCase(message string) string { return "In each case, " + message + "." }
 
-func dataMark(holdsData bool) string {
+// marks says what makes the loss of a resource grave: " (holds data, protected)".
+func marks(holdsData, protected bool) string {
+	var all []string
 	if holdsData {
-		return " (holds data)"
+		all = append(all, "holds data")
 	}
-	return ""
+	if protected {
+		all = append(all, "protected")
+	}
+	if all == nil {
+		return ""
+	}
+	return " (" + strings.Join(all, ", ") + ")"
+}
+
+// resourceName returns a URN, or the type and name that a text showed in place of one.
+func resourceName(urn snapshot.URN) string {
+	if preview.IsStandIn(urn) {
+		return urn.Parts().Type + " " + urn.Name()
+	}
+	return string(urn)
 }
 
 // Explain writes each cause with a tree of what it affects, its reason and its way out.
 func (p *Printer) Explain(e Explanation) {
 	groups := explain.GroupCauses(e.Causes)
 	p.Linef(Bold, "%s: %s.", e.Source, e.totals(groups))
+	p.hazards(e)
 	shown := groups[:p.limit(len(groups), mostCauses)]
 	lines, lastImport := e.commandLines(shown)
 	for i, commands := range lines {
@@ -106,12 +137,28 @@ func (p *Printer) Explain(e Explanation) {
 		p.Blank()
 		p.Linef(Plain, "And %s; --verbose lists them.", words.Count(len(groups)-len(shown), "more cause"))
 	}
-	if !e.HasState {
+	for _, note := range e.Notes {
 		p.Blank()
-		p.Line(Plain, "A preview does not show deletions left from earlier updates. "+
-			"To include them, pass the state with --state.")
+		p.Paragraph("", e.Target.Stack.Prose(note))
 	}
 }
+
+// hazards writes, before any cause, the harm that the update would do beyond what the preview shows.
+func (p *Printer) hazards(e Explanation) {
+	for _, alike := range explain.GroupHazards(e.Causes) {
+		p.Blank()
+		p.Linef(boldRed, "hazard %s: %s", alike[0].Kind, hazardHeadline)
+		shown := p.limit(len(alike), mostInGroup)
+		for _, hazard := range alike[:shown] {
+			p.Line(Plain, "  "+resourceName(hazard.URN))
+			p.Paragraph("      ", hazard.Message)
+		}
+		p.more("  ", len(alike)-shown)
+		p.Paragraph("  Way out: ", e.Target.Stack.Prose(alike[0].Advice))
+	}
+}
+
+const hazardHeadline = "do not run this update as it is"
 
 // underLabel is the indent of the text after a label such as "  Way out: ".
 const underLabel = "           "
@@ -121,7 +168,7 @@ func (p *Printer) causes(g explain.Group) {
 	common, commonChanges := g.CommonMessage(), g.CommonProperties()
 	shown := p.limit(len(g), mostInGroup)
 	for _, cause := range g[:shown] {
-		p.Line(Plain, "  "+actionOn(cause)+dataMark(cause.DestroysOwnData()))
+		p.Line(Plain, "  "+actionOn(cause)+marks(cause.DestroysOwnData(), cause.Protected))
 		switch {
 		case common == "":
 			p.affected(cause.Affected)
@@ -145,9 +192,9 @@ func (p *Printer) causes(g explain.Group) {
 
 func actionOn(cause *explain.Cause) string {
 	if cause.Action == preview.Same {
-		return string(cause.URN)
+		return resourceName(cause.URN)
 	}
-	return string(cause.Action) + " " + string(cause.URN)
+	return string(cause.Action) + " " + resourceName(cause.URN)
 }
 
 func (p *Printer) propertyChanges(indent string, changes []explain.PropertyChange) {
@@ -156,7 +203,7 @@ func (p *Printer) propertyChanges(indent string, changes []explain.PropertyChang
 	}
 }
 
-// affected writes the tree below a cause. Past the limit, it still lists resources that hold data.
+// affected writes the tree below a cause. Past the limit, it still lists what holds data or is protected.
 func (p *Printer) affected(all []explain.Affected) {
 	shown := p.limit(len(all), mostInTree)
 	depths := make([]int, shown)
@@ -164,14 +211,20 @@ func (p *Printer) affected(all []explain.Affected) {
 		depths[i] = all[i].Depth
 	}
 	for i, branch := range branches(depths) {
-		p.Linef(Plain, "  %s%s %s%s", branch, all[i].Action, all[i].URN, dataMark(all[i].HoldsData))
+		p.Line(Plain, "  "+branch+affectedLine(all[i]))
 	}
 	p.more("  ", len(all)-shown)
-	data := slices.DeleteFunc(slices.Clone(all[shown:]), func(a explain.Affected) bool { return !a.HoldsData })
-	if len(data) > 0 {
+	grave := slices.DeleteFunc(slices.Clone(all[shown:]), func(a explain.Affected) bool {
+		return !a.HoldsData && !a.Protected
+	})
+	if len(grave) > 0 {
 		p.Line(Plain, "  They include:")
 	}
-	for _, a := range data[:min(len(data), mostInTree)] {
-		p.Linef(Plain, "    %s %s%s", a.Action, a.URN, dataMark(true))
+	for _, a := range grave[:min(len(grave), mostInTree)] {
+		p.Line(Plain, "    "+affectedLine(a))
 	}
+}
+
+func affectedLine(a explain.Affected) string {
+	return string(a.Action) + " " + resourceName(a.URN) + marks(a.HoldsData, a.Protected)
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/explain"
+	"github.com/stack-doctor/stack-doctor/internal/explain/preview"
 )
 
 type jsonCause struct {
@@ -13,6 +14,8 @@ type jsonCause struct {
 	Affected   []snapshot.URN  `json:"affected"`
 	Verdict    explain.Verdict `json:"verdict"`
 	HoldsData  bool            `json:"holdsData"`
+	Protected  bool            `json:"protected"`
+	Hazards    []string        `json:"hazards"`
 	Message    string          `json:"message"`
 	Properties []jsonProperty  `json:"properties"`
 	Alias      snapshot.URN    `json:"alias,omitempty"`
@@ -31,10 +34,12 @@ func ExplainJSON(out io.Writer, e Explanation) error {
 			Affected:   make([]snapshot.URN, len(c.Affected)),
 			Verdict:    c.Verdict,
 			HoldsData:  c.HoldsData,
+			Protected:  c.ReachesProtected(),
+			Hazards:    orEmpty(c.HazardKinds()),
 			Message:    c.Message,
 			Properties: make([]jsonProperty, len(c.Properties)),
 			Alias:      c.Alias,
-			Advice:     e.Target.Stack.Prose(c.Advice),
+			Advice:     e.Target.Stack.Prose(adviceWithHazards(c)),
 			Commands:   orEmpty(commands[i]),
 		}
 		for j, affected := range c.Affected {
@@ -44,9 +49,25 @@ func ExplainJSON(out io.Writer, e Explanation) error {
 			causes[i].Properties[j] = jsonProperty(change)
 		}
 	}
+	notes := make([]string, len(e.Notes))
+	for i, note := range e.Notes {
+		notes[i] = e.Target.Stack.Prose(note)
+	}
 	return writeJSON(out, struct {
-		SchemaVersion int         `json:"schemaVersion"`
-		Source        string      `json:"source"`
-		Causes        []jsonCause `json:"causes"`
-	}{schemaVersion, e.Source, causes})
+		SchemaVersion int             `json:"schemaVersion"`
+		Source        string          `json:"source"`
+		Form          preview.Form    `json:"form"`
+		Outcome       explain.Outcome `json:"outcome"`
+		Errors        []string        `json:"errors"`
+		Causes        []jsonCause     `json:"causes"`
+		Notes         []string        `json:"notes"`
+	}{schemaVersion, e.Source, e.Form, e.Outcome, orEmpty(e.Errors), causes, notes})
+}
+
+// adviceWithHazards begins a cause's advice with what its first hazard is, and the way out of that.
+func adviceWithHazards(c *explain.Cause) string {
+	if len(c.Hazards) == 0 {
+		return c.Advice
+	}
+	return c.Hazards[0].Message + " " + c.Hazards[0].Advice + " " + c.Advice
 }

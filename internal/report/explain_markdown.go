@@ -13,6 +13,12 @@ func ExplainMarkdown(out io.Writer, e Explanation) error {
 	groups := explain.GroupCauses(e.Causes)
 	m := &markdown{}
 	m.block("## stack-doctor: "+e.totals(groups), "", "From "+code(e.Source)+".")
+	if e.Errors != nil {
+		m.block(codeItems(e.Errors)...)
+	}
+	for _, alike := range explain.GroupHazards(e.Causes) {
+		m.block(e.markdownHazards(alike)...)
+	}
 	allCommands, lastImport := e.commandLines(groups)
 	for i, commands := range allCommands {
 		g := groups[i]
@@ -27,7 +33,27 @@ func ExplainMarkdown(out io.Writer, e Explanation) error {
 	if lastImport != "" {
 		m.block(append([]string{beforeLastImport, ""}, commandItem("- ", lastImport)...)...)
 	}
+	for _, note := range e.Notes {
+		m.block("Note: " + code(e.Target.Stack.Prose(note)))
+	}
 	return m.writeTo(out)
+}
+
+func codeItems(texts []string) []string {
+	items := make([]string, len(texts))
+	for i, text := range texts {
+		items[i] = "- " + code(text)
+	}
+	return items
+}
+
+func (e Explanation) markdownHazards(alike []explain.Hazard) []string {
+	lines := []string{fmt.Sprintf("### Hazard `%s`: %s", alike[0].Kind, hazardHeadline), ""}
+	for _, hazard := range alike[:min(len(alike), mostItems)] {
+		lines = append(lines, "- "+code(resourceName(hazard.URN))+": "+code(hazard.Message))
+	}
+	lines = append(lines, moreItems("", len(alike))...)
+	return append(lines, "- Way out: "+code(e.Target.Stack.Prose(alike[0].Advice)))
 }
 
 // markdownCauses lists the resources of a group, and the reason once if it is the same for all.
@@ -35,7 +61,7 @@ func markdownCauses(g explain.Group) []string {
 	common := g.CommonMessage()
 	var lines []string
 	for _, cause := range g[:min(len(g), mostItems)] {
-		lines = append(lines, "- "+code(actionOn(cause))+dataMark(cause.DestroysOwnData()))
+		lines = append(lines, "- "+code(actionOn(cause))+marks(cause.DestroysOwnData(), cause.Protected))
 		for _, change := range cause.Properties[:min(len(cause.Properties), mostItems)] {
 			lines = append(lines, "  - "+code(change.Path)+": "+code(change.Old)+" to "+code(change.New))
 		}
@@ -57,7 +83,8 @@ func markdownAffected(all []explain.Affected) []string {
 	others := slices.DeleteFunc(slices.Clone(all), func(a explain.Affected) bool { return a.HoldsData })
 	var lines []string
 	for _, a := range slices.Concat(data, others)[:min(len(all), mostItems)] {
-		lines = append(lines, "  - leads to: "+code(string(a.Action)+" "+string(a.URN))+dataMark(a.HoldsData))
+		step := code(string(a.Action) + " " + resourceName(a.URN))
+		lines = append(lines, "  - leads to: "+step+marks(a.HoldsData, a.Protected))
 	}
 	return append(lines, moreItems("  ", len(all))...)
 }

@@ -2,6 +2,7 @@ package preview
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -34,6 +35,7 @@ var (
 	closingError = regexp.MustCompile(`^\s*(?:error: )?(?:preview|update|destroy|refresh) failed\s*$`)
 	// programError matches the line with which a language reports the end of a program.
 	programError = regexp.MustCompile(`^(?:\x1b\[[0-9;]*m)?(?:[Ee]rror\b|panic: |Traceback |Unhandled exception)`)
+	colour       = regexp.MustCompile(`\x1b\[[0-9;]*m`)
 	// yamlError matches how the YAML host writes an error, or the place of one. It tells the engine of neither.
 	yamlError = regexp.MustCompile(`^\x1b\[31mError\x1b\[0m: |^\s+on \S.*\.(?:ya?ml|json) line \d+`)
 )
@@ -51,32 +53,38 @@ func (p *Preview) judge(diagnostics []diagnostic, failed bool) {
 			reasons = append(reasons, d.text)
 		}
 	}
+	p.programOutput = output
 	failed = failed || closing != nil
 	hasOtherReason := reasons != nil || failed && !p.Blocked
-	if crash := p.programFailure(output, hasOtherReason); crash != nil || hasOtherReason {
+	if crash := p.programFailure(hasOtherReason); crash != nil || hasOtherReason {
 		p.Failure = &Failure{Messages: append(crash, reasons...)}
+	}
+}
+
+// Exited corrects Failure by Pulumi's exit status, which tells more than its output does.
+func (p *Preview) Exited(succeeded bool) {
+	switch {
+	case succeeded:
+		p.Failure = nil
+	case p.Failure == nil && !p.Blocked:
+		p.Failure = &Failure{Messages: p.programFailure(true)}
 	}
 }
 
 // programFailure returns the program's output from its first error on, if that error ended the run.
 // A program that succeeds may write "error" too, so unless the run is known to have failed it takes a second sign.
-func (p *Preview) programFailure(output []string, failed bool) []string {
-	first, byYAML := -1, false
-	for i, line := range output {
-		if first < 0 && programError.MatchString(line) {
-			first = i
-		}
-		byYAML = byYAML || first >= 0 && yamlError.MatchString(line)
-	}
-	switch {
-	case first < 0 && failed:
-		return output
-	case first < 0:
+func (p *Preview) programFailure(failed bool) []string {
+	first := slices.IndexFunc(p.programOutput, programError.MatchString)
+	output := p.programOutput[max(first, 0):]
+	ended := first >= 0 && (p.registeredNothing || slices.ContainsFunc(output, yamlError.MatchString))
+	if !failed && !ended {
 		return nil
-	case failed || byYAML || p.registeredNothing:
-		return output[first:]
 	}
-	return nil
+	var lines []string
+	for _, line := range output {
+		lines = append(lines, colour.ReplaceAllString(line, ""))
+	}
+	return lines
 }
 
 // readRefusal reports whether a message is Pulumi's refusal to replace or delete a protected resource.

@@ -131,6 +131,7 @@ type Preview struct {
 	byURN map[snapshot.URN]*Step
 	// registeredNothing is set if the summary counts no resource but the root.
 	registeredNothing bool
+	programOutput     []string
 }
 
 func newPreview(form Form) *Preview { return &Preview{Form: form, byURN: map[snapshot.URN]*Step{}} }

@@ -27,9 +27,12 @@ var signs = map[error][]string{
 	},
 }
 
-// A Failure is a run of pulumi that did not succeed. Its text has the start of Pulumi's messages, masked,
+// A Failure is a run of pulumi that did not succeed. Its text has Pulumi's messages, masked,
 // and what to do about them.
 type Failure struct {
+	// Lines are Pulumi's messages, masked and shortened.
+	Lines []string
+
 	text     string
 	messages string
 	killed   bool
@@ -56,6 +59,7 @@ var hints = []struct{ sign, hint string }{
 		"not this stack's, or the state was encrypted with a different passphrase."},
 	{"passphrase must be set", "Set PULUMI_CONFIG_PASSPHRASE or PULUMI_CONFIG_PASSPHRASE_FILE: " +
 		"stack-doctor does not prompt for the passphrase."},
+	{"no stack selected", "Name the stack with --stack."},
 	{"no stack named", "Check the stack's name with `pulumi stack ls`. " +
 		"If it is in another project, name that project's directory with --cwd."},
 	{"no Pulumi.yaml", projectHint},
@@ -65,20 +69,20 @@ var hints = []struct{ sign, hint string }{
 
 // Failure describes what went wrong with a stack, given Pulumi's messages about it.
 func (c CLI) Failure(what, messages, stack string) *Failure {
-	const mostLines = 12
 	f := &Failure{text: what, messages: messages}
 	shown := messages
 	if f.Is(ErrIntegrity) {
 		shown = integrityError(messages)
 	}
 	place := suggest.Stack{Name: stack, Dir: c.Dir}
-	count := 0
 	for line := range strings.Lines(c.masked(shown)) {
-		line = strings.TrimSpace(line)
-		if line != "" && count < mostLines {
-			f.text += "\n    " + place.Prose(words.Plain(line))
-			count++
+		if line = strings.TrimSpace(line); line != "" {
+			f.Lines = append(f.Lines, place.Prose(words.Plain(line)))
 		}
+	}
+	f.Lines = shorten(f.Lines)
+	for _, line := range f.Lines {
+		f.text += "\n    " + line
 	}
 	for _, h := range hints {
 		if strings.Contains(messages, h.sign) {
@@ -87,6 +91,16 @@ func (c CLI) Failure(what, messages, stack string) *Failure {
 		}
 	}
 	return f
+}
+
+// shorten keeps both ends of a long message: some languages put the error before their stack trace, and some after.
+func shorten(lines []string) []string {
+	const first, last = 12, 8
+	if len(lines) <= first+last+1 {
+		return lines
+	}
+	gap := "(" + words.Count(len(lines)-first-last, "more line") + ")"
+	return slices.Concat(lines[:first], []string{gap}, lines[len(lines)-last:])
 }
 
 func (c CLI) masked(messages string) string {

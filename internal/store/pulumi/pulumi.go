@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/exec"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/stack-doctor/stack-doctor/internal/document/jsonscan"
@@ -41,8 +42,14 @@ func (c CLI) Export(ctx context.Context, stack string) ([]byte, error) {
 }
 
 // Preview returns the output of `pulumi preview --json`. A preview that fails has output too, which says why.
-func (c CLI) Preview(ctx context.Context, stack string) ([]byte, error) {
-	return c.run(ctx, call{args: []string{"preview", "--json"}, stack: stack})
+func (c CLI) Preview(ctx context.Context, stack string, flags ...string) ([]byte, error) {
+	return c.run(ctx, call{args: []string{"preview", "--json"}, stack: stack, unshown: flags})
+}
+
+// SelectedStack returns the name of the stack that pulumi works on when it is given none.
+func (c CLI) SelectedStack(ctx context.Context) (string, error) {
+	output, err := c.run(ctx, call{args: []string{"stack", "--show-name"}})
+	return strings.TrimSpace(string(output)), err
 }
 
 // Stacks returns the names of all stacks that the current login can see, sorted.
@@ -80,7 +87,9 @@ func (c CLI) BackendURL(ctx context.Context) (string, error) {
 type call struct {
 	args  []string
 	stack string
-	input []byte
+	// unshown are more arguments, which no message repeats: the user may have put a secret in them.
+	unshown []string
+	input   []byte
 	// elsewhere is a directory to run in, in place of the project's.
 	elsewhere string
 	// watch sees standard error as it comes.
@@ -124,7 +133,8 @@ func (c CLI) run(ctx context.Context, call call) ([]byte, error) {
 }
 
 func (c CLI) command(ctx context.Context, call call) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, "pulumi", append(call.args, "--non-interactive", "--color", "never")...)
+	args := slices.Concat(call.args, []string{"--non-interactive", "--color", "never"}, call.unshown)
+	cmd := exec.CommandContext(ctx, "pulumi", args...)
 	cmd.Dir, cmd.Stdin = c.Dir, bytes.NewReader(call.input)
 	if call.elsewhere != "" {
 		cmd.Dir = call.elsewhere

@@ -3,7 +3,7 @@ package suggest
 import "slices"
 
 // mostMerged bounds the resources that one line names, so that it can still be pasted.
-const mostMerged = 25
+const mostMerged = 8
 
 // Without returns the command without an argument, so that commands for different resources can be compared.
 func (c Command) Without(arg string) Command {

@@ -99,7 +99,7 @@ func (t Target) Line(c Command) string {
 		c.Args = slices.Concat(c.Args[:at], []string{"-o", t.Output}, c.Args[at+1:])
 	}
 	if c.is(doctorProgram, "fix") && t.PreviewLost {
-		before, t.Preview = t.savePreview()+" && ", defaultPreview
+		before, t.Preview = t.savePreview()+"; ", defaultPreview // a protected resource makes the preview exit with 1
 	}
 	c = t.withEvidence(c)
 	switch {

@@ -5,7 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
+	"slices"
 
 	"github.com/stack-doctor/stack-doctor/internal/change/commit"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
@@ -26,44 +26,18 @@ func (p *program) loadEvidence(ctx context.Context, opts inputOptions) (fleet.Ev
 	if opts.previewFile == "" {
 		return fleet.Evidence{Config: settings}, nil
 	}
-	plan, err := loadPreview(ctx, p.fileSource(opts.previewFile), p.pulumi(opts.cwd))
-	// Pulumi's messages may quote secrets, and the state that could mask them has not been read.
-	if errors.As(err, new(*pulumi.Failure)) {
-		err = fmt.Errorf("%s: the preview failed, so it cannot be used. `stack-doctor explain` shows Pulumi's reason",
-			opts.previewFile)
-	}
+	source := p.fileSource(opts.previewFile)
+	log, err := parseSource(ctx, source, preview.Parse)
 	if err != nil {
 		return fleet.Evidence{}, err
 	}
-	regenerated := func(s *snapshot.Snapshot) map[string][]string { return explain.Regenerated(plan, s) }
+	// Pulumi's messages may quote secrets, and the state that could mask them has not been read.
+	if !slices.ContainsFunc(log, func(run *preview.Preview) bool { return run.Failure == nil }) {
+		return fleet.Evidence{}, fmt.Errorf(
+			"%s: the preview failed, so it cannot be used. `stack-doctor explain` shows Pulumi's reason", source.Name)
+	}
+	regenerated := func(s *snapshot.Snapshot) map[string][]string { return explain.Regenerated(log, s) }
 	return fleet.Evidence{Config: settings, Regenerated: regenerated}, nil
-}
-
-func previewSource(tool pulumi.CLI, stack string) fleet.Source {
-	return fleet.Source{
-		Name: "the preview of stack " + stack, Stack: stack,
-		Read: func(ctx context.Context) ([]byte, error) { return tool.Preview(ctx, stack) },
-	}
-}
-
-// loadPreview reads a preview that is the whole plan. tool only puts Pulumi's messages into words, if it failed.
-func loadPreview(ctx context.Context, source fleet.Source, tool pulumi.CLI) (*preview.Preview, error) {
-	data, readErr := source.Read(ctx)
-	log, err := preview.Parse(data)
-	if err != nil {
-		return nil, named(source.Name, cmp.Or(readErr, err))
-	}
-	plan, err := log.For(nil)
-	switch {
-	case err != nil:
-		return nil, named(source.Name, err)
-	case plan.Failure != nil:
-		const what = "the preview failed, so its steps are not the whole plan"
-		return nil, named(source.Name, tool.Failure(what, strings.Join(plan.Failure.Messages, "\n"), source.Stack))
-	case plan.Blocked:
-		return plan, nil
-	}
-	return plan, named(source.Name, readErr)
 }
 
 // A previewer previews a live stack for package commit.
@@ -84,7 +58,10 @@ func (p previewer) Check() error {
 
 // Preview implements commit.Previewer.
 func (p previewer) Preview(ctx context.Context) ([]commit.Step, error) {
-	plan, err := loadPreview(ctx, previewSource(p.tool, p.stack), p.tool)
+	plan, err := runPlan(ctx, p.tool, p.stack)
+	if err == nil {
+		err = plan.whole()
+	}
 	if errors.Is(err, pulumi.ErrOtherProject) {
 		return nil, fmt.Errorf("%w: %w", commit.ErrNoProgram, pulumi.ErrOtherProject)
 	}

@@ -1,0 +1,164 @@
+package explain
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/stack-doctor/stack-doctor/internal/explain/preview"
+	"github.com/stack-doctor/stack-doctor/internal/text/words"
+)
+
+// An Outcome is what a preview comes to as a whole.
+type Outcome string
+
+// The outcomes. Only Clear says that the update is safe.
+const (
+	Clear       Outcome = "clear"       // the whole plan is known, and it replaces and deletes nothing
+	Destructive Outcome = "destructive" // it replaces or deletes something
+	Partial     Outcome = "partial"     // a part of the plan is not shown, and may replace or delete something
+	Failed      Outcome = "failed"      // Pulumi or the program did not finish
+)
+
+// An Assessment is the outcome of a preview, and how far its causes can be trusted.
+type Assessment struct {
+	Outcome Outcome
+	// Replaced and Deleted count resources: those of the causes, or more if the preview's own summary says so.
+	Replaced, Deleted int
+	// Notes say, in whole sentences, what the answer rests on and what would sharpen it.
+	Notes []string
+}
+
+// Assess judges a preview, given its causes and whether they were traced with the state.
+func Assess(p *preview.Preview, causes []*Cause, hasState bool) Assessment {
+	var a Assessment
+	a.Replaced, a.Deleted = Count(causes)
+	unseen := a.takeSummary(p)
+	switch {
+	case p.Failure != nil:
+		a.Outcome = Failed
+	case p.Form == preview.Events && p.Summary == nil:
+		a.Outcome = Partial
+	case len(causes) > 0 || unseen > 0:
+		a.Outcome = Destructive
+	case p.Form.IsText() && p.Summary == nil:
+		a.Outcome = Partial
+	default:
+		a.Outcome = Clear
+	}
+	notes := []string{noteOnFailure(p), noteOnProtection(p), noteOnGaps(p, unseen)}
+	if len(causes) > 0 {
+		notes = append(notes, noteOnForm(p, hasState), noteOnOrder(p))
+	}
+	if !hasState && a.Outcome != Failed {
+		notes = append(notes, noteOnState(p, len(causes) > 0))
+	}
+	a.Notes = slices.DeleteFunc(notes, func(note string) bool { return note == "" })
+	return a
+}
+
+// takeSummary raises the counts to those of the summary of a text, and returns how many steps the text lacks.
+func (a *Assessment) takeSummary(p *preview.Preview) (unseen int) {
+	if p.Summary == nil || !p.Form.IsText() {
+		return 0
+	}
+	unseen = p.Summary.Replaced + p.Summary.Deleted - len(p.Leftovers)
+	for _, step := range p.Steps {
+		if step.Destructive() {
+			unseen--
+		}
+	}
+	if unseen > 0 {
+		a.Replaced, a.Deleted = max(a.Replaced, p.Summary.Replaced), max(a.Deleted, p.Summary.Deleted)
+	}
+	return max(unseen, 0)
+}
+
+// noteOnFailure names the harmless steps of a failed run, since no cause shows them.
+func noteOnFailure(p *preview.Preview) string {
+	if p.Failure == nil {
+		return ""
+	}
+	var steps []string
+	for _, step := range p.Steps {
+		if !step.Destructive() {
+			steps = append(steps, string(step.Action)+" "+step.URN.Name())
+		}
+	}
+	note := "Pulumi did not finish, so more may be replaced or deleted. Mend the error, then run explain again."
+	if steps != nil {
+		note += " The steps that replace and delete nothing are: " + words.Some(steps, 10) + "."
+	}
+	return note
+}
+
+func noteOnProtection(p *preview.Preview) string {
+	if !p.Blocked {
+		return ""
+	}
+	note := "Pulumi refuses this plan, because it would replace or delete a protected resource. " +
+		"Keep the protection: it is what saves the object. Remove the cause instead."
+	if p.CutShort {
+		note += " Pulumi stopped there, so the plan may have more steps."
+	}
+	return note
+}
+
+func noteOnGaps(p *preview.Preview, unseen int) string {
+	switch {
+	case unseen > 0:
+		return fmt.Sprintf("The text's own summary counts %s more that Pulumi replaces or deletes, "+
+			"so a part of the text is missing.", words.Count(unseen, "resource"))
+	case p.Summary == nil && p.Form.IsText() && p.Failure == nil && !p.Blocked:
+		return "The text does not have Pulumi's summary, which begins with \"Resources:\". " +
+			"So it may be only a part of the plan."
+	case p.Summary == nil && p.Form == preview.Events && p.Failure == nil:
+		return "The events end before their summary, so the preview was cut short."
+	}
+	return ""
+}
+
+func noteOnForm(p *preview.Preview, hasState bool) string {
+	const sharper = " For an exact answer, give explain the output of `pulumi preview --json`."
+	source := "the text alone"
+	if hasState {
+		source = "the text and the state"
+	}
+	switch {
+	case p.Form == preview.Diff:
+		return "This rests on " + source + ". A diff shows values, but not which of them force a replacement." + sharper
+	case p.Form.IsText():
+		return "This rests on " + source + ". The text shows which properties change, but not their values." + sharper
+	}
+	return ""
+}
+
+// noteOnOrder is the caveat that stands in for the hazard SameObject, where a form hides the order of a replacement.
+func noteOnOrder(p *preview.Preview) string {
+	if p.Form != preview.Diff && p.Form != preview.Table {
+		return ""
+	}
+	var names []string
+	for _, step := range p.Steps {
+		if step.Action == preview.Replace && mayKeepItsName(step) {
+			names = append(names, step.URN.Name())
+		}
+	}
+	if names == nil {
+		return ""
+	}
+	return "The text does not show whether a replacement creates first or deletes first. If the program gives a " +
+		"fixed name to " + words.Some(names, 3) + ", a create that comes first collides with the old object, or " +
+		"the delete removes the new one. The JSON shows the order; the option deleteBeforeReplace sets it."
+}
+
+func noteOnState(p *preview.Preview, hasCauses bool) string {
+	gains := []string{"deletions left from earlier updates, which no preview shows"}
+	if hasCauses && p.Form != preview.Digest {
+		gains = append(gains, "what depends on what", "the damage that a scan finds")
+	}
+	if hasCauses && slices.ContainsFunc(p.Steps, func(s *preview.Step) bool { return preview.IsStandIn(s.URN) }) {
+		gains = append(gains, "the URNs, and the commands that need them")
+	}
+	return "Pass the state with --state or --stack to add " + strings.Join(gains, "; ") + "."
+}
