@@ -5,7 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/stack-doctor/stack-doctor/internal/document/property"
 	"github.com/stack-doctor/stack-doctor/internal/explain/preview"
+	"github.com/stack-doctor/stack-doctor/internal/provider/autoname"
 	"github.com/stack-doctor/stack-doctor/internal/text/words"
 )
 
@@ -85,7 +87,7 @@ func noteOnFailure(p *preview.Preview) string {
 			steps = append(steps, string(step.Action)+" "+step.URN.Name())
 		}
 	}
-	note := "Pulumi did not finish, so more may be replaced or deleted. Mend the error, then run explain again."
+	note := "Pulumi did not finish, so more may be replaced or deleted. Correct the error, then run explain again."
 	if steps != nil {
 		note += " The steps that replace and delete nothing are: " + words.Some(steps, 10) + "."
 	}
@@ -161,4 +163,10 @@ func noteOnState(p *preview.Preview, hasCauses bool) string {
 		gains = append(gains, "the URNs, and the commands that need them")
 	}
 	return "Pass the state with --state or --stack to add " + strings.Join(gains, "; ") + "."
+}
+
+// mayKeepItsName reports whether a text leaves it open that a replacement has the name of the old object.
+func mayKeepItsName(step *preview.Step) bool {
+	renames := func(path property.Path) bool { return autoname.IsOwnName(step.New, path) }
+	return step.New.IsManaged() && !slices.ContainsFunc(step.Diffs, renames)
 }

@@ -38,33 +38,39 @@ type tracer struct {
 	shared    map[string]*Cause                 // those that many steps may have in common
 	followers map[*preview.Step][]*preview.Step // the steps that happen because of each step
 	renames   map[*preview.Step]*preview.Step   // from the create to the delete, and back
+
+	// What makes up for the gaps of a text.
+	entries   map[*preview.Step]*snapshot.Resource
+	sourcesOf func() sourceIndex
+	suspects  func() providerSuspects
+}
+
+// newTracer calls scan at most once, and only with a state.
+func newTracer(p *preview.Preview, state *snapshot.Snapshot, scan func() []doctor.Finding) *tracer {
+	t := &tracer{
+		Preview:   p,
+		state:     state,
+		mask:      newMasker(p, state),
+		findings:  sync.OnceValue(func() map[[2]string]doctor.Finding { return indexFindings(state, scan) }),
+		shared:    map[string]*Cause{},
+		followers: map[*preview.Step][]*preview.Step{},
+		renames:   pairRenames(p),
+		entries:   findEntries(p, state),
+		suspects:  sync.OnceValue(func() providerSuspects { return findSuspects(p) }),
+	}
+	t.sourcesOf = sync.OnceValue(t.indexSources)
+	return t
 }
 
 // Explain traces every replacement and deletion. state, which may be nil, makes the answers sharper.
 // Causes with a hazard come first, then those that affect data. The commands work in the order of the causes.
 func Explain(p *preview.Preview, state *snapshot.Snapshot, options doctor.Options) ([]*Cause, error) {
-	if !sameStack(p, state) {
+	t := newTracer(p, state, func() []doctor.Finding { return guard.Scan(state, options) })
+	if len(t.entries) == 0 && !sameStack(p, state) {
 		return nil, errors.New("the preview and the state are of different stacks")
 	}
-	t := &tracer{
-		Preview:   p,
-		state:     state,
-		mask:      newMasker(p, state),
-		findings:  sync.OnceValue(func() map[[2]string]doctor.Finding { return indexFindings(state, options) }),
-		shared:    map[string]*Cause{},
-		followers: map[*preview.Step][]*preview.Step{},
-		renames:   pairRenames(p),
-	}
 	for _, step := range p.Steps {
-		switch step.Action {
-		case preview.Replace:
-			t.traceReplace(step)
-		case preview.Delete:
-			t.traceDelete(step)
-		case preview.Update:
-			t.traceUpdate(step)
-		default:
-		}
+		t.trace(step)
 	}
 	t.tracePendingDeletes()
 	t.listAffected()
@@ -72,12 +78,33 @@ func Explain(p *preview.Preview, state *snapshot.Snapshot, options doctor.Option
 	putFirst(t.causes, func(c *Cause) bool { return len(c.Hazards) > 0 })
 	t.adviseRenames()
 	t.adviseRemovals()
+	for _, cause := range t.causes {
+		cause.dropStandIns()
+	}
 	return t.causes, nil
 }
 
-// sameStack reports whether the preview may be of the state's stack. It may if either of the two is empty.
+// trace finds the causes of one step, and the steps that it follows.
+func (t *tracer) trace(step *preview.Step) {
+	isText := t.Form.IsText() && !step.Withheld
+	switch {
+	case step.Action == preview.Replace && isText:
+		t.traceTextReplace(step)
+	case step.Action == preview.Replace:
+		t.traceReplace(step)
+	case step.Action == preview.Delete:
+		t.traceDelete(step)
+	case step.Action == preview.Update && isText:
+		t.traceTextUpdate(step)
+	case step.Action == preview.Update:
+		t.traceUpdate(step)
+	}
+}
+
+// sameStack reports whether the preview may be of the state's stack. It may if either of the two shows nothing.
 func sameStack(p *preview.Preview, state *snapshot.Snapshot) bool {
-	if state == nil || len(state.Resources) == 0 || len(p.Steps) == 0 {
+	showsStack := func(step *preview.Step) bool { return step.Old != nil || !preview.IsStandIn(step.URN) }
+	if state == nil || len(state.Resources) == 0 || !slices.ContainsFunc(p.Steps, showsStack) {
 		return true
 	}
 	return slices.ContainsFunc(p.Steps, func(step *preview.Step) bool {
@@ -97,10 +124,10 @@ func newMasker(p *preview.Preview, state *snapshot.Snapshot) *mask.Masker {
 	return mask.NewWith(entries, state)
 }
 
-func indexFindings(state *snapshot.Snapshot, options doctor.Options) map[[2]string]doctor.Finding {
+func indexFindings(state *snapshot.Snapshot, scan func() []doctor.Finding) map[[2]string]doctor.Finding {
 	findings := map[[2]string]doctor.Finding{}
 	if state != nil {
-		for _, f := range slices.Backward(guard.Scan(state, options)) {
+		for _, f := range slices.Backward(scan()) {
 			findings[[2]string{f.Check, f.URN}] = f
 		}
 	}

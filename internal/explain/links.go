@@ -9,6 +9,9 @@ import (
 
 // stored returns the state's entry for a step if there is one, since it has what previews leave out.
 func (t *tracer) stored(step *preview.Step) *snapshot.Resource {
+	if r := t.entries[step]; r != nil {
+		return r
+	}
 	if t.state != nil {
 		if r := t.state.Live(step.Old.URN); r != nil && r.ID == step.Old.ID {
 			return r

@@ -9,9 +9,9 @@ import (
 )
 
 // addNameCause adds the cause for generated names that the state has lost or has wrong.
-func (t *tracer) addNameCause(step *preview.Step, paths []property.Path) {
+func (t *tracer) addNameCause(step *preview.Step, paths []property.Path) *Cause {
 	problem := "'s generated name is missing from the state's inputs, so the provider makes up a new one"
-	if judgeName(t.Preview, step, paths[0]).Stale {
+	if t.judgeName(step, paths[0]).Stale {
 		problem = "'s generated name in the state's inputs is not the name that it really has"
 	}
 	changes, _ := t.describe(step, paths)
@@ -29,7 +29,7 @@ func (t *tracer) addNameCause(step *preview.Step, paths []property.Path) {
 		cause.Advice = "The state does not hold enough to put the name back. " +
 			"Look up the object's name in the cloud, and set that name in the program."
 	}
-	t.addCause(step, cause)
+	return t.addCause(step, cause)
 }
 
 // nounFor returns what to call a resource of a type in a sentence: "bucket", but "ConfigMap".

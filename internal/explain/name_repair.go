@@ -17,22 +17,24 @@ import (
 // nameRepair returns the fix that repairs the names at paths, or false if the state does not hold enough for one.
 // The fix takes the preview as evidence, unless a scan of the state alone finds the same repair.
 func (t *tracer) nameRepair(step *preview.Step, paths []property.Path) (suggest.Command, bool) {
+	old := t.stored(step)
 	stale, lost := false, false
 	for _, path := range paths {
-		verdict := judgeName(t.Preview, step, path)
+		verdict := t.judgeName(step, path)
 		stale = stale || verdict.Stale
 		lost = lost || verdict.IsLost()
 	}
 	fix, check := suggest.Doctor("fix", "--write"), checkid.AutonameMissing
 	if stale {
-		fix, check = staleNameFix(step.Old.URN, lost), checkid.AutonameStale
+		fix, check = staleNameFix(old.URN, lost), checkid.AutonameStale
 	}
-	f := t.findings()[[2]string{check, string(step.Old.URN)}]
+	f := t.finding(check, old.URN)
 	fixApplies := f.Fix != nil && (f.Fix.Safe || stale)
 	foundByScan := fixApplies && f.Path == property.Keys("inputs").Join(paths[0]).String()
 	severalFaults := len(paths) > 1 || stale && lost
 	fix.NeedsPreview = !foundByScan || severalFaults
-	return fix, !fix.NeedsPreview || canRepairNames(t.stored(step), paths)
+	isUnseen := t.Form.IsText() && t.entries[step] == nil // the fix itself says so if the entry lacks the name
+	return fix, !fix.NeedsPreview || isUnseen || canRepairNames(old, paths)
 }
 
 // staleNameFix includes repairs that need review, so it is narrowed to one resource and to the checks of names.

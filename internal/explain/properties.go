@@ -49,7 +49,7 @@ func (t *tracer) sortReasons(step *preview.Step) reasons {
 		upstream := sources[path[0].Key]
 		switch {
 		case isProviderReason(path, was, is):
-		case judgeName(t.Preview, step, path).IsFaulty():
+		case t.judgeName(step, path).IsFaulty():
 			r.names = append(r.names, path)
 		case hasDefaultedSelector(step, path):
 			r.selector = true
@@ -101,7 +101,7 @@ func (t *tracer) explainsChange(replacement, step *preview.Step, change property
 		return true
 	}
 	showsNoEdit := is.HoldsUnknown() || isMasked(is) || property.Equal(was, is)
-	return showsNoEdit || mentions(was, replacement.Old)
+	return showsNoEdit || mentions(was, t.stored(replacement))
 }
 
 // dependedOn reports whether an input came from the same resource before; if not, the program has changed it.
@@ -120,9 +120,9 @@ func mentions(value property.Value, r *snapshot.Resource) bool {
 	return slices.ContainsFunc(names, func(name string) bool { return name != "" && strings.Contains(value.Raw, name) })
 }
 
-func (t *tracer) addChangedCause(step *preview.Step, paths []property.Path) {
+func (t *tracer) addChangedCause(step *preview.Step, paths []property.Path) *Cause {
 	changes, names := t.describe(step, paths)
-	t.addCause(step, Cause{
+	return t.addCause(step, Cause{
 		Kind:       "property-changed",
 		Verdict:    Real,
 		Message:    "the value of " + names + " changed, and that forces a replacement",

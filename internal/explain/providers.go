@@ -27,20 +27,24 @@ func (t *tracer) traceProvider(step *preview.Step) {
 	settings := t.sortSettings(step)
 	switch {
 	case settings.changed != nil:
-		changes, names := t.describe(step, settings.changed)
-		t.addCause(step, Cause{
-			Kind:       "provider-changed",
-			Verdict:    Real,
-			Message:    "the provider's " + names + " changed, so Pulumi replaces it and all of its resources",
-			Properties: changes,
-			Advice:     providerChangedAdvice,
-		})
+		t.addSettingsCause(step, settings.changed)
 	case settings.upstream:
 	case settings.unknown != nil:
 		t.addUnknownSettingCauses(step, settings.unknown, settings.sources)
 	case !byOption:
 		t.addUnexplained(step)
 	}
+}
+
+func (t *tracer) addSettingsCause(step *preview.Step, settings []property.Path) *Cause {
+	changes, names := t.describe(step, settings)
+	return t.addCause(step, Cause{
+		Kind:       "provider-changed",
+		Verdict:    Real,
+		Message:    "the provider's " + names + " changed, so Pulumi replaces it and all of its resources",
+		Properties: changes,
+		Advice:     providerChangedAdvice,
+	})
 }
 
 // sortSettings also makes the provider's step follow the replacements that its settings come from.
@@ -112,16 +116,18 @@ func (t *tracer) addUnknownSettingCauses(provider *preview.Step, settings []prop
 		"updated. The real update replaces nothing unless the value changes", names, provider.URN.Name())
 	cause.Advice = "Read this resource's own diff, then update only this resource. " + afterTargetedUpdate
 	cause.Commands = []suggest.Command{updateOnly(sources).With("--skip-preview")}
-	if provider.New.Package() == "kubernetes" && provider.Old.Inputs.Get("clusterIdentifier").IsEmpty() {
+	if provider.New.Package() == "kubernetes" && t.stored(provider).Inputs.Get("clusterIdentifier").IsEmpty() {
 		adviseClusterIdentifier(&cause, provider, sources[0])
 	}
 	for _, source := range sources {
-		t.addToSharedCause("unknown "+string(source.URN), provider, func() Cause {
+		t.addToSharedCause(unknownSourceKey(source), provider, func() Cause {
 			cause.URN, cause.Action = source.URN, source.Action
 			return cause
 		})
 	}
 }
+
+func unknownSourceKey(source *preview.Step) string { return "unknown " + string(source.URN) }
 
 // adviseClusterIdentifier adds the lasting way out: with that setting, an unknown kubeconfig replaces nothing.
 func adviseClusterIdentifier(cause *Cause, provider, cluster *preview.Step) {

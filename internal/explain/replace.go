@@ -57,13 +57,7 @@ func (t *tracer) traceUpdate(step *preview.Step) {
 func (t *tracer) traceOptions(step *preview.Step) bool {
 	old := t.stored(step)
 	if old.Taint || step.Old.Taint {
-		t.addCause(step, Cause{
-			Kind:     "tainted",
-			Verdict:  Real,
-			Message:  "the resource is marked as tainted, which tells Pulumi to replace it",
-			Advice:   "If it should not be replaced, clear the taint.",
-			Commands: []suggest.Command{suggest.Pulumi("state", "untaint", string(old.URN))},
-		})
+		t.addTaintedCause(step)
 		return true
 	}
 	was, is := step.Old.Trigger, step.New.Trigger
@@ -86,4 +80,14 @@ func (t *tracer) traceOptions(step *preview.Step) bool {
 	}
 	t.addCause(step, cause)
 	return true
+}
+
+func (t *tracer) addTaintedCause(step *preview.Step) {
+	t.addCause(step, Cause{
+		Kind:     "tainted",
+		Verdict:  Real,
+		Message:  "the resource is marked as tainted, which tells Pulumi to replace it",
+		Advice:   "If it should not be replaced, clear the taint.",
+		Commands: []suggest.Command{suggest.Pulumi("state", "untaint", string(t.stored(step).URN))},
+	})
 }

@@ -1,6 +1,9 @@
 package explain
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/stack-doctor/stack-doctor/internal/document/property"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/explain/preview"
@@ -17,28 +20,61 @@ func hasDefaultedSelector(step *preview.Step, path property.Path) bool {
 	if !path.HasPrefix(selectorPath) {
 		return false
 	}
-	if kind, ok := kube.ParseType(step.New.Type); !ok || !kind.HasImmutableSelector() {
+	return statesNewSelector(step.Old, step.New) && step.Old.Outputs.At(selectorPath).IsSet()
+}
+
+// statesNewSelector reports whether the program gives a workload a selector, and did not before.
+func statesNewSelector(old, planned *snapshot.Resource) bool {
+	if kind, ok := kube.ParseType(planned.Type); !ok || !kind.HasImmutableSelector() {
 		return false
 	}
-	stated := step.Old.Inputs.At(selectorPath)
-	if copied := step.Old.Outputs.Get(snapshot.InputsCopy); copied.IsObject() && !isMasked(copied) {
+	stated := old.Inputs.At(selectorPath)
+	if copied := old.Outputs.Get(snapshot.InputsCopy); copied.IsObject() && !isMasked(copied) {
 		stated = copied.At(selectorPath)
 	}
-	return !stated.IsSet() && step.New.Inputs.At(selectorPath).IsSet() && step.Old.Outputs.At(selectorPath).IsSet()
+	return !stated.IsSet() && planned.Inputs.At(selectorPath).IsSet()
+}
+
+// gainsSelector is hasDefaultedSelector for a diff. Every workload has a selector, so one that appears was defaulted.
+func (t *tracer) gainsSelector(step *preview.Step) bool {
+	addsIt := slices.ContainsFunc(step.Changes, func(change property.Difference) bool {
+		return change.Path.HasPrefix(selectorPath) || selectorPath.HasPrefix(change.Path)
+	})
+	return addsIt && statesNewSelector(t.stored(step), step.New)
+}
+
+// oldWorkloadURN returns the URN that the state has for a workload. Text shows only the new one, and both apiVersions.
+func (t *tracer) oldWorkloadURN(step *preview.Step) snapshot.URN {
+	old := t.stored(step)
+	apiVersion := old.Inputs.Get("apiVersion").Text()
+	if !t.Form.IsText() || t.entries[step] != nil || !strings.Contains(apiVersion, "/") {
+		return old.URN
+	}
+	kind, _ := kube.ParseType(step.New.Type)
+	parts := step.URN.Parts()
+	parts.Type = "kubernetes:" + apiVersion + ":" + kind.Kind
+	return parts.URN()
 }
 
 func (t *tracer) addSelectorCause(step *preview.Step) {
-	live, stated := step.Old.Outputs.At(selectorPath), step.New.Inputs.At(selectorPath)
+	live, stated := t.stored(step).Outputs.At(selectorPath), step.New.Inputs.At(selectorPath)
 	fix := suggest.Doctor("fix", "--include-review", "--only", checkid.KubernetesDefaultedSelector,
-		"--urn", string(step.Old.URN), "--write")
+		"--urn", string(t.oldWorkloadURN(step)), "--write")
 	cause := Cause{
 		Kind: "defaulted-selector",
 		Message: "the selector causes this replacement, not the apiVersion. " +
 			"Kubernetes filled in spec.selector when it created the object, and now the program states a selector. ",
-		Properties: []PropertyChange{t.render(step, property.Difference{Path: selectorPath, Old: live, New: stated})},
 	}
+	change := t.render(step, property.Difference{Path: selectorPath, Old: live, New: stated})
+	if !live.IsSet() {
+		change.Old = notShown
+	}
+	if !stated.IsSet() {
+		change.New = notShown
+	}
+	cause.Properties = []PropertyChange{change}
 	switch {
-	case stated.HoldsUnknown() || isMasked(stated) || isMasked(live):
+	case !live.IsSet(), !stated.IsSet(), stated.HoldsUnknown() || isMasked(stated) || isMasked(live):
 		cause.Verdict = Uncertain
 		cause.Message += "The preview does not show whether the two are equal"
 		cause.Advice = "If they are equal, record the live selector in the state. That avoids the replacement."

@@ -34,12 +34,15 @@ const mostProperties = 10
 
 // describe returns the old and new values of a step's inputs at some paths, and the paths as words for a message.
 func (t *tracer) describe(step *preview.Step, paths []property.Path) (changes []PropertyChange, names string) {
+	if !t.Form.HasValues() {
+		return t.unseenValues(paths), t.pathWords(paths)
+	}
 	before, after := inputLookup(step.Old), inputLookup(step.New)
 	for _, path := range paths[:min(len(paths), mostProperties)] {
 		was, is := before(path), after(path)
 		// Where the old input does not show what changes, the object's own value does.
-		inputTellsNothing := !was.IsSet() || property.Equal(was, is) || judgeName(t.Preview, step, path).Stale
-		if live := step.Old.Outputs.At(path); live.IsSet() && inputTellsNothing {
+		inputTellsNothing := !was.IsSet() || property.Equal(was, is) || t.judgeName(step, path).Stale
+		if live := t.stored(step).Outputs.At(path); live.IsSet() && inputTellsNothing {
 			was = live
 		}
 		// The top of a large value may be the same on both sides, so show the places that differ.
@@ -51,11 +54,16 @@ func (t *tracer) describe(step *preview.Step, paths []property.Path) (changes []
 			changes = append(changes, t.render(step, difference))
 		}
 	}
+	return changes, t.pathWords(paths)
+}
+
+// pathWords names some properties in a message.
+func (t *tracer) pathWords(paths []property.Path) string {
 	texts := make([]string, len(paths))
 	for i, path := range paths {
 		texts[i] = t.mask.PropertyPath(path)
 	}
-	return changes, words.Some(texts, 3)
+	return words.Some(texts, 3)
 }
 
 // render puts a difference in a step's inputs into words, with its secrets masked.

@@ -27,7 +27,7 @@ type Explanation struct {
 var verdictTexts = map[explain.Verdict]string{
 	explain.Real:      "real",
 	explain.Damage:    "state damage",
-	explain.Uncertain: "only uncertain in preview",
+	explain.Uncertain: "uncertain",
 	explain.NoVerdict: "not traced",
 }
 

@@ -25,7 +25,8 @@ func below(urn snapshot.URN, depth int) explain.Affected {
 
 func explanation(causes ...*explain.Cause) Explanation {
 	target := suggest.Target{Stack: suggest.Stack{Name: "dev"}}
-	return Explanation{Source: "preview.json", Causes: causes, Target: target, HasState: true}
+	assessment := explain.Assess(&preview.Preview{Form: preview.Digest}, causes, true)
+	return Explanation{Source: "preview.json", Causes: causes, Target: target, Assessment: assessment}
 }
 
 func (e Explanation) asText(t *testing.T) string {

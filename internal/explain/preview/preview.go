@@ -78,6 +78,9 @@ type Step struct {
 	Changes []property.Difference
 	Order   Order
 
+	// ShowsUnchanged is set if a diff also lists top-level properties that stay the same. Pulumi does so when the
+	// provider has not said what changes.
+	ShowsUnchanged bool
 	// Protected is set if the run shows that the resource is protected.
 	Protected bool
 	// Withheld is set if only Pulumi's refusal tells of the step, so that nothing is known of what changes.
@@ -99,6 +102,9 @@ func (s *Step) Resource() *snapshot.Resource {
 
 // standInPrefix begins the URN of a resource of which text shows only a type and a name. No stack has such a name.
 const standInPrefix = "urn:pulumi:*::*::"
+
+// StandIn returns what stands for the URN of a resource of which only a type and a name are known.
+func StandIn(typ, name string) snapshot.URN { return snapshot.URN(standInPrefix + typ + "::" + name) }
 
 // IsStandIn reports whether a text is not a real URN, but stands for a resource whose URN is not known.
 func IsStandIn[Text ~string](text Text) bool { return strings.HasPrefix(string(text), standInPrefix) }
