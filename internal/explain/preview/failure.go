@@ -94,7 +94,8 @@ func (p *Preview) readRefusal(message string) bool {
 			p.refusedStep(unquoteURN(match[2]), Replace)
 			p.CutShort = true
 		}
-		p.refusedStep(unquoteURN(match[1]), Replace).Protected = true
+		step := p.refusedStep(unquoteURN(match[1]), Replace)
+		step.Protected, step.PartOf = true, unquoteURN(match[2])
 		return true
 	}
 	if match := refusedDeletion.FindStringSubmatch(message); match != nil {

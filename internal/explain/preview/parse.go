@@ -3,7 +3,6 @@ package preview
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -23,7 +22,7 @@ func Parse(data []byte) (Log, error) {
 	if err := p.read(text); err != nil {
 		return nil, fmt.Errorf("%w. %s", err, howToGet)
 	}
-	p.Leftovers = slices.DeleteFunc(p.Leftovers, p.isHalfOfReplacement)
+	p.finishSteps()
 	if len(p.Steps) > 0 {
 		p.Stack = p.Steps[0].URN.Parts().Stack
 	}
@@ -34,12 +33,7 @@ func Parse(data []byte) (Log, error) {
 type parser struct {
 	*Preview
 	unknownOp string // the last op that this version does not know
-}
-
-// isHalfOfReplacement reports whether a deletion is of the object that this same preview replaces.
-func (p *parser) isHalfOfReplacement(deletion *Step) bool {
-	step := p.Step(deletion.URN)
-	return step != nil && step.Action == Replace && step.Old.ID == deletion.Old.ID
+	sequence  sequence
 }
 
 // read tells the formats apart by the first object: an event has a key such as "preludeEvent".
@@ -77,6 +71,7 @@ func (p *parser) readDigest(digest property.Map) error {
 		}
 	}
 	p.readSummary(summary)
+	p.recogniseRefresh(digest)
 	var diagnostics []diagnostic
 	for _, one := range digest.Get("diagnostics").Elements() {
 		diagnostics = appendDiagnostic(diagnostics, one)
@@ -145,6 +140,7 @@ func (p *parser) readEvents(text string, start int) error {
 				return fmt.Errorf("an event %w", err)
 			}
 		}
+		p.readResult(event.Get("resOutputsEvent", "metadata"))
 		diagnostics = appendDiagnostic(diagnostics, event.Get("diagnosticEvent"))
 		if config := event.Get("preludeEvent", "config"); config.Exists() {
 			p.Config = config

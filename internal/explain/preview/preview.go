@@ -33,7 +33,7 @@ func (f Form) HasValues() bool { return f != Progress && f != Table }
 // A Command is the kind of run.
 type Command string
 
-// The commands. JSON and fragments of text do not say which they are from.
+// The commands. Fragments of text do not say which they are from, and JSON shows it only for some.
 const (
 	UnknownCommand Command = ""
 	UpdateCommand  Command = "update" // preview or up
@@ -87,6 +87,12 @@ type Step struct {
 	Withheld bool
 	// Refreshed is set if the step only records what a refresh found: for a Delete, that the object is gone.
 	Refreshed bool
+	// Resumed is set if the run shows that an earlier update has already deleted the object that is replaced.
+	Resumed bool
+	// Imported is set if the replacement is an object that the option import names, so that none is created.
+	Imported bool
+	// PartOf is the replacement that takes this one along, where Pulumi's refusal names it.
+	PartOf snapshot.URN
 }
 
 // Destructive reports whether the step replaces or deletes.
@@ -122,6 +128,8 @@ type Preview struct {
 	Steps []*Step
 	// Leftovers are the deletions of objects that an earlier update replaced, where the preview shows them.
 	Leftovers []*Step
+	// Reads are the resources that the program only reads, such as stack references. Only JSON has them.
+	Reads map[snapshot.URN]*snapshot.Resource
 	// Config is the stack's configuration, with keys such as "aws:region".
 	Config property.Value
 	// Summary is nil if the run has none, as in a fragment of text.

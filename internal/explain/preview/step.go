@@ -27,31 +27,70 @@ func (p *parser) readStep(members map[property.Step]property.Value, keys stepKey
 	if op == "" || step.URN == "" {
 		return errors.New("has no op or no urn")
 	}
+	before, after := get(keys.old), get(keys.new)
 	switch op {
 	case "create":
-		step.New = readResource(step.URN, get(keys.new))
+		step.New = readResource(step.URN, after)
 		p.add(step)
 	case "update", "replace":
-		step.Old = readResource(step.URN, get(keys.old))
-		step.New = readResource(step.URN, get(keys.new))
+		step.Old, step.New = readResource(step.URN, before), readResource(step.URN, after)
 		step.Protected = step.Old.Protect && step.New.Protect
 		step.readReasons(get(keys.reasons), get(keys.diffs), get("detailedDiff"), keys.kind)
+		if step.Action == Replace {
+			p.readOrder(step)
+		}
 		p.add(step)
 	case "delete", "delete-replaced":
 		step.Action = Delete
-		step.Old = readResource(step.URN, get(keys.old))
-		step.Protected = step.Old.Protect
-		if op == "delete-replaced" || step.Old.Delete {
-			p.Leftovers = append(p.Leftovers, step)
-		} else {
-			p.add(step)
-		}
-	case "same", "create-replacement", "read", "read-replacement", "refresh", "discard", "discard-replaced",
-		"remove-pending-replace", "import", "import-replacement", "diff", "extend-parameterize":
+		step.Old = readResource(step.URN, before)
+		p.readDeletion(step, op)
+	case "create-replacement":
+		p.readSecondHalf(step.URN)
+	case "read":
+		p.addRead(readResource(step.URN, after))
+	case "same":
+		p.recogniseDestroy(step.URN, after)
+	case "read-replacement", "refresh", "discard", "discard-replaced", "remove-pending-replace", "import",
+		"import-replacement", "diff", "extend-parameterize":
 	default:
 		p.unknownOp = op
 	}
+	p.sequence.record(op, step.URN)
 	return nil
+}
+
+// readDeletion keeps apart the deletion of a resource, and that of an object which is or was replaced.
+func (p *parser) readDeletion(step *Step, op string) {
+	step.Protected = step.Old.Protect
+	if op == "delete-replaced" || step.Old.Delete {
+		p.Leftovers = append(p.Leftovers, step)
+		return
+	}
+	p.add(step)
+	p.sequence.hasDeletion = true
+}
+
+func (p *parser) addRead(r *snapshot.Resource) {
+	if p.Reads == nil {
+		p.Reads = map[snapshot.URN]*snapshot.Resource{}
+	}
+	p.Reads[r.URN] = r
+}
+
+// finishSteps takes the second halves of this run's own replacements out of the Leftovers.
+// Under an alias, the old object is deleted by its old URN.
+func (p *parser) finishSteps() {
+	type object struct {
+		urn snapshot.URN
+		id  string
+	}
+	replaced := map[object]bool{}
+	for _, step := range p.Steps {
+		if step.Action == Replace {
+			replaced[object{step.Old.URN, step.Old.ID}], replaced[object{step.URN, step.Old.ID}] = true, true
+		}
+	}
+	p.Leftovers = slices.DeleteFunc(p.Leftovers, func(s *Step) bool { return replaced[object{s.URN, s.Old.ID}] })
 }
 
 // readResource reads a step's old or new state. If the preview leaves it out, the URN gives a minimal one.
