@@ -24,11 +24,11 @@ type diagnostic struct {
 const quotedURN = `("(?:[^"\\]|\\.)*")`
 
 var (
-	// The refusals, as each version of the CLI words them. Text has their lines indented.
+	// The refusals, as each version of the CLI words them. Text has their lines indented, and a row only the first.
 	refusedReplacement = regexp.MustCompile(`unable to replace resource ` + quotedURN +
-		`(?:\s+as part of replacing ` + quotedURN + `)?\s+as it is currently marked for protection`)
+		`(?:\s+as part of replacing ` + quotedURN + `)?(?:\s+as it is currently marked for protection|\s*$)`)
 	refusedDeletion = regexp.MustCompile(`resource ` + quotedURN +
-		`\s+(?:cannot be deleted\s+because it is protected|as it is currently marked for protection)`)
+		`\s+(?:cannot be deleted(?:\s+because it is protected|\s*$)|as it is currently marked for protection)`)
 	refusedByOldCLI = regexp.MustCompile(`refusing to delete protected resource '(urn:.*)'`)
 
 	// closingError matches what Pulumi adds to any failed run.
@@ -108,6 +108,17 @@ func (p *Preview) readRefusal(message string) bool {
 		return true
 	}
 	return false
+}
+
+// refusedURNs returns the resources that a message names, if it is a refusal.
+func refusedURNs(message string) []snapshot.URN {
+	p := newPreview(Digest)
+	p.readRefusal(message)
+	var urns []snapshot.URN
+	for _, step := range p.Steps {
+		urns = append(urns, step.URN)
+	}
+	return urns
 }
 
 func unquoteURN(quoted string) snapshot.URN {

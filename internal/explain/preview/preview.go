@@ -3,6 +3,10 @@
 // Pulumi writes JSON as one document with a list of steps (the digest, from --json), or as one object for each event
 // of the engine. For people it writes text: a diff, progress lines, or a table. Each form has several steps for a
 // resource that is replaced. Parse reduces every form to one Step for each resource that changes.
+//
+// JSON is found in json_find.go and read in json_run.go and step.go. Text is read line by line into runs (text.go),
+// each with the places where it shows a step; text_steps.go then joins those that are of one resource. Log.For chooses
+// among several runs, and has text_urns.go look up in a state the resources that text shows without a URN.
 package preview
 
 import (
@@ -143,6 +147,10 @@ type Preview struct {
 	CutShort bool
 
 	byURN map[snapshot.URN]*Step
+	// roots are the names that the run shows for its root, "project-stack". A renamed project has two.
+	roots []string
+	// text is what a Preview of text was made from.
+	text *textRun
 	// registeredNothing is set if the summary counts no resource but the root.
 	registeredNothing bool
 	programOutput     []string

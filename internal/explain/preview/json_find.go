@@ -1,0 +1,227 @@
+package preview
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/stack-doctor/stack-doctor/internal/document/jsonscan"
+	"github.com/stack-doctor/stack-doctor/internal/document/property"
+)
+
+var (
+	errState   = errors.New("this is a state, not a preview; pass it with --state")
+	errNoSteps = errors.New(`not a preview: the JSON has no "steps"`)
+
+	// startOfJSON tells JSON from a line such as "[id=web]" or "{braces}".
+	startOfJSON = regexp.MustCompile(`^(?:\[\s*)?\{\s*["}]`)
+	// startOfRun matches how Pulumi's own JSON begins. Unlike another program's, it is an error if it is damaged.
+	startOfRun = regexp.MustCompile(
+		`^(?:\[\s*)?\{\s*"(?:config|steps|diagnostics|changeSummary|events|sequence|\w+Event)"`)
+)
+
+// deepestWrapping is how far below the top of a document a list of events is looked for.
+const deepestWrapping = 3
+
+// A jsonFinder finds Pulumi's JSON among other output. It tries each line that starts like JSON, and goes on from
+// where that value ends or turns out to be invalid, so it reads each part of the text once.
+type jsonFinder struct {
+	text   string
+	events *parser // the run that more events may add to
+
+	log   Log
+	rest  strings.Builder // the lines that are not of those runs
+	err   error           // Pulumi's JSON is damaged
+	other error           // why the JSON that is not a run is none
+}
+
+func findJSON(text string) *jsonFinder {
+	f := &jsonFinder{text: text}
+	for at := 0; at < len(text) && f.err == nil; {
+		line, _, _ := strings.Cut(text[at:], "\n")
+		value := strings.TrimLeft(line, jsonscan.Whitespace)
+		start, end, isRun := at+len(line)-len(value), min(at+len(line)+1, len(text)), false
+		if value != "" && (value[0] == '{' || value[0] == '[') && startOfJSON.MatchString(f.head(start)) {
+			end, isRun = f.readValues(start)
+		}
+		if !isRun {
+			f.rest.WriteString(text[at:end])
+		}
+		at = end
+	}
+	f.endEvents()
+	return f
+}
+
+// isAll reports whether the text has nothing but the runs.
+func (f *jsonFinder) isAll() bool { return strings.TrimSpace(f.rest.String()) == "" }
+
+func (f *jsonFinder) head(start int) string { return f.text[start:min(start+200, len(f.text))] }
+
+// readValues reads the value at start, and those that follow on its last line. It returns where to go on.
+func (f *jsonFinder) readValues(start int) (end int, isRun bool) {
+	for {
+		end, isOne := f.readValue(start)
+		isRun = isRun || isOne
+		rest := strings.TrimLeft(f.text[end:], " \t\r,")
+		start = len(f.text) - len(rest)
+		if !isOne || f.err != nil || !strings.HasPrefix(rest, "{") {
+			return end, isRun
+		}
+	}
+}
+
+func (f *jsonFinder) readValue(start int) (end int, isRun bool) {
+	text := f.text[start:]
+	scanner := jsonscan.NewScanner(text, 0)
+	var members []jsonscan.Member
+	if text[0] == '{' {
+		members = scanner.Members(nil)
+	} else {
+		scanner.Value()
+	}
+	if scanner.Err() != nil {
+		return f.skipInvalid(start, scanner.Err()), false
+	}
+	value := property.Span(text, 0, scanner.Offset())
+	if value.IsArray() {
+		return start + value.End(), f.readWrapped(value, 0)
+	}
+	return start + value.End(), f.readObject(property.NewMap(value, members))
+}
+
+// skipInvalid returns where to go on after invalid JSON.
+func (f *jsonFinder) skipInvalid(start int, err error) int {
+	lines := 1
+	if syntax, ok := errors.AsType[*jsonscan.SyntaxError](err); ok {
+		lines = max(syntax.Line-1, 1)
+	}
+	rest := f.text[start:]
+	for range lines {
+		_, rest, _ = strings.Cut(rest, "\n")
+	}
+	isLastEvent := f.events != nil && lines == 1 && strings.TrimSpace(rest) == ""
+	switch {
+	case isLastEvent: // the events are cut short, and the lack of their summary says so
+	case startOfRun.MatchString(f.head(start)):
+		f.err = f.errorAt(start)
+	case f.other == nil && f.isFirst(start):
+		f.other = f.errorAt(start)
+	}
+	return len(f.text) - len(rest)
+}
+
+// isFirst reports whether only white space comes before start.
+func (f *jsonFinder) isFirst(start int) bool {
+	return strings.TrimRight(f.text[:start], jsonscan.Whitespace) == ""
+}
+
+// errorAt returns the error of the invalid value at start, with its place in the whole text.
+func (f *jsonFinder) errorAt(start int) error {
+	scanner := jsonscan.NewScanner(f.text, start)
+	scanner.Value()
+	return scanner.Err()
+}
+
+// readObject reports whether an object is a run, or a part of one.
+func (f *jsonFinder) readObject(object property.Map) bool {
+	switch {
+	case isEvent(object):
+		f.readEvent(object)
+		return true
+	case object.Get("deployment").IsObject() || object.Get("checkpoint").IsObject():
+		f.other = errState
+		return false
+	case isDigest(object):
+		return f.readDigest(object)
+	case f.readWrapped(object.Value, 0):
+		return true
+	case f.other == nil:
+		f.other = errNoSteps
+	}
+	return false
+}
+
+// isEvent goes by a key such as "preludeEvent".
+func isEvent(object property.Map) bool {
+	if object.Get("sequence").IsNumber() && object.Get("timestamp").IsNumber() {
+		return true
+	}
+	for _, key := range []string{"prelude", "resourcePre", "resOutputs", "diagnostic", "summary"} {
+		if object.Get(key + "Event").IsObject() {
+			return true
+		}
+	}
+	return false
+}
+
+func isDigest(object property.Map) bool {
+	return object.Get("steps").Exists() || object.Get("changeSummary").Exists() ||
+		object.Get("diagnostics").IsArray() || object.Get("maybeCorrupt").IsTrue()
+}
+
+func (f *jsonFinder) readDigest(digest property.Map) bool {
+	p := newParser(Digest)
+	switch err := p.readDigest(digest); {
+	case errors.Is(err, errNoSteps):
+		f.other = err
+		return false
+	case err != nil:
+		f.err = err
+	default:
+		f.endEvents()
+		f.log = append(f.log, p.finish())
+	}
+	return true
+}
+
+// readWrapped reads the events in an array, or in the arrays of an object. It reports whether there are any.
+func (f *jsonFinder) readWrapped(wrapper property.Value, depth int) bool {
+	found := false
+	for _, child := range wrapper.Children() {
+		if wrapper.IsArray() && child.IsObject() {
+			if event := indexed(child); isEvent(event) {
+				f.readEvent(event)
+				found = true
+				continue
+			}
+		}
+		if depth < deepestWrapping && f.readWrapped(child, depth+1) {
+			found = true
+		}
+	}
+	return found
+}
+
+func indexed(object property.Value) property.Map {
+	members := jsonscan.NewScanner(object.Raw, 0).Members(nil)
+	return property.NewMap(property.Span(object.Raw, 0, len(object.Raw)), members)
+}
+
+// readEvent adds an event to its run. A summary is the last event with steps, and a prelude the first.
+func (f *jsonFinder) readEvent(event property.Map) {
+	if p := f.events; p != nil {
+		hasBegun := p.Summary != nil || len(p.Steps) > 0
+		if hasBegun && event.Get("preludeEvent").IsSet() || p.Summary != nil && event.Get("resourcePreEvent").IsSet() {
+			f.endEvents()
+		}
+	}
+	if f.events == nil {
+		f.events = newParser(Events)
+	}
+	if err := f.events.readEvent(event); err != nil && f.err == nil {
+		f.err = fmt.Errorf("an event %w", err)
+	}
+}
+
+func (f *jsonFinder) endEvents() {
+	if f.events == nil {
+		return
+	}
+	f.log = append(f.log, f.events.finish())
+	if f.err == nil {
+		f.err = f.events.checkUnknownOps()
+	}
+	f.events = nil
+}

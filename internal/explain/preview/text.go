@@ -1,0 +1,160 @@
+package preview
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+)
+
+// Text is read one line at a time, by what the line says and not by where it stands, so that a fragment with prose in
+// it reads like a whole log. A line is a heading, a part of a block of the diff (text_blocks.go), a row of the progress
+// or the table (text_rows.go), a part of the summary (text_summary.go), or else a message (text_messages.go).
+
+// A line is a line of text, taken apart.
+type line struct {
+	whole  string // without the white space around it
+	marks  string // the signs before the text, such as "+-", wherever they stand in the margin
+	text   string
+	column int // of text
+}
+
+// markSigns also has "!", which comments put for "~", and the dashes and bullets that editors make of "-".
+const markSigns = "+-~<>=!–—•"
+
+var usualMarks = strings.NewReplacer(" ", "", "\t", "", "!", "~", "–", "-", "•", "-", "—", "--")
+
+func splitLine(raw string) line {
+	raw = strings.TrimRight(raw, " \t\r\n")
+	l := line{whole: strings.TrimLeft(raw, " \t"), text: strings.TrimLeft(raw, markSigns+" \t")}
+	margin := raw[:len(raw)-len(l.text)]
+	l.column = utf8.RuneCountInString(margin) + 3*strings.Count(margin, "\t")
+	if len(l.text) < len(l.whole) {
+		l.marks = usualMarks.Replace(margin)
+	}
+	return l
+}
+
+// A sighting is one place where a text shows a step: a block of the diff, or a row.
+type sighting struct {
+	op        string       // as the engine names it
+	urn       snapshot.URN // "" if it is not shown
+	typ, name string       // a row's type is shortened
+	retained  bool
+	block     *block // nil for a row
+	row       *row   // nil for a block
+}
+
+// A textRun is what a text shows of one run.
+type textRun struct {
+	hasHeading bool
+	command    Command
+	stack      string
+	roots      []string
+	sightings  []*sighting
+	hasBlocks  bool
+	rows       rowReader
+	summary    textSummary
+	messages   messageReader
+}
+
+func (r *textRun) hasBegun() bool { return r.hasHeading || len(r.sightings) > 0 || r.summary.hasCounts }
+
+// showsRoot records the name of the run's root.
+func (r *textRun) showsRoot(name string) {
+	const most = 4
+	if len(r.roots) < most && !slices.Contains(r.roots, name) {
+		r.roots = append(r.roots, name)
+	}
+}
+
+// A textReader divides a text into runs.
+type textReader struct {
+	runs []*textRun
+	run  *textRun
+	open *block // the block that more lines may belong to
+}
+
+// readText returns the runs of a text, or none if nothing in it is Pulumi's.
+func readText(text string) []*textRun {
+	t := &textReader{}
+	t.beginRun()
+	for raw := range strings.Lines(text) {
+		t.readLine(splitLine(raw))
+	}
+	for _, run := range t.runs {
+		run.sightings = slices.DeleteFunc(run.sightings, isProse)
+		for _, s := range run.sightings {
+			if s.block != nil {
+				s.block.body.endPassage()
+			}
+		}
+	}
+	return slices.DeleteFunc(t.runs, func(run *textRun) bool { return !run.hasBegun() && !run.messages.isPulumis() })
+}
+
+func (t *textReader) beginRun() {
+	t.run, t.open = &textRun{}, nil
+	t.runs = append(t.runs, t.run)
+}
+
+func (t *textReader) readLine(l line) {
+	switch {
+	case l.whole == "":
+		t.run.messages.readBlank()
+	case t.readHeader(l), t.open != nil && t.readInBlock(l), t.readHeading(l):
+		t.run.messages.endMessage()
+	case isSection(l), t.readSummary(l), t.readTableHeader(l), t.readRow(l):
+		t.run.messages.endMessage()
+		t.open = nil
+	default:
+		t.run.messages.read(l.whole, t.run.hasBegun() && !t.run.summary.hasCounts)
+	}
+}
+
+var heading = regexp.MustCompile(
+	`^(?:Previewing (update|refresh|destroy)|(Updating|Refreshing|Destroying)) \(([\w.-]+(?:/[\w.-]+){0,2})\):?$`)
+
+var commands = map[string]Command{
+	"update": UpdateCommand, "refresh": RefreshCommand, "destroy": DestroyCommand,
+	"Updating": UpdateCommand, "Refreshing": RefreshCommand, "Destroying": DestroyCommand,
+}
+
+func (t *textReader) readHeading(l line) bool {
+	match := heading.FindStringSubmatch(l.text)
+	if match == nil {
+		return false
+	}
+	t.beginRun()
+	t.run.hasHeading, t.run.command, t.run.stack = true, commands[match[1]+match[2]], match[3]
+	return true
+}
+
+// isSection reports whether a line is the title of a part that has no steps, or that has them a second time.
+func isSection(l line) bool {
+	switch l.whole {
+	case "Diagnostics:", "Outputs:", "Changes:", "Policies:":
+		return true
+	}
+	return l.text == "outputs:--"
+}
+
+// add puts a sighting in its run. After a summary that is a new run, unless the sighting is of the details that `up`
+// offers after its table.
+func (t *textReader) add(s *sighting) {
+	areDetails := s.block != nil && (t.run.summary.hasDetails || !t.run.hasBlocks && len(t.run.sightings) > 0)
+	switch {
+	case !t.run.summary.hasCounts:
+	case areDetails:
+		t.run.summary.hasDetails = true
+	default:
+		t.beginRun()
+	}
+	t.run.sightings = append(t.run.sightings, s)
+	t.run.hasBlocks = t.run.hasBlocks || s.block != nil
+}
+
+// rootName returns the name that the root of a URN's stack has.
+func rootName(parts snapshot.URNParts) string { return parts.Project + "-" + parts.Stack }

@@ -1,0 +1,89 @@
+package preview
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/sig"
+
+	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+)
+
+// A block is what the diff shows of one step: a header, lines in brackets about the resource, and its properties.
+type block struct {
+	sighting                 *sighting
+	column                   int  // of the header's type
+	protected, unprotected   bool // the lock is closed, or it opens
+	id                       string
+	oldProvider, newProvider string
+	body                     bodyReader
+}
+
+var (
+	blockHeader = regexp.MustCompile(`^(.+): \((same|create|update|delete|replace|read|refresh|discard|import|` +
+		`(?:create|read|import)-replacement|(?:delete|discard)-replaced|remove-pending-replace)(\[retain\])?\)` +
+		`(?: *(🔒|:lock:)| *(🔓|:unlock:))?`)
+	blockFact = regexp.MustCompile(`^\[(id=|urn=|provider=|provider: )(.*)\]$`)
+	// unknownID matches the end of a reference to a provider that has not been made yet.
+	unknownID = regexp.MustCompile(`::(?:\[unknown\]|output<string>|computed<string>)$`)
+)
+
+// readHeader begins a block if the line is a header, such as "+-aws:s3/bucket:Bucket: (replace)".
+func (t *textReader) readHeader(l line) bool {
+	if !strings.Contains(l.text, ": (") {
+		return false
+	}
+	match := blockHeader.FindStringSubmatch(l.text)
+	if match == nil || strings.Contains(match[1], `: "`) { // the second is a property that quotes a header
+		return false
+	}
+	s := &sighting{op: match[2], retained: match[3] != ""}
+	s.block = &block{
+		sighting: s, column: l.column, protected: match[4] != "", unprotected: match[5] != "",
+	}
+	t.add(s)
+	if urn := snapshot.URN(match[1]); urn.Valid() { // with --urns
+		t.run.identify(s, urn)
+	} else { // prose may come before the type
+		s.typ = strings.TrimLeft(match[1][strings.LastIndex(match[1], " ")+1:], markSigns)
+	}
+	t.open = s.block
+	return true
+}
+
+func (r *textRun) identify(s *sighting, urn snapshot.URN) {
+	parts := urn.Parts()
+	s.urn, s.typ, s.name = urn, parts.Type, parts.Name
+	r.showsRoot(rootName(parts))
+}
+
+// isProse reports whether a sighting is a line that only looked like a header.
+func isProse(s *sighting) bool {
+	return s.block != nil && s.urn == "" && s.block.id == "" && !typeToken.MatchString(s.typ)
+}
+
+// readInBlock reports whether a line is a part of the open block.
+func (t *textReader) readInBlock(l line) bool {
+	b := t.open
+	fact := blockFact.FindStringSubmatch(l.text)
+	if fact == nil {
+		return b.body.read(l)
+	}
+	switch value := fact[2]; {
+	case b.body.entries != nil, fact[1] == "id=" && b.id != "", fact[1] == "urn=" && b.sighting.urn != "":
+		t.open = nil // the header of another block is missing
+	case fact[1] == "id=":
+		b.id = value
+	case fact[1] == "urn=":
+		if urn := snapshot.URN(value); urn.Valid() {
+			t.run.identify(b.sighting, urn)
+		}
+	default:
+		was, is, changes := strings.Cut(value, " => ")
+		if !changes {
+			is = was
+		}
+		b.oldProvider, b.newProvider = was, unknownID.ReplaceAllString(is, "::"+sig.UnknownStringValue)
+	}
+	return true
+}

@@ -1,0 +1,157 @@
+package preview
+
+import (
+	"regexp"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/stack-doctor/stack-doctor/internal/document/property"
+	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+)
+
+// A row is a line of the progress or of the table: marks, a branch of the tree, a type, a name, a status and a note.
+type row struct {
+	keys []property.Path // those that change
+	// In a table, level says how far left of the names the row's branch starts. That stays true if the margin is lost.
+	level    int
+	parent   *sighting // nil if the table does not show it
+	hasChild bool
+}
+
+// A rowReader keeps what the rows of a run show together.
+type rowReader struct {
+	isTable    bool
+	isRunning  bool // the root's last row says so
+	showErrors bool
+	path       []*sighting // from the root of the tree to the last row
+	seen       map[label]bool
+}
+
+// A label is what a row shows of its resource.
+type label struct{ typ, name string }
+
+// isRedrawing reports whether the table is a picture of a run that has not ended. That has a summary of its own.
+func (r *rowReader) isRedrawing() bool { return r.isTable && r.isRunning }
+
+var tableHeader = regexp.MustCompile(`^(?:Type +Name|URN) +(?:Plan|Status)(?: +Info)?$`)
+
+// readTableHeader begins a table. One that follows an unfinished one is a later picture of the same run.
+func (t *textReader) readTableHeader(l line) bool {
+	if !tableHeader.MatchString(l.text) {
+		return false
+	}
+	switch run := t.run; {
+	case run.rows.isRedrawing(), run.rows.isTable && !run.summary.hasCounts && len(run.sightings) <= 1:
+		run.sightings, run.roots, run.rows, run.summary = nil, nil, rowReader{}, textSummary{}
+	case run.summary.hasCounts || run.rows.isTable:
+		t.beginRun()
+	}
+	t.run.rows.isTable = true
+	return true
+}
+
+var (
+	// rowStart matches a branch, in whatever encoding, a type or a URN, and the gap after it.
+	rowStart = regexp.MustCompile(`^((?:[^\x00-\x7f]|[ |])*)([\w@][^\s"]*)(\s+|$)`)
+	// typeToken tells a type from a word, a link, a time or a key.
+	typeToken = regexp.MustCompile(`^[A-Za-z@][^:]*:(?:[^/].*)?[^:,.]$`)
+)
+
+// readRow reports whether a line is a row.
+func (t *textReader) readRow(l line) bool {
+	start := rowStart.FindStringSubmatch(l.text)
+	if start == nil {
+		return false
+	}
+	branch, typ, gap, rest := start[1], start[2], start[3], l.text[len(start[0]):]
+	inTree := utf8.RuneCountInString(strings.TrimSpace(branch)) >= 2
+	if !inTree && !typeToken.MatchString(typ) || strings.HasPrefix(rest, ":") {
+		return false
+	}
+	s := &sighting{typ: typ, row: &row{}}
+	if urn := snapshot.URN(typ); urn.Valid() { // with --urns
+		s.typ, rest = urn.Parts().Type, urn.Name()+gap+rest
+	}
+	c, ok := t.run.rows.splitCells(s.typ, l.marks, rest, inTree)
+	if !ok {
+		return false
+	}
+	s.op, s.name, s.retained, s.row.keys = c.op, c.name, c.retained, diffKeys(c.note)
+	if parts := snapshot.URN(typ).Parts(); parts.Type != "" {
+		parts.Name = s.name
+		s.urn = parts.URN()
+	}
+	t.add(s)
+	t.run.noteRow(s, c)
+	if len(gap) >= 2 && (inTree || s.isRoot()) {
+		t.run.rows.place(s, start[0])
+	}
+	t.run.rows.isTable = t.run.rows.isTable || inTree
+	return true
+}
+
+var errorCount = regexp.MustCompile(`^(?:\[diff: [^\]]*\]; )?\d+ errors?\b`)
+
+// noteRow records what a row says about the run.
+func (r *textRun) noteRow(s *sighting, c cells) {
+	if r.rows.seen == nil {
+		r.rows.seen = map[label]bool{}
+	}
+	r.rows.seen[label{s.typ, s.name}] = true
+	if s.isRoot() {
+		r.showsRoot(s.name)
+		r.rows.isRunning = c.isUnfinished
+	}
+	r.rows.showErrors = r.rows.showErrors || c.failed || errorCount.MatchString(c.note)
+	_, afterKeys, _ := strings.Cut(c.note, "]; ")
+	for _, text := range []string{c.note, afterKeys} {
+		if strings.HasPrefix(text, errorPrefix) {
+			r.messages.inRows = append(r.messages.inRows, text)
+		}
+	}
+}
+
+const (
+	branchWidth = 3
+	// deepestTree bounds the length of the URNs that a table gives.
+	deepestTree = 64
+)
+
+// place finds a row's parent in the tree. start is the row from its branch to its name.
+func (r *rowReader) place(s *sighting, start string) {
+	at := strings.IndexAny(start, "├└")
+	switch {
+	case at >= 0:
+		s.row.level = utf8.RuneCountInString(start[at:])
+	case s.isRoot():
+		s.row.level = utf8.RuneCountInString(start) + branchWidth
+	default:
+		return
+	}
+	for len(r.path) > 0 && r.path[len(r.path)-1].row.level <= s.row.level {
+		r.path = r.path[:len(r.path)-1]
+	}
+	if last := len(r.path) - 1; last >= 0 && last < deepestTree && r.path[last].row.level == s.row.level+branchWidth {
+		s.row.parent = r.path[last]
+		s.row.parent.row.hasChild = true
+	}
+	r.path = append(r.path, s)
+}
+
+// diffKeys reads a note such as "[diff: +a,b-c~d]". A narrow terminal may have cut it off.
+func diffKeys(note string) []property.Path {
+	list, found := strings.CutPrefix(note, "[diff: ")
+	if !found {
+		return nil
+	}
+	list, _, isWhole := strings.Cut(list, "]")
+	keys := strings.FieldsFunc(list, func(c rune) bool { return strings.ContainsRune("+-~,", c) })
+	if !isWhole && len(keys) > 0 {
+		keys = keys[:len(keys)-1]
+	}
+	var paths []property.Path
+	for _, key := range keys {
+		paths = append(paths, property.Keys(key))
+	}
+	return paths
+}

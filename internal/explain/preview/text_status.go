@@ -1,0 +1,105 @@
+package preview
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+)
+
+// cells are the parts of a row after its type.
+type cells struct {
+	name, op, note   string
+	retained, failed bool
+	isUnfinished     bool
+}
+
+var (
+	// status matches a verb in any tense, with what may follow it in the same cell.
+	status = regexp.MustCompile(`^(?:\*\*)?(?:running|(failed)|awaiting|` +
+		`(creat|updat|delet|replac|read|refresh|discard|import)(?:e|ed|ing)?` +
+		`(?: (replacement|original|for replacement))?(?: (failed)| awaiting)?)` +
+		`(?: \((?:[\d.]+s|interrupted)\))?(?:\*\*)?(\[retain\])?\.{0,3}(?:\s+|$)`)
+	// usualNote matches how the notes begin that are Pulumi's own.
+	usualNote = regexp.MustCompile(`^(?:$|\[diff|\d+ (?:error|warning|message|debug)|(?:error|warning|debug): )`)
+
+	opsByVerb = map[string]string{
+		"creat": "create", "updat": "update", "delet": "delete", "replac": "replace",
+		"read": "read", "refresh": "refresh", "discard": "discard", "import": "import",
+	}
+	opsByMarks = map[string]string{
+		"+": "create", "~": "update", "-": "delete", "+-": "replace",
+		"++": "create-replacement", "--": "delete-replaced", ">>": "read-replacement", "<<": "discard-replaced",
+	}
+	halvesByOp = map[string]string{
+		"create": "create-replacement", "delete": "delete-replaced", "read": "read-replacement",
+		"discard": "discard-replaced", "import": "import-replacement",
+	}
+)
+
+// longestName is how far into a row its status is looked for.
+const longestName = 500
+
+// splitCells finds where a row's name ends, which only a space shows. A name may hold spaces and verbs, and so may the
+// note. So a status counts if the name before it is known or what follows it is usual; failing that, the first does.
+func (r *rowReader) splitCells(typ, marks, rest string, inTree bool) (cells, bool) {
+	var first *cells
+	for i := 1; i < min(len(rest), longestName); i++ {
+		if rest[i-1] != ' ' || rest[i] == ' ' {
+			continue
+		}
+		name := strings.TrimRight(rest[:i], " ")
+		c, isStatus := readStatus(name, marks, rest[i:])
+		isWide := len(name) < i-1
+		switch {
+		case isStatus && (isWide || r.seen[label{typ, name}] || usualNote.MatchString(c.note)):
+			return c, marks != "" || isWide || !strings.Contains(name, " ") || c.op == "same"
+		case isWide && (first == nil || inTree):
+			return r.withoutStatus(typ, marks, name, rest[i:], inTree)
+		case isStatus && first == nil:
+			first = &c
+		}
+	}
+	if first != nil {
+		return *first, marks != "" || typ == snapshot.RootType
+	}
+	return r.withoutStatus(typ, marks, rest, "", inTree)
+}
+
+// withoutStatus reads the row of a resource that stays the same, or one that a narrow terminal has cut off.
+func (r *rowReader) withoutStatus(typ, marks, name, note string, inTree bool) (cells, bool) {
+	c := cells{name: name, op: "same", note: note}
+	if op := opsByMarks[marks]; op != "" && (inTree || r.isTable) {
+		c.op = op
+	}
+	if first, after, found := strings.Cut(name, " "); found && note == "" && usualNote.MatchString(after) {
+		c.name, c.note = first, after // runs of spaces have been squeezed
+	}
+	isKnown := typ == snapshot.RootType && !strings.Contains(c.name, " ") || r.seen[label{typ, c.name}]
+	return c, name != "" && (inTree || isKnown || r.isTable && c.op != "same")
+}
+
+// readStatus reads the status at the start of text, if there is one.
+func readStatus(name, marks, text string) (cells, bool) {
+	match := status.FindStringSubmatch(text)
+	if match == nil {
+		return cells{}, false
+	}
+	c := cells{
+		name:         name,
+		op:           opsByVerb[match[2]],
+		note:         text[len(match[0]):],
+		failed:       match[1] != "" || match[4] != "",
+		retained:     match[5] != "",
+		isUnfinished: strings.Contains(match[0], "ing") && !strings.ContainsAny(match[0], "*"),
+	}
+	switch byMarks := opsByMarks[marks]; {
+	case c.op == "":
+		c.op = "same"
+	case match[3] != "" && halvesByOp[c.op] != "":
+		c.op = halvesByOp[c.op]
+	case strings.Contains(byMarks, "-"): // Pulumi words a half that has ended or failed like the whole
+		c.op = byMarks
+	}
+	return c, true
+}

@@ -1,0 +1,95 @@
+package preview
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+var (
+	opCount = regexp.MustCompile(
+		`^(\d{1,9}) (?:to (create|update|delete|replace|import|refresh|[a-z]+-[a-z-]+)|` +
+			`(creat|updat|delet|replac|import|refresh|discard|error)ed)$`)
+	totalCount = regexp.MustCompile(`^(?:\d+ changes?\.?|(?:\d+ changes?\. )?(\d{1,9}) unchanged)$`)
+)
+
+// A textSummary is the part that begins with "Resources:".
+type textSummary struct {
+	Summary
+	hasTitle   bool
+	hasCounts  bool
+	hasEnd     bool // it has a line that Pulumi writes after the count of each op
+	hasErrors  bool
+	hasDetails bool // a diff follows it
+	total      int
+}
+
+// readSummary reports whether a line is a part of a summary.
+func (t *textReader) readSummary(l line) bool {
+	rest, isTitle := strings.CutPrefix(l.text, "Resources:")
+	if !isTitle {
+		return t.run.summary.read(l)
+	}
+	if t.run.summary.hasCounts {
+		t.beginRun()
+	}
+	t.run.summary.hasTitle = true
+	return rest == "" || t.run.summary.read(splitLine(rest))
+}
+
+func (s *textSummary) read(l line) bool {
+	if s.hasTitle && strings.HasPrefix(l.text, "Duration: ") {
+		s.hasCounts, s.hasEnd = true, true
+		return true
+	}
+	if l.text == "" || l.text[0] < '0' || l.text[0] > '9' {
+		return false
+	}
+	if match := totalCount.FindStringSubmatch(l.text); match != nil && (s.hasTitle || s.hasCounts) && !s.hasEnd {
+		count, _ := strconv.Atoi(match[1])
+		s.total += count
+		s.hasCounts, s.hasEnd = true, true
+		return true
+	}
+	match := opCount.FindStringSubmatch(l.text)
+	if match == nil || !s.hasTitle && l.marks == "" {
+		return false
+	}
+	count, _ := strconv.Atoi(match[1])
+	s.count(match[2]+match[3], count)
+	return true
+}
+
+func (s *textSummary) count(op string, count int) {
+	s.hasCounts = true
+	switch op {
+	case "error":
+		s.hasErrors, s.hasEnd = true, true
+		return
+	case "replace", "replac":
+		s.Replaced = max(s.Replaced, count)
+	case "delete", "delet":
+		s.Deleted = max(s.Deleted, count)
+	}
+	s.total += count
+}
+
+// finalSummary returns the run's summary, unless that could pass for harmless only because a part of it is missing.
+func (r *textRun) finalSummary() *Summary {
+	s := r.summary
+	// Without a line for the unchanged resources, the root must be among those that change.
+	isWhole := s.hasTitle && (s.hasEnd || s.hasCounts && r.changesRoot())
+	if s.Replaced+s.Deleted == 0 && (!isWhole || r.rows.isRedrawing()) {
+		return nil
+	}
+	return &s.Summary
+}
+
+func (r *textRun) changesRoot() bool {
+	for _, s := range r.sightings {
+		if s.isRoot() && s.op != "same" {
+			return true
+		}
+	}
+	return false
+}
