@@ -16,7 +16,13 @@ const (
 	Live       Form = "live"
 	Export     Form = "export"
 	Checkpoint Form = "checkpoint"
-	NoState    Form = "preview-alone" // for explain
+
+	// These are for explain.
+	NoState          Form = "preview-alone"
+	DiffAlone        Form = "diff-alone"
+	DiffAndState     Form = "diff-and-state"
+	ProgressAlone    Form = "progress-alone"
+	ProgressAndState Form = "progress-and-state"
 )
 
 // A User has asked stack-doctor, and follows the answer.
@@ -51,7 +57,7 @@ func newUser(p *harness.Project, s Scenario, form Form, way Way) *User {
 
 func ask(p *harness.Project, s Scenario, form Form) harness.Result {
 	file := p.Checkpoint()
-	if form == Export {
+	if form == Export || form == DiffAndState || form == ProgressAndState {
 		file = "state.json"
 		p.Pulumi("stack", "export", "--file", file)
 	}
@@ -63,11 +69,19 @@ func ask(p *harness.Project, s Scenario, form Form) harness.Result {
 	case form == Live:
 		return p.Doctor("explain", "--stack", "dev")
 	}
-	p.Write("planned.json", p.Pulumi("preview", "--json").Stdout)
-	if form == NoState {
-		return p.Doctor("explain", "planned.json")
+	planned, flags := "planned.json", []string{"preview", "--json"}
+	switch form {
+	case DiffAlone, DiffAndState:
+		planned, flags = "planned.txt", []string{"preview", "--diff"}
+	case ProgressAlone, ProgressAndState:
+		planned, flags = "planned.txt", []string{"preview"}
+	default:
 	}
-	return p.Doctor("explain", "planned.json", "--state", file)
+	p.Write(planned, p.TryPulumi(flags...).Stdout) // it fails on a protected resource
+	if form == NoState || form == DiffAlone || form == ProgressAlone {
+		return p.Doctor("explain", planned)
+	}
+	return p.Doctor("explain", planned, "--state", file)
 }
 
 // AskVerbosely is a Scenario's Ask for a check whose findings are notes.

@@ -101,6 +101,15 @@ func defaultTheSelector(p *harness.Project) {
 	})
 }
 
+// ageTheGateway makes the state look as if the workload had been made under an API that filled in the selector.
+func ageTheGateway(p *harness.Project) {
+	defaultTheSelector(p)
+	p.Write("aged.json", strings.ReplaceAll(p.Export(), "apps/v1", "apps/v1beta1"))
+	p.Pulumi("stack", "import", "--file", "aged.json")
+	advice.Edit(p, "proxy:1", "proxy:2",
+		"  properties:", `  options: {aliases: [{type: "kubernetes:apps/v1beta1:Deployment"}]}`+"\n    properties:")
+}
+
 func updateTheCluster(p *harness.Project) { advice.Edit(p, "first-note", "second-note") }
 
 func pinInProgram(u *advice.User) {
@@ -164,7 +173,14 @@ budget:
 		Ways: []advice.Way{{Take: func(u *advice.User) { u.Prose("pulumi up") }}},
 	},
 	{Check: "kubernetes-defaulted-selector", Program: gateway, Arrange: defaultTheSelector},
-	{Cause: "defaulted-selector", Program: gateway, Arrange: defaultTheSelector},
+	{
+		Cause: "defaulted-selector", Program: gateway, Arrange: defaultTheSelector,
+		Forms: []advice.Form{advice.Live, advice.DiffAlone, advice.DiffAndState, advice.ProgressAndState},
+	},
+	{
+		Cause: "defaulted-selector", Name: "beside a new apiVersion", Program: gateway, Arrange: ageTheGateway,
+		Forms: []advice.Form{advice.DiffAlone, advice.DiffAndState},
+	},
 	{
 		Cause: "defaulted-selector", Name: "that differs", Program: gateway,
 		Arrange: func(p *harness.Project) {
@@ -187,6 +203,7 @@ budget:
 	},
 	{
 		Cause: "provider-config-unknown", Program: inACluster, Arrange: updateTheCluster,
+		Forms: []advice.Form{advice.Live, advice.DiffAlone, advice.ProgressAndState},
 		Ways: []advice.Way{
 			{Name: "both commands in turn"},
 			{Name: "the identifier", Take: func(u *advice.User) {

@@ -6,7 +6,6 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/document/property"
 	"github.com/stack-doctor/stack-doctor/internal/explain/preview"
 	"github.com/stack-doctor/stack-doctor/internal/text/checkid"
-	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 )
 
 // entryKeys are the parts of an entry that progress lines list among the inputs that change.
@@ -65,11 +64,9 @@ func (t *tracer) addUnseenValuesCause(step *preview.Step, paths []property.Path)
 		Kind:           "property-changed",
 		Verdict:        Uncertain,
 		Message:        "the replacement comes with a change of " + t.pathWords(paths) + ". " + cannotTell,
-		Advice:         letExplainPreview,
-		Commands:       []suggest.Command{suggest.Doctor("explain")},
 		Properties:     t.unseenValues(paths),
 		generalMessage: "the replacement comes with a change of the inputs shown. " + cannotTell,
-	})
+	}).adviseExactPreview()
 }
 
 // notShown stands for a value that the text does not have.

@@ -9,7 +9,6 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/explain/preview"
 	"github.com/stack-doctor/stack-doctor/internal/provider/autoname"
 	"github.com/stack-doctor/stack-doctor/internal/text/checkid"
-	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 )
 
 // A renewal is a name that a diff shows being generated anew. That is either why the resource is replaced, because
@@ -74,8 +73,7 @@ func (t *tracer) addRenewalCause(step *preview.Step, names []renewal, others []p
 		cause.Message = "the resource's name looks newly generated. The state may have lost the old name, " +
 			"but the text does not prove that"
 		cause.generalMessage = ""
-		cause.Advice = "Scan the state. If it has lost the name, `stack-doctor fix` puts it back."
-		cause.Commands = []suggest.Command{suggest.Doctor("scan", "--verbose")}
+		cause.adviseExactPreview()
 	}
 	if others != nil {
 		cause.generalMessage = cause.general()

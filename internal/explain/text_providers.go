@@ -7,12 +7,7 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/document/property"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/explain/preview"
-	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 )
-
-// letExplainPreview is the way out where only a better preview can tell.
-const letExplainPreview = "Let explain run the preview itself. " +
-	"It then sees the values, where they come from, and what forces the replacement."
 
 // suspects are the steps that may give a provider's setting its value, where no state says which one does.
 type suspects struct {
@@ -75,7 +70,7 @@ func (t *tracer) traceTextProvider(step *preview.Step) {
 	case settings.unknown != nil:
 		t.blameSuspects(step, settings.unknown)
 	case !byOption:
-		t.addUnexplained(step).Verdict = Uncertain
+		t.addUnexplainedInText(step)
 	}
 }
 
@@ -142,9 +137,8 @@ func (t *tracer) blameSuspects(provider *preview.Step, settings []property.Path)
 		Verdict:    Uncertain,
 		Message:    "the preview does not know the provider's " + names + ", so it plans to replace the provider",
 		Properties: changes,
-		Advice:     letExplainPreview,
-		Commands:   []suggest.Command{suggest.Doctor("explain")},
 	}
+	cause.adviseExactPreview()
 	if !isUnknown {
 		cause.Message = "the provider's " + names + " changed, or is unknown during the preview. " +
 			"The text does not show which"
@@ -233,14 +227,14 @@ func (t *tracer) unseenProviderCause(step *preview.Step) Cause {
 	if urn == "" {
 		urn = preview.StandIn("pulumi:providers:"+step.New.Package(), "provider")
 	}
-	return Cause{
+	cause := Cause{
 		Kind:    "provider-changed",
 		URN:     urn,
 		Action:  preview.Same,
 		Verdict: Uncertain,
 		Message: "the resources get another provider. That replaces them if it has other settings, such as a region. " +
 			"A new version of the same provider looks the same in the text, and replaces nothing by itself",
-		Advice:   letExplainPreview,
-		Commands: []suggest.Command{suggest.Doctor("explain")},
 	}
+	cause.adviseExactPreview()
+	return cause
 }

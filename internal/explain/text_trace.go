@@ -46,8 +46,23 @@ func (t *tracer) traceTextReplace(step *preview.Step) {
 		explained = t.traceKeys(step, explained)
 	}
 	if !explained && !t.traceTextTakenAlong(step) {
-		t.addUnexplained(step).Verdict = Uncertain
+		t.addUnexplainedInText(step)
 	}
+}
+
+// adviseExactPreview gives a cause the way out for where the text does not show enough.
+func (c *Cause) adviseExactPreview() {
+	c.Advice = "Let explain run the preview itself, in the project's directory. " +
+		"It then sees the values, where they come from, and what forces the replacement."
+	c.Commands = []suggest.Command{suggest.Doctor("explain")}
+}
+
+func (t *tracer) addUnexplainedInText(step *preview.Step) {
+	t.addCause(step, Cause{
+		Kind:    "unexplained",
+		Verdict: Uncertain,
+		Message: "the text does not show a reason for this step",
+	}).adviseExactPreview()
 }
 
 // traceTextOptions also reads the taint that progress lines show among the keys.
@@ -204,8 +219,7 @@ func (t *tracer) traceTextUnknowns(step *preview.Step, paths []property.Path) {
 		Message: "the preview does not know the resource's " + names + ", which comes from another resource " +
 			"that changes. If the value changes, the resource is replaced",
 		Properties: changes,
-		Advice:     "Find in the program which resource gives the value, and read what happens to that one.",
-	})
+	}).adviseExactPreview()
 }
 
 // traceTextTakenAlong reports whether a replacement that shows no change is due to another.

@@ -90,7 +90,7 @@ type Target struct {
 
 // Line returns one command for the target.
 func (t Target) Line(c Command) string {
-	if c.program == pulumiProgram || c.is(doctorProgram, "import") {
+	if c.program == pulumiProgram || c.is(doctorProgram, "import") || c.is(doctorProgram, "explain") {
 		return t.Stack.Line(c)
 	}
 	before := ""
