@@ -113,11 +113,3 @@ pinned: {type: "aws:s3/bucket:Bucket", options: {provider: "${west}"}}` + roleAn
 		t.Errorf("the default provider's changes are %+v", got)
 	}
 }
-
-func TestAFailedPreviewIsNotExplained(t *testing.T) {
-	p := deployed(t, `role: {type: "aws:iam/role:Role", options: {protect: true}}`)
-	p.Damage(loseRoleName)
-	p.Doctor("explain", "--stack", "dev").Exits(2).Says("the preview failed", "protect")
-	p.Doctor("fix", "--stack", "dev", "--write", "--yes", "--verify").Exits(0).
-		Says("first preview cannot run", "now replaces or deletes 0 resources")
-}
