@@ -60,7 +60,11 @@ var situations = []struct {
 	},
 	{
 		name: "another region", program: roleAndUser,
-		arrange: func(p *harness.Project) { p.Pulumi("config", "set", "aws:region", "eu-north-1") },
+		arrange: func(p *harness.Project) {
+			p.Pulumi("config", "set", "aws:region", "eu-west-1")
+			p.Deploy(roleAndUser)
+			p.Pulumi("config", "set", "aws:region", "eu-north-1")
+		},
 		want: answers{
 			json: causes("provider-changed real default > invoke > role"),
 		},
