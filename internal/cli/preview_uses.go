@@ -36,6 +36,10 @@ func (p *program) loadEvidence(ctx context.Context, opts inputOptions) (fleet.Ev
 		return fleet.Evidence{}, fmt.Errorf(
 			"%s: the preview failed, so it cannot be used. `stack-doctor explain` shows Pulumi's reason", source.Name)
 	}
+	if !slices.ContainsFunc(log, func(run *preview.Preview) bool { return run.Form.HasValues() }) {
+		p.warn(source.Name + " shows no values, so it proves nothing about a name. " +
+			"The output of `pulumi preview --json` or `pulumi preview --diff` does")
+	}
 	regenerated := func(s *snapshot.Snapshot) map[string][]string { return explain.Regenerated(log, s) }
 	return fleet.Evidence{Config: settings, Regenerated: regenerated}, nil
 }
