@@ -17,6 +17,11 @@ type answers struct{ json, diffAndState, diff, progressAndState, progress []stri
 
 func causes(texts ...string) []string { return texts }
 
+// eachAlone is the answer for the chain where nothing shows its links.
+func eachAlone(ofRole string) []string {
+	return causes(ofRole, "property-changed uncertain invoke", "property-changed uncertain reports")
+}
+
 func replacing(pairs ...string) func(*harness.Project) {
 	return func(p *harness.Project) {
 		p.Write("Pulumi.yaml", strings.NewReplacer(pairs...).Replace(p.Read("Pulumi.yaml")))
@@ -35,27 +40,36 @@ var situations = []struct {
 		name: "a lost name", program: chain,
 		arrange: func(p *harness.Project) { p.Damage(loseRoleName) },
 		want: answers{
-			json: causes("autoname-missing state-damage role > invoke > reports"),
+			json:     causes("autoname-missing state-damage role > invoke > reports"),
+			progress: eachAlone("property-changed uncertain role"),
 		},
 	},
 	{
 		name: "a changed property", program: strings.Replace(chain, `Role"}`, `Role", properties: {target: one}}`, 1),
 		arrange: replacing("target: one", "target: two"),
 		want: answers{
-			json: causes("property-changed real role > invoke > reports"),
+			json:             causes("property-changed real role > invoke > reports"),
+			progressAndState: causes("property-changed uncertain role > invoke > reports"),
+			progress:         eachAlone("property-changed uncertain role"),
 		},
 	},
 	{
 		name: "a taint", program: chain,
 		arrange: func(p *harness.Project) { p.Pulumi("state", "taint", "--yes", roleURN) },
 		want: answers{
-			json: causes("tainted real role > invoke > reports"),
+			json:             causes("tainted real role > invoke > reports"),
+			diff:             causes("replace-flag uncertain role > invoke > reports"),
+			progressAndState: causes("tainted real role > invoke > reports"),
+			progress:         eachAlone("tainted real role"),
 		},
 	},
 	{
 		name: "--replace", program: chain, flags: []string{"--replace", roleURN},
 		want: answers{
-			json: causes("replace-flag real role > invoke > reports"),
+			json:             causes("replace-flag real role > invoke > reports"),
+			diffAndState:     causes("replace-flag uncertain role > invoke > reports"),
+			progressAndState: causes("property-changed uncertain role > invoke > reports"),
+			progress:         eachAlone("property-changed uncertain role"),
 		},
 	},
 	{
@@ -66,7 +80,9 @@ var situations = []struct {
 			p.Pulumi("config", "set", "aws:region", "eu-north-1")
 		},
 		want: answers{
-			json: causes("provider-changed real default > invoke > role"),
+			json:             causes("provider-changed real default > invoke > role"),
+			progressAndState: causes("provider-changed uncertain default > invoke > role"),
+			progress:         causes("provider-changed uncertain provider > invoke > role"),
 		},
 	},
 	{
@@ -75,7 +91,8 @@ var situations = []struct {
 west: {type: "pulumi:providers:aws", properties: {region: us-west-1}}
 pinned: {type: "aws:s3/bucket:Bucket", options: {provider: "${west}"}}`,
 		want: answers{
-			json: causes("provider-changed real west > pinned"),
+			json:             causes("provider-changed real west > pinned"),
+			progressAndState: causes("provider-changed uncertain west > pinned"),
 		},
 	},
 	{
@@ -90,7 +107,9 @@ far: {type: "aws:lambda/permission:Permission", properties: {target: "${source.e
 	{
 		name: "a rename", program: roleAndUser, arrange: replacing("role: {", "worker: {", "${role.", "${worker."),
 		want: answers{
-			json: causes("renamed real role > invoke"),
+			json:             causes("renamed real role > invoke"),
+			progressAndState: causes("renamed uncertain role > invoke"),
+			progress:         causes("renamed uncertain role", "property-changed uncertain invoke"),
 		},
 	},
 	{

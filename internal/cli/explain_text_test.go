@@ -35,7 +35,7 @@ func verdicts(t *testing.T, text string, flags ...string) string {
 
 const (
 	permission = "aws:lambda/permission:Permission"
-	cluster    = "aws:eks/cluster:Cluster"
+	eksCluster = "aws:eks/cluster:Cluster"
 	deployment = "kubernetes:apps/v1:Deployment"
 	newSuffix  = `~ name: "api-1a2b3c4" => "api-5e6f7a8"`
 	newID      = `~ id  : "api-1a2b3c4" => output<string>`
@@ -99,19 +99,19 @@ func TestAnUnknownSettingIsBlamedOnlyOnWhatIsUpdated(t *testing.T) {
 	inside := shown("replace", "pulumi:providers:kubernetes", "k8s", "1", `~ kubeconfig: "{}" => output<string>`) +
 		shown("replace", deployment, "web", "default/web", "  [provider: "+reference+"1 => "+reference+"output<string>]")
 	updated := func(typ, name string) string { return shown("update", typ, name, name, `~ note: "a" => "b"`) }
-	replaced := shown("replace", cluster, "old", "old", `~ name: "a" => "b"`)
+	replaced := shown("replace", eksCluster, "old", "old", `~ name: "a" => "b"`)
 	for _, c := range []struct {
 		name, text, want string
 		advisesUpdate    bool
 	}{
 		{"one update", updated(statetest.Role, "main"), "provider-config-unknown uncertain main > k8s > web", true},
 		{
-			"a cluster among updates", updated(statetest.Role, "role") + updated(cluster, "main"),
+			"a cluster among updates", updated(statetest.Role, "role") + updated(eksCluster, "main"),
 			"provider-config-unknown uncertain main > k8s > web", true,
 		},
 		{"a cluster that is replaced", updated(statetest.Role, "role") + replaced, "property-changed real old > k8s > web", false},
 		{
-			"either", updated(cluster, "main") + replaced,
+			"either", updated(eksCluster, "main") + replaced,
 			"property-changed real old; provider-config-unknown uncertain k8s > web", false,
 		},
 		{"no source", "", "provider-config-unknown uncertain k8s > web", false},
@@ -154,7 +154,7 @@ func TestNoSecretOfAPasteIsPrinted(t *testing.T) {
 	const old, next = "hunter2-old-value", "hunter2-new-value"
 	change := func(key string) string { return fmt.Sprintf(`~ %s: %q => %q`, key, old, next) }
 	for name, text := range map[string]string{
-		"a password":  replacedRole(change("masterPassword")),
+		"a password":   replacedRole(change("masterPassword")),
 		"a nested one": replacedRole("~ auth: {", "    "+change("clientSecret"), "  }"),
 		"an added one": replacedRole("+ auth: {", `    + token: "`+next+`"`, "  }"),
 		"a variable": replacedRole("~ env: [", "    ~ [0]: {", `            name : "DB_PASSWORD"`,

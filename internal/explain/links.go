@@ -57,16 +57,20 @@ func (t *tracer) inputSources(step *preview.Step) map[string][]*preview.Step {
 }
 
 // replacementOf returns the step by which a resource loses its old object, or nil if it keeps it.
-// That is the step itself for a replacement, and the delete for the create of a renamed resource.
+// That is the step itself for a replacement, and the delete for either step of a renamed resource.
 func (t *tracer) replacementOf(step *preview.Step) *preview.Step {
 	switch step.Action {
 	case preview.Replace:
 		return step
 	case preview.Create:
 		return t.renames[step]
+	case preview.Delete: // the state's links name a renamed resource by its old URN
+		if t.renames[step] != nil {
+			return step
+		}
 	default:
-		return nil
 	}
+	return nil
 }
 
 // follow records that a step happens because of another.
