@@ -136,18 +136,16 @@ func TestTextExitsWith0OnlyOnItsOwnSummary(t *testing.T) {
 func TestTextIsEvidenceForFixOnlyWhereTheStateAgrees(t *testing.T) {
 	t.Chdir(t.TempDir())
 	s := statetest.New("dev")
-	s.Custom("acme:index:Queue", "jobs", "1", object{}, object{"queueName": "prod-jobs-x7k2p"})
+	s.Custom("acme:index:Queue", "jobs", "1", object{}, object{"name": "prod-jobs-x7k2p"})
 	with := func(id string, lines ...string) int {
 		write(t, "ci.log", shown("replace", "acme:index:Queue", "jobs", id, lines...))
 		return len(findings(t, s.Export(), "--preview", "ci.log"))
 	}
-	s.Custom("acme:index:Queue", "mail", "2", object{}, object{"name": "prod-mail-x7k2p"})
-	const renewed = `~ queueName: "prod-jobs-x7k2p" => "prod-jobs-m3q9z"`
-	before := len(findings(t, s.Export()))
-	same(t, "a new random part", with("1", renewed), before+1)
-	same(t, "another object", with("3", renewed), before)
-	same(t, "a forced replacement", with("1", `~ id: "1" => output<string>`, renewed), before)
-	same(t, "a chosen name", with("1", `~ queueName: "prod-jobs-x7k2p" => "jobs"`), before)
+	const renewed = `~ name: "prod-jobs-x7k2p" => "prod-jobs-m3q9z"`
+	same(t, "a new random part", with("1", renewed), 1)
+	same(t, "another object", with("3", renewed), 0)
+	same(t, "a forced replacement", with("1", `~ id: "1" => output<string>`, renewed), 0)
+	same(t, "a chosen name", with("1", `~ name: "prod-jobs-x7k2p" => "jobs"`), 0)
 }
 
 func TestNoSecretOfAPasteIsPrinted(t *testing.T) {

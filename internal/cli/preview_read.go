@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/explain"
 	"github.com/stack-doctor/stack-doctor/internal/explain/preview"
 	"github.com/stack-doctor/stack-doctor/internal/fleet"
 	"github.com/stack-doctor/stack-doctor/internal/store/pulumi"
@@ -50,6 +51,7 @@ func readPlan(ctx context.Context, source fleet.Source, state *snapshot.Snapshot
 func newPlan(run *preview.Preview, source fleet.Source, tool pulumi.CLI) plan {
 	p := plan{Preview: run, name: source.Name, path: source.Path}
 	if run.Failure != nil {
+		tool.Mask = tool.Mask.With(explain.EntriesOf(run))
 		const what = "the preview failed, so its steps are not the whole plan"
 		p.failure = tool.Failure(what, strings.Join(run.Failure.Messages, "\n"), cmp.Or(source.Stack, run.Stack))
 	}

@@ -50,7 +50,7 @@ func newTracer(p *preview.Preview, state *snapshot.Snapshot, scan func() []docto
 	t := &tracer{
 		Preview:   p,
 		state:     state,
-		mask:      newMasker(p, state),
+		mask:      mask.New(state).With(EntriesOf(p)),
 		findings:  sync.OnceValue(func() map[[2]string]doctor.Finding { return indexFindings(state, scan) }),
 		shared:    map[string]*Cause{},
 		followers: map[*preview.Step][]*preview.Step{},
@@ -115,13 +115,13 @@ func sameStack(p *preview.Preview, state *snapshot.Snapshot) bool {
 	})
 }
 
-// newMasker knows the secrets of the state, which may be nil, and those of a preview that was run with --show-secrets.
-func newMasker(p *preview.Preview, state *snapshot.Snapshot) *mask.Masker {
+// EntriesOf returns the old and new states of a preview's steps, for a masker to know their secrets. Some are nil.
+func EntriesOf(p *preview.Preview) []*snapshot.Resource {
 	var entries []*snapshot.Resource
 	for _, step := range p.Steps {
 		entries = append(entries, step.Old, step.New)
 	}
-	return mask.NewWith(entries, state)
+	return entries
 }
 
 func indexFindings(state *snapshot.Snapshot, scan func() []doctor.Finding) map[[2]string]doctor.Finding {

@@ -23,6 +23,8 @@ const width = 160
 
 // A Masker knows the secrets of some states. It is safe for concurrent use.
 type Masker struct {
+	states []*snapshot.Snapshot
+
 	// Each of these is worked out when it is first needed.
 	plaintexts    func() *textSet // the secrets that the states show
 	quotables     func() *textSet // what else to hide in a message
@@ -31,10 +33,18 @@ type Masker struct {
 }
 
 // New returns a masker for values from the given states. Nil states are passed over.
-func New(states ...*snapshot.Snapshot) *Masker { return NewWith(nil, states...) }
+func New(states ...*snapshot.Snapshot) *Masker { return newMasker(nil, states) }
 
-// NewWith is New for values that may also come from entries of no state, such as a preview's.
-func NewWith(others []*snapshot.Resource, states ...*snapshot.Snapshot) *Masker {
+// With returns a masker for the same states and for entries of none, such as a preview's. m may be nil.
+// A credential in the inputs of those entries counts as a secret, so that its copies are masked too.
+func (m *Masker) With(others []*snapshot.Resource) *Masker {
+	if m == nil {
+		return newMasker(others, nil)
+	}
+	return newMasker(others, m.states)
+}
+
+func newMasker(others []*snapshot.Resource, states []*snapshot.Snapshot) *Masker {
 	lists := [][]*snapshot.Resource{others}
 	for _, s := range states {
 		if s != nil {
@@ -50,8 +60,16 @@ func NewWith(others []*snapshot.Resource, states ...*snapshot.Snapshot) *Masker 
 			}
 		}
 	}
-	m := &Masker{secretsOf: remember(secretPaths), labelledPaths: remember(labelledPaths)}
-	m.plaintexts = sync.OnceValue(func() *textSet { return collectPlaintexts(entries) })
+	m := &Masker{states: states, secretsOf: remember(secretPaths), labelledPaths: remember(labelledPaths)}
+	m.plaintexts = sync.OnceValue(func() *textSet {
+		known := collectPlaintexts(entries)
+		for _, r := range others {
+			if r != nil {
+				addCredentials(known, r.Inputs.Value)
+			}
+		}
+		return known
+	})
 	m.quotables = sync.OnceValue(func() *textSet { return collectQuotables(entries, m.plaintexts()) })
 	return m
 }

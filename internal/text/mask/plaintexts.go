@@ -12,6 +12,7 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/document/jsonscan"
 	"github.com/stack-doctor/stack-doctor/internal/document/property"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/provider/credential"
 )
 
 // collectPlaintexts returns the texts in the secrets of a --show-secrets export, which may recur anywhere in it.
@@ -47,6 +48,22 @@ func addPlaintexts(known *textSet, v property.Value, secret bool) {
 	for step, child := range v.Children() {
 		if step.Key != sig.Key {
 			addPlaintexts(known, child, secret)
+		}
+	}
+}
+
+// addCredentials adds the texts that their key or a sibling shows to be credentials.
+func addCredentials(known *textSet, v property.Value) {
+	labelled := map[property.Step]bool{}
+	for _, step := range labelledChildren(v) {
+		labelled[step] = true
+	}
+	for step, child := range v.Children() {
+		switch text := child.Text(); {
+		case child.IsObject(), child.IsArray():
+			addCredentials(known, child)
+		case len(text) >= shortestPart && (labelled[step] || credential.IsAssignedTo(step.Key)):
+			addSecret(known, text)
 		}
 	}
 }
