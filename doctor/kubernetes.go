@@ -45,11 +45,6 @@ var kubernetesProviderUnpinned = Check{
 	run: reportUnpinnedProviders,
 }
 
-func isKubernetesObject(typ string) bool {
-	_, ok := kube.ParseType(typ)
-	return ok || typ == kube.HelmRelease
-}
-
 func reportRemovedAPIs(p *pass) {
 	for _, r := range p.Resources {
 		kind, ok := kube.ParseType(r.Type)

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/provider/nature"
 	"github.com/stack-doctor/stack-doctor/internal/text/checkid"
 	"github.com/stack-doctor/stack-doctor/internal/text/words"
 )
@@ -61,7 +62,7 @@ func reportOrder(p *pass) {
 }
 
 func reportMissingDependencies(p *pass) {
-	survey := sync.OnceValue(p.surveyTypes)
+	survey := sync.OnceValue(func() *nature.Survey { return nature.NewSurvey(p.All) })
 	missing := map[snapshot.URN]bool{}
 	for _, r := range p.Resources {
 		for i := range r.Links {
@@ -76,7 +77,7 @@ func reportMissingDependencies(p *pass) {
 	}
 }
 
-func (p *pass) reportMissingDependency(r *snapshot.Resource, link *snapshot.Link, survey func() *typeSurvey) {
+func (p *pass) reportMissingDependency(r *snapshot.Resource, link *snapshot.Link, survey func() *nature.Survey) {
 	f := Finding{
 		Cause:   string(link.URN) + " is not in the state, but resources depend on it",
 		Message: fmt.Sprintf("%s names %s, which is not in the state%s", link.Path(), link.URN, droppingNote(link)),
@@ -89,7 +90,7 @@ func (p *pass) reportMissingDependency(r *snapshot.Resource, link *snapshot.Link
 		f.Choices = parent.choices
 	case p.hasUnreadableURN():
 		f.Advice = unreadableURNAdvice
-	case p.isRestorable(link.URN) && survey().kindOf(link.URN) != component:
+	case p.isRestorable(link.URN) && survey().Of(link.URN) != nature.Component:
 		// The SDKs mostly record dependencies on custom resources, so the link is itself a sign of one.
 		f.Choices = []Choice{restoreChoice(link.URN)}
 	default:

@@ -5,6 +5,7 @@ import (
 
 	"github.com/stack-doctor/stack-doctor/internal/document/jsonscan"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/provider/nature"
 	"github.com/stack-doctor/stack-doctor/internal/text/checkid"
 )
 
@@ -78,11 +79,11 @@ type familyTree struct {
 	lost       map[snapshot.URN]*lostParent
 	root       snapshot.URN
 	byAncestry map[string][]snapshot.URN // by the ancestry that their children have
-	survey     *typeSurvey
+	survey     *nature.Survey
 }
 
 func (s *scan) newFamilyTree(lost map[snapshot.URN]*lostParent, inOrder []*lostParent) *familyTree {
-	t := &familyTree{scan: s, lost: lost, byAncestry: map[string][]snapshot.URN{}, survey: s.surveyTypes()}
+	t := &familyTree{scan: s, lost: lost, byAncestry: map[string][]snapshot.URN{}, survey: nature.NewSurvey(s.All)}
 	if root := s.Root(); root != nil {
 		t.root = root.URN
 	}
@@ -116,12 +117,12 @@ func (s *scan) isRestorable(urn snapshot.URN) bool {
 
 // reviewAdvice says why a placeholder may be the wrong repair, or returns "".
 func (t *familyTree) reviewAdvice(urn snapshot.URN) string {
-	switch kind := t.survey.kindOf(urn); {
-	case kind == custom:
+	switch kind := t.survey.Of(urn); {
+	case kind == nature.Custom:
 		return "The parent was a custom resource. With only a placeholder, " +
 			"the next update creates it a second time and may replace its children. " +
 			"Bring it back from an older state instead."
-	case kind == maybeCustom:
+	case kind == nature.MaybeCustom:
 		return "The parent may have been a custom resource. " +
 			"If so, bring it back from an older state: with only a placeholder, " +
 			"the next update creates it a second time and may replace its children. " +

@@ -41,10 +41,7 @@ func (p *program) editCommand() *cli.Command {
 
 func (p *program) verbCommand(verb *edit.Verb) *cli.Command {
 	options := verb.NewOperation().Options()
-	flags := slices.Concat(optionFlags(options), valueFileFlags(options), outputFlags())
-	if !verb.WholeState {
-		flags = slices.Concat(flags, stackFlags(), liveWriteFlags())
-	}
+	flags := slices.Concat(optionFlags(options), valueFileFlags(options), outputFlags(), stackFlags(), liveWriteFlags())
 	read := func(c *cli.Context) (editOptions, error) { return readEditOptions(c, verb) }
 	return &cli.Command{
 		Name:        verb.Name,
@@ -62,12 +59,10 @@ func verbHelp(verb *edit.Verb) help {
 	if verb.Help != "" {
 		h.about = []string{verb.Help}
 	}
-	if verb.WholeState {
-		h.about = append(h.about, dryRunHelp)
-		h.exits.findings = "" // it has no --verify
-	} else {
-		h.about = append(h.about, selectorHelp, dryRunHelp, liveWriteHelp)
+	if !verb.WholeState {
+		h.about = append(h.about, selectorHelp)
 	}
+	h.about = append(h.about, dryRunHelp, liveWriteHelp)
 	return h
 }
 

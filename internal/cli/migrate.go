@@ -84,9 +84,6 @@ func (p *program) runMigrate(ctx context.Context, opts migrateOptions) error {
 	if err != nil {
 		return err
 	}
-	if opts.isLive() && migration.WholeState() {
-		return errors.New("a migration with restack takes a file, not --stack")
-	}
 	sources, err := p.sources(opts.inputOptions, p.pulumi(opts.cwd))
 	if err != nil {
 		return err

@@ -161,7 +161,7 @@ func (w *writer) chooseDestination(ch *change, after *snapshot.Snapshot) (store.
 		ch.file, ch.inPlace = w.opts.output, ch.isAt(w.opts.output)
 	case ch.Stack != "":
 		ch.inPlace = true
-		return w.liveStack(ch.Stack, after), nil
+		return w.liveStack(ch.Stack, after), ch.checkStaysInItsStack(after)
 	case w.opts.write && !ch.isFile():
 		return nil, errors.New("--write needs a regular file; use -o FILE")
 	case w.opts.write || ch.isFile() && ch.state.Rewritable():
@@ -170,6 +170,17 @@ func (w *writer) chooseDestination(ch *change, after *snapshot.Snapshot) (store.
 		ch.file = outputFor(ch.Path)
 	}
 	return store.File{Path: ch.file}, nil
+}
+
+// checkStaysInItsStack refuses to restack a live stack to any name but its own.
+func (in *input) checkStaysInItsStack(after *snapshot.Snapshot) error {
+	place := store.Place{Project: after.Project, Stack: after.Stack}
+	isOwnPlace := in.Place.Project != "" && !in.Place.Other(place)
+	if isOwnPlace || !movesToNewStack(in.state, after) {
+		return nil
+	}
+	return fmt.Errorf("the result belongs in the stack %s, and not in this one. "+
+		"Use -o FILE, which prints the commands that create that stack", place)
 }
 
 // isAt reports whether a path leads to the file that the input was read from.

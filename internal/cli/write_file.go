@@ -46,7 +46,7 @@ func (w *writer) commitFile(ctx context.Context, ch *change) error {
 	if ch.MakesPrivate {
 		w.out.Line(report.Plain, "It holds a secret in plain text, so only its owner can read it now.")
 	}
-	if ch.movesToNewStack() {
+	if movesToNewStack(ch.Before, ch.After) {
 		w.describeNewStack(ch)
 	} else {
 		w.describeImport(ch, original)
@@ -95,9 +95,9 @@ func (w *writer) keepOriginal(ch *change) (string, error) {
 // resultFile returns the file that printed commands import. For standard output it is a placeholder.
 func (ch *change) resultFile() string { return cmp.Or(ch.file, "OUTPUT.json") }
 
-func (ch *change) movesToNewStack() bool {
-	renamed := func(before, after string) bool { return before != "" && before != after }
-	return renamed(ch.Before.Stack, ch.After.Stack) || renamed(ch.Before.Project, ch.After.Project)
+func movesToNewStack(before, after *snapshot.Snapshot) bool {
+	renamed := func(was, is string) bool { return was != "" && was != is }
+	return renamed(before.Stack, after.Stack) || renamed(before.Project, after.Project)
 }
 
 // describeImport prints the guarded import of the result, Pulumi's own, and the undo if original is a file.
@@ -140,6 +140,11 @@ func (w *writer) describeNewStack(ch *change) {
 		w.out.Linef(report.Plain, "Set the name in Pulumi.yaml to %s.", ch.After.Project)
 	}
 	stack := suggest.Stack{Name: ch.After.Stack}
+	if ch.Before.Stack == ch.After.Stack {
+		before, _ := ch.digests()
+		w.out.Linef(report.Plain, "If the stack %s/%s already exists and holds the old URNs, "+
+			"run `%s`. Otherwise:", ch.After.Project, ch.After.Stack, stack.Import(ch.resultFile(), before))
+	}
 	emptyStack := diff.Digest(&snapshot.Snapshot{})
 	w.out.Line(report.Plain, "The old stack still owns the same objects: do not update or destroy it. "+
 		"To create the new one:")

@@ -38,7 +38,7 @@ type Verb struct {
 	Summary string
 	Help    string
 	Example string
-	// WholeState is set for a verb that takes no selectors and no live stack.
+	// WholeState is set for a verb that takes no selectors.
 	WholeState bool
 
 	newAction func() action

@@ -3,7 +3,6 @@ package edit
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/stack-doctor/stack-doctor/internal/change/diff"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
@@ -37,11 +36,6 @@ func ParseMigration(data []byte) (*Migration, error) {
 		err = errors.New("the migration has no steps")
 	}
 	return m, err
-}
-
-// WholeState reports whether a step cannot be applied to a live stack.
-func (m *Migration) WholeState() bool {
-	return slices.ContainsFunc(m.steps, func(s step) bool { return s.operation.Verb.WholeState })
 }
 
 // readers returns a key of the file for each option.

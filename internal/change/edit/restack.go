@@ -14,7 +14,8 @@ var restackVerb = Verb{
 	Name:    "restack",
 	Summary: "rewrite a state for import under another stack or project name",
 	Help: "It renames the root resource too. " +
-		"It takes a file, not a live stack, and prints the commands that create the new stack.",
+		"For a file, it prints the commands that create the new stack. " +
+		"It changes a live stack only to that stack's own name and project, as after the project was renamed.",
 	Example:    "--to-stack production",
 	WholeState: true,
 	newAction:  func() action { return &restack{} },

@@ -90,7 +90,9 @@ func differInRandomPart(logical, a, b string) bool {
 }
 
 // JudgeStored gives the verdict on the entry of a resource whose name at path a preview generates anew.
-func JudgeStored(r *snapshot.Resource, path property.Path) Verdict { return judge(plannedName{r, path}) }
+func JudgeStored(r *snapshot.Resource, path property.Path) Verdict {
+	return judge(plannedName{r, path})
+}
 
 // Stem returns the logical name from which a name of the usual generated shape was made, or "".
 func Stem(name string) string {

@@ -29,6 +29,9 @@ var aliases = sync.OnceValue(func() map[string]string {
 
 var apiVersion = regexp.MustCompile(`^(v\d|alpha$|beta$|latest$)`)
 
+// Kind returns a text that is equal for two types that are known to name one kind of object.
+func Kind(typ string) string { return kindOf(typ) }
+
 // kindOf returns a text that is equal for type tokens that are known to name one kind of object.
 func kindOf(typ string) string {
 	if kind, ok := kube.ParseType(typ); ok {

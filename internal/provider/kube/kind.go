@@ -33,6 +33,12 @@ func ParseType(typ string) (Kind, bool) {
 	return kind, true
 }
 
+// IsObject reports whether a type is that of something in a cluster: an object, or a Helm release.
+func IsObject(typ string) bool {
+	_, ok := ParseType(typ)
+	return ok || typ == HelmRelease
+}
+
 // NewKind reads an object's apiVersion and kind.
 func NewKind(apiVersion, kind string) Kind {
 	group, version, grouped := strings.Cut(apiVersion, "/")

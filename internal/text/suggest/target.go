@@ -102,11 +102,8 @@ func (t Target) Line(c Command) string {
 		before, t.Preview = t.savePreview()+"; ", defaultPreview // a protected resource makes the preview exit with 1
 	}
 	c = t.withEvidence(c)
-	switch {
-	case t.File != "":
+	if t.File != "" {
 		return before + c.With(fileArgument(t.File)).String()
-	case c.is(doctorProgram, "edit", "restack"): // it takes no live stack
-		return t.Stack.Line(Pulumi("stack", "export")) + " | " + c.With("-o", DefaultOutput, "-").String()
 	}
 	return before + t.Stack.Line(c)
 }

@@ -1,4 +1,6 @@
-package doctor
+// Package nature infers whether a resource that has no entry is a component or a custom resource.
+// Its URN does not tell, so this goes by the form of its type, and by what the entries of a state show.
+package nature
 
 import (
 	"slices"
@@ -6,16 +8,18 @@ import (
 
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/provider/catalog"
+	"github.com/stack-doctor/stack-doctor/internal/provider/kube"
 )
 
-// A resourceKind says whether a resource that has no entry was custom. Its URN does not tell, so this is inferred.
-type resourceKind uint8
+// A Nature says how likely it is that a resource is custom.
+type Nature uint8
 
+// The natures, from the least likely to be custom.
 const (
-	component       resourceKind = iota // its type is known to be a component's
-	likelyComponent                     // nothing suggests a cloud object
-	maybeCustom
-	custom
+	Component       Nature = iota // its type is known to be a component's
+	LikelyComponent               // nothing suggests a cloud object
+	MaybeCustom
+	Custom
 )
 
 var (
@@ -35,8 +39,8 @@ var (
 	bridgedPackages = []string{"aws", "azure", "gcp"}
 )
 
-// A typeSurvey is what the entries that remain show of the types and packages of those that do not.
-type typeSurvey struct {
+// A Survey is what some entries show of the types and packages of other resources.
+type Survey struct {
 	customTypes      map[string]bool
 	componentTypes   map[string]bool
 	providedPackages map[string]bool // those that have a custom resource or a lost provider
@@ -44,14 +48,15 @@ type typeSurvey struct {
 	givesChildInput map[snapshot.URN]bool
 }
 
-func (s *scan) surveyTypes() *typeSurvey {
-	c := &typeSurvey{
+// NewSurvey reads the entries.
+func NewSurvey(entries []*snapshot.Resource) *Survey {
+	c := &Survey{
 		customTypes:      map[string]bool{},
 		componentTypes:   map[string]bool{},
 		providedPackages: map[string]bool{},
 		givesChildInput:  map[snapshot.URN]bool{},
 	}
-	for _, r := range s.All {
+	for _, r := range entries {
 		if r.Custom {
 			c.customTypes[r.Type] = true
 			c.providedPackages[r.Package()] = true
@@ -70,41 +75,41 @@ func (s *scan) surveyTypes() *typeSurvey {
 	return c
 }
 
-// kindOf goes from the strongest sign to the weakest.
-func (c *typeSurvey) kindOf(urn snapshot.URN) resourceKind {
+// Of goes from the strongest sign to the weakest.
+func (c *Survey) Of(urn snapshot.URN) Nature {
 	typ := urn.Parts().Type
 	pkg := snapshot.PackageOf(typ)
 	switch {
 	case c.customTypes[typ] || isCustomType(typ):
-		return custom
+		return Custom
 	case hasBridgedToken(typ):
 		// An entry of this type that is not custom may be the placeholder of an earlier repair.
-		return maybeCustom
+		return MaybeCustom
 	case isComponentType(typ):
-		return component
+		return Component
 	case slices.Contains(customPackages, pkg):
-		return maybeCustom
+		return MaybeCustom
 	case c.componentTypes[typ]:
-		return component
+		return Component
 	case isFreeFormToken(typ):
-		return likelyComponent
+		return LikelyComponent
 	case c.providedPackages[pkg], c.givesChildInput[urn] && pkg != urn.Parts().Project:
-		return maybeCustom
+		return MaybeCustom
 	}
-	return likelyComponent
+	return LikelyComponent
 }
 
 func isCustomType(typ string) bool {
 	_, catalogued := catalog.Lookup(typ)
 	builtin := slices.ContainsFunc(builtinPrefixes, func(prefix string) bool { return strings.HasPrefix(typ, prefix) })
 	listed := catalogued || builtin || slices.Contains(customInComponentPackages, typ)
-	return listed || isKubernetesObject(typ)
+	return listed || kube.IsObject(typ)
 }
 
 func isComponentType(typ string) bool {
 	switch pkg := snapshot.PackageOf(typ); {
 	case pkg == "kubernetes":
-		return !isKubernetesObject(typ)
+		return !kube.IsObject(typ)
 	case slices.Contains(bridgedPackages, pkg):
 		return !strings.Contains(typ, "/")
 	default:
