@@ -30,12 +30,15 @@ var explainHelp = help{
 			"the most exact answer. --state or --stack adds the state, which makes any answer more exact.",
 		"With --stack and no PREVIEW, it runs the preview itself, and passes any flags after -- to `pulumi preview`. " +
 			"With no input at all, in a project's directory, it does that for the selected stack.",
+		"With `--format migration`, it writes the file for `stack-doctor migrate` that gives renamed and moved " +
+			"resources their new URNs. What is not certain is a comment in that file.",
 		"With a state, it uses the `autonamed` inputs of the nearest .stack-doctor.yaml, as scan does.",
 	},
 	examples: []string{
 		"stack-doctor explain --stack dev",
 		"stack-doctor explain --stack dev -- --refresh",
 		"stack-doctor explain ci.log --state state.json",
+		"stack-doctor explain --stack dev --format migration > refactor.yaml",
 	},
 	exits: exits{
 		ok:       "nothing is replaced or deleted",
@@ -47,7 +50,7 @@ var explainHelp = help{
 func (p *program) explainCommand() *cli.Command {
 	flags := []cli.Flag{
 		textFlag("state", "the `FILE` with the stack's export; it makes the answers more exact"),
-		formatFlag(formatText, formatJSON, formatMarkdown),
+		formatFlag(formatText, formatJSON, formatMarkdown, formatMigration),
 		verboseFlag(),
 	}
 	return &cli.Command{
@@ -235,6 +238,8 @@ func (p *program) printExplanation(opts explainOptions, e report.Explanation) er
 		return report.ExplainJSON(p.stdout, e)
 	case formatMarkdown:
 		return report.ExplainMarkdown(p.stdout, e)
+	case formatMigration:
+		return report.ExplainMigration(p.stdout, e)
 	}
 	return p.print(opts.verbose, func(out *report.Printer) { out.Explain(e) })
 }

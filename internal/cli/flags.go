@@ -120,14 +120,15 @@ func isRepeatable(flag cli.Flag) bool {
 
 // The values of --format.
 const (
-	formatText     = "text"
-	formatJSON     = "json"
-	formatSARIF    = "sarif"
-	formatMarkdown = "markdown"
-	formatTable    = "table"
-	formatTree     = "tree"
-	formatURNs     = "urns"
-	formatNames    = "names"
+	formatText      = "text"
+	formatJSON      = "json"
+	formatSARIF     = "sarif"
+	formatMarkdown  = "markdown"
+	formatTable     = "table"
+	formatTree      = "tree"
+	formatURNs      = "urns"
+	formatNames     = "names"
+	formatMigration = "migration"
 )
 
 func formatFlag(choices ...string) cli.Flag {

@@ -34,6 +34,8 @@ type Cause struct {
 	Commands []suggest.Command
 	// Alias is the old URN of a renamed resource, for the program to name.
 	Alias snapshot.URN
+	// Details are lines to show below the resource. Only the causes of a Group have them.
+	Details []string
 	// Affected are the other resources that are replaced or deleted because of it, depth first.
 	Affected  []Affected
 	HoldsData bool // it or any of those
@@ -44,6 +46,8 @@ type Cause struct {
 	generalMessage string          // Message without what is particular to the resource, if the two differ
 	origin         *preview.Step   // whose followers the cause affects; nil if it has no step
 	direct         []*preview.Step // the steps that a cause without an origin affects
+	renaming       *renaming       // of a rename
+	doubtful       *doubtfulDelete // of a removal that may be a rename
 }
 
 // DestroysOwnData reports whether the cause's own resource holds data, and is replaced or deleted.

@@ -19,7 +19,7 @@ func (t *tracer) traceDelete(step *preview.Step) {
 		t.traceRename(step, parent)
 		return
 	}
-	found := parent != nil
+	found := parent != nil && t.followsDeletedParent(step, parent)
 	if found {
 		t.follow(step, parent)
 	}

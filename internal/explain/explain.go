@@ -39,6 +39,9 @@ type tracer struct {
 	followers map[*preview.Step][]*preview.Step // the steps that happen because of each step
 	renames   map[*preview.Step]*preview.Step   // from the create to the delete, and back
 
+	pairing    *pairing
+	successors func() successorIndex
+
 	// What makes up for the gaps of a text.
 	entries   map[*preview.Step]*snapshot.Resource
 	sourcesOf func() sourceIndex
@@ -54,10 +57,11 @@ func newTracer(p *preview.Preview, state *snapshot.Snapshot, scan func() []docto
 		findings:  sync.OnceValue(func() map[[2]string]doctor.Finding { return indexFindings(state, scan) }),
 		shared:    map[string]*Cause{},
 		followers: map[*preview.Step][]*preview.Step{},
-		renames:   pairRenames(p),
 		entries:   findEntries(p, state),
 		suspects:  sync.OnceValue(func() providerSuspects { return findSuspects(p) }),
 	}
+	t.pairing = pairRenames(p, state, t.stored)
+	t.renames, t.successors = t.pairing.steps(), sync.OnceValue(t.pairing.indexSuccessors)
 	t.sourcesOf = sync.OnceValue(t.indexSources)
 	return t
 }
@@ -74,10 +78,11 @@ func Explain(p *preview.Preview, state *snapshot.Snapshot, options doctor.Option
 	}
 	t.tracePendingDeletes()
 	t.listAffected()
+	t.addRenameHazards()
 	putFirst(t.causes, func(c *Cause) bool { return c.HoldsData })
 	putFirst(t.causes, func(c *Cause) bool { return len(c.Hazards) > 0 })
-	t.adviseRenames()
 	t.adviseRemovals()
+	t.adviseRenames()
 	for _, cause := range t.causes {
 		cause.dropStandIns()
 	}

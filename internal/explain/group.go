@@ -14,7 +14,8 @@ import (
 type Group []*Cause
 
 // GroupCauses puts together the causes whose commands differ at most in the resource that they name, and those without
-// commands that have the same reason. A group has the place of its first cause, so its commands still work in order.
+// commands that have the same reason, and the renames of one move.
+// A group has the place of its first cause, so its commands still work in order.
 func GroupCauses(causes []*Cause) []Group {
 	var groups []Group
 	index := map[groupKey]int{}
@@ -29,17 +30,24 @@ func GroupCauses(causes []*Cause) []Group {
 	}
 	for _, g := range groups {
 		g.dropRepeats()
+		if g.isMove() {
+			g.describeMove()
+		}
 	}
 	return groups
 }
 
 type groupKey struct {
 	kind, advice, commands, message string
+	move                            snapshot.URN
 	verdict                         Verdict
 	hasHazard                       bool
 }
 
 func (c *Cause) groupKey() groupKey {
+	if move := c.move(); move != "" {
+		return groupKey{kind: c.Kind, move: move}
+	}
 	k := groupKey{kind: c.Kind, verdict: c.Verdict, advice: c.Advice, hasHazard: len(c.Hazards) > 0}
 	for _, command := range c.Commands {
 		others := command.Without(string(c.URN))
@@ -56,6 +64,9 @@ func (c *Cause) groupKey() groupKey {
 
 // Commands returns the way out for the whole group: the first commands of its causes as one, then the second.
 func (g Group) Commands() []suggest.Command {
+	if g.isMove() {
+		return commandsOf(mergeEdits(g))
+	}
 	var commands []suggest.Command
 	for place := range g[0].Commands {
 		alike := make([]suggest.Command, len(g))

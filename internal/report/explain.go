@@ -169,6 +169,7 @@ func (p *Printer) causes(g explain.Group) {
 	shown := p.limit(len(g), mostInGroup)
 	for _, cause := range g[:shown] {
 		p.Line(Plain, "  "+actionOn(cause)+marks(cause.DestroysOwnData(), cause.Protected))
+		p.details(cause)
 		switch {
 		case common == "":
 			p.affected(cause.Affected)
@@ -187,6 +188,16 @@ func (p *Printer) causes(g explain.Group) {
 	if common != "" {
 		p.Paragraph("  Why:     ", inEachCase(common))
 		p.propertyChanges(underLabel, commonChanges)
+	}
+}
+
+func (p *Printer) details(cause *explain.Cause) {
+	indent := "      "
+	if len(cause.Affected) > 0 {
+		indent = "  │   "
+	}
+	for _, detail := range cause.Details {
+		p.Line(Plain, indent+detail)
 	}
 }
 

@@ -62,6 +62,9 @@ func markdownCauses(g explain.Group) []string {
 	var lines []string
 	for _, cause := range g[:min(len(g), mostItems)] {
 		lines = append(lines, "- "+code(actionOn(cause))+marks(cause.DestroysOwnData(), cause.Protected))
+		for _, detail := range cause.Details {
+			lines = append(lines, "  - "+code(detail))
+		}
 		for _, change := range cause.Properties[:min(len(cause.Properties), mostItems)] {
 			lines = append(lines, "  - "+code(change.Path)+": "+code(change.Old)+" to "+code(change.New))
 		}

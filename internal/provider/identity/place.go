@@ -101,3 +101,6 @@ var regionlessTypes = []string{
 	"aws:iam:rolepolicyattachment", "aws:iam:userpolicyattachment", "aws:iam:grouppolicyattachment",
 	"aws:iam:groupmembership", "aws:iam:usergroupmembership", "aws:route53:record",
 }
+
+// IsPlaceKey reports whether a property with this key says where an object is.
+func IsPlaceKey(key string) bool { return slices.Contains(placeKeys, key) }

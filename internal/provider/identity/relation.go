@@ -66,3 +66,9 @@ func endOf(value property.Value) string {
 	}
 	return value.Canonical()
 }
+
+// SameRelation reports whether two entries are attachments, or the like, of the same things.
+func SameRelation(a, b *snapshot.Resource) bool {
+	ends := relationOf(a)
+	return ends != nil && slices.Equal(ends, relationOf(b))
+}
