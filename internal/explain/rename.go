@@ -64,7 +64,8 @@ func (p *pairing) followsParent(old *candidate) bool {
 	if rest, hasPrefix := strings.CutPrefix(is.Name, old.partner.parent.Name()); hasPrefix {
 		inherited = old.parent.Name() + rest
 	}
-	return was.Name == is.Name && was.Name == inherited && was.Type == is.Type
+	keepsNameAndType := was.Name == is.Name && was.Type == is.Type
+	return keepsNameAndType && inherited == was.Name
 }
 
 // addRenamedCause leaves the commands to adviseRenames, as they depend on the order of the causes.
