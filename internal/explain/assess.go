@@ -5,9 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/stack-doctor/stack-doctor/internal/document/property"
 	"github.com/stack-doctor/stack-doctor/internal/explain/preview"
-	"github.com/stack-doctor/stack-doctor/internal/provider/autoname"
 	"github.com/stack-doctor/stack-doctor/internal/text/words"
 )
 
@@ -50,7 +48,7 @@ func Assess(p *preview.Preview, causes []*Cause, hasState bool) Assessment {
 	}
 	notes := []string{noteOnFailure(p), noteOnProtection(p), noteOnGaps(p, unseen)}
 	if len(causes) > 0 {
-		notes = append(notes, noteOnForm(p, hasState), noteOnOrder(p))
+		notes = append(notes, noteOnForm(p, hasState), noteOnOrder(p, causes))
 	}
 	if !hasState && a.Outcome != Failed {
 		notes = append(notes, noteOnState(p, len(causes) > 0))
@@ -135,25 +133,6 @@ func noteOnForm(p *preview.Preview, hasState bool) string {
 	return ""
 }
 
-// noteOnOrder is the caveat that stands in for the hazard SameObject, where a form hides the order of a replacement.
-func noteOnOrder(p *preview.Preview) string {
-	if p.Form != preview.Diff && p.Form != preview.Table {
-		return ""
-	}
-	var names []string
-	for _, step := range p.Steps {
-		if step.Action == preview.Replace && mayKeepItsName(step) {
-			names = append(names, step.URN.Name())
-		}
-	}
-	if names == nil {
-		return ""
-	}
-	return "The text does not show whether a replacement creates first or deletes first. If the program gives a " +
-		"fixed name to " + words.Some(names, 3) + ", a create that comes first collides with the old object, or " +
-		"the delete removes the new one. The JSON shows the order; the option deleteBeforeReplace sets it."
-}
-
 func noteOnState(p *preview.Preview, hasCauses bool) string {
 	gains := []string{"deletions left from earlier updates, which no preview shows"}
 	if hasCauses && p.Form != preview.Digest {
@@ -163,10 +142,4 @@ func noteOnState(p *preview.Preview, hasCauses bool) string {
 		gains = append(gains, "the URNs, and the commands that need them")
 	}
 	return "Pass the state with --state or --stack to add " + strings.Join(gains, "; ") + "."
-}
-
-// mayKeepItsName reports whether a text leaves it open that a replacement has the name of the old object.
-func mayKeepItsName(step *preview.Step) bool {
-	renames := func(path property.Path) bool { return autoname.IsOwnName(step.New, path) }
-	return step.New.IsManaged() && !slices.ContainsFunc(step.Diffs, renames)
 }

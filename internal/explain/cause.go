@@ -43,6 +43,7 @@ type Cause struct {
 	Protected bool
 	Hazards   []Hazard
 
+	mayCollide     []*preview.Step // the replacements for which the preview leaves the hazard SameObject open
 	generalMessage string          // Message without what is particular to the resource, if the two differ
 	origin         *preview.Step   // whose followers the cause affects; nil if it has no step
 	direct         []*preview.Step // the steps that a cause without an origin affects

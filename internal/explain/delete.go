@@ -9,11 +9,21 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 )
 
-// traceDelete finds whether a resource is renamed, is deleted along with another, or was removed from the program.
+// traceDelete finds why a resource leaves the state.
 func (t *tracer) traceDelete(step *preview.Step) {
-	if isHidden(step) {
-		return
+	switch {
+	case isHidden(step):
+	case step.Refreshed || t.Command == preview.RefreshCommand:
+		t.addGoneCause(step)
+	case t.shape.isDestroy:
+		t.traceDestroyed(step)
+	default:
+		t.traceRemoval(step)
 	}
+}
+
+// traceRemoval finds whether a resource is renamed, is deleted along with another, or was removed from the program.
+func (t *tracer) traceRemoval(step *preview.Step) {
 	parent := t.deletedParent(step)
 	if t.renames[step] != nil {
 		t.traceRename(step, parent)
@@ -42,8 +52,13 @@ func (t *tracer) deletedParent(step *preview.Step) *preview.Step {
 	return nil
 }
 
+// A preview does not run an apply whose value is unknown, so it misses the resources that are declared inside one.
+// An update with --target is no way to tell: its own preview fails on the same deletion.
+const madeInApply = "A resource that the program declares inside an apply looks the same, while the value of that " +
+	"apply is unknown. To tell, look for the resource in the program: if it is still there, the real update keeps it."
+
 // addRemovedCause leaves the commands to adviseRemovals, as they depend on what the cause affects.
-func (t *tracer) addRemovedCause(step *preview.Step) {
+func (t *tracer) addRemovedCause(step *preview.Step) *Cause {
 	cause := Cause{
 		Kind:    "removed",
 		Verdict: Real,
@@ -53,35 +68,47 @@ func (t *tracer) addRemovedCause(step *preview.Step) {
 	if t.stored(step).RetainOnDelete {
 		cause.Message += ". It has retainOnDelete, so its object stays in the cloud"
 	}
-	t.removals = append(t.removals, t.addCause(step, cause))
+	added := t.addCause(step, cause)
+	t.removals = append(t.removals, added)
+	return added
 }
 
-// adviseRemovals says how to keep the objects of a resource that is removed, and of its descendants.
+// adviseRemovals completes the advice for the resources that are removed.
 func (t *tracer) adviseRemovals() {
 	for _, cause := range t.removals {
-		retain := func(selector string) {
-			command := suggest.Doctor("edit", "retain", selector, string(cause.URN), "--write")
-			cause.Commands = append(cause.Commands, command)
+		if !cause.ReachesProtected() { // or Pulumi refuses the deletion, retained or not
+			t.adviseRetaining(cause)
 		}
-		isLostDescendant := func(a Affected) bool {
-			return strings.HasPrefix(a.URN.Parts().Ancestry+"$", cause.URN.ChildAncestry()+"$") && t.losesObject(a.URN)
-		}
-		if t.losesObject(cause.URN) {
-			retain("--urn")
-		}
-		switch {
-		case slices.ContainsFunc(cause.Affected, isLostDescendant):
-			retain("--under")
-			cause.Advice += " To keep the objects in the cloud but stop managing them, first mark them as retained."
-		case cause.Commands != nil:
-			cause.Advice += " To keep the object in the cloud but stop managing it, first mark it as retained."
+		if t.shape.hasUnknowns {
+			cause.Advice += " " + madeInApply
 		}
 	}
 }
 
-// losesObject reports whether the step of a resource deletes an object that the program no longer has under any URN.
-func (t *tracer) losesObject(urn snapshot.URN) bool {
-	step := t.Step(urn)
+// adviseRetaining says how to keep the objects of a resource that is removed, and of its descendants.
+func (t *tracer) adviseRetaining(cause *Cause) {
+	retain := func(selector string) {
+		command := suggest.Doctor("edit", "retain", selector, string(cause.URN), "--write")
+		cause.Commands = append(cause.Commands, command)
+	}
+	isLostDescendant := func(a Affected) bool {
+		isDescendant := strings.HasPrefix(a.URN.Parts().Ancestry+"$", cause.URN.ChildAncestry()+"$")
+		return isDescendant && t.losesObject(t.Step(a.URN))
+	}
+	if t.losesObject(cause.origin) {
+		retain("--urn")
+	}
+	switch {
+	case slices.ContainsFunc(cause.Affected, isLostDescendant):
+		retain("--under")
+		cause.Advice += " To keep the objects in the cloud but stop managing them, first mark them as retained."
+	case cause.Commands != nil:
+		cause.Advice += " To keep the object in the cloud but stop managing it, first mark it as retained."
+	}
+}
+
+// losesObject reports whether a step deletes an object that the program no longer has under any URN.
+func (t *tracer) losesObject(step *preview.Step) bool {
 	isRemoved := step.Action == preview.Delete && t.renames[step] == nil
-	return isRemoved && step.Old.IsManaged() && !t.stored(step).RetainOnDelete
+	return isRemoved && t.stored(step).IsManaged() && !t.stored(step).RetainOnDelete
 }

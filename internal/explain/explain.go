@@ -38,6 +38,8 @@ type tracer struct {
 	shared    map[string]*Cause                 // those that many steps may have in common
 	followers map[*preview.Step][]*preview.Step // the steps that happen because of each step
 	renames   map[*preview.Step]*preview.Step   // from the create to the delete, and back
+	destroy   *Cause                            // the one cause of a destroy, once a step has it
+	shape     runShape
 
 	pairing    *pairing
 	successors func() successorIndex
@@ -57,6 +59,7 @@ func newTracer(p *preview.Preview, state *snapshot.Snapshot, scan func() []docto
 		findings:  sync.OnceValue(func() map[[2]string]doctor.Finding { return indexFindings(state, scan) }),
 		shared:    map[string]*Cause{},
 		followers: map[*preview.Step][]*preview.Step{},
+		shape:     shapeOf(p),
 		entries:   findEntries(p, state),
 		suspects:  sync.OnceValue(func() providerSuspects { return findSuspects(p) }),
 	}
@@ -79,9 +82,11 @@ func Explain(p *preview.Preview, state *snapshot.Snapshot, options doctor.Option
 	t.tracePendingDeletes()
 	t.listAffected()
 	t.addRenameHazards()
+	t.findHazards()
 	putFirst(t.causes, func(c *Cause) bool { return c.HoldsData })
 	putFirst(t.causes, func(c *Cause) bool { return len(c.Hazards) > 0 })
 	t.adviseRemovals()
+	t.adviseDestroy()
 	t.adviseRenames()
 	for _, cause := range t.causes {
 		cause.dropStandIns()
@@ -91,8 +96,9 @@ func Explain(p *preview.Preview, state *snapshot.Snapshot, options doctor.Option
 
 // trace finds the causes of one step, and the steps that it follows.
 func (t *tracer) trace(step *preview.Step) {
-	isText := t.Form.IsText() && !step.Withheld
+	isText := t.Form.IsText()
 	switch {
+	case step.Action == preview.Replace && t.traceEntry(step):
 	case step.Action == preview.Replace && isText:
 		t.traceTextReplace(step)
 	case step.Action == preview.Replace:

@@ -13,7 +13,7 @@ func (t *tracer) stored(step *preview.Step) *snapshot.Resource {
 		return r
 	}
 	if t.state != nil {
-		if r := t.state.Live(step.Old.URN); r != nil && r.ID == step.Old.ID {
+		if r := t.state.Live(step.Old.URN); r != nil && (r.ID == step.Old.ID || step.Withheld) {
 			return r
 		}
 	}

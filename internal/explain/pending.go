@@ -16,8 +16,9 @@ import (
 func (t *tracer) tracePendingDeletes() {
 	byURN := map[snapshot.URN][]*snapshot.Resource{}
 	var urns []snapshot.URN
+	explained := t.traceOtherLeftovers()
 	for _, r := range t.deleteCopies() {
-		if !r.IsManaged() || r.RetainOnDelete || r.PendingReplacement {
+		if explained[object{r.URN, r.ID}] || !r.IsManaged() || r.RetainOnDelete || r.PendingReplacement {
 			continue
 		}
 		if byURN[r.URN] == nil {
@@ -28,6 +29,42 @@ func (t *tracer) tracePendingDeletes() {
 	for _, urn := range urns {
 		t.causes = append(t.causes, t.pendingDeleteCause(urn, byURN[urn]))
 	}
+}
+
+// An object is one of those that a URN may have in the state.
+type object struct {
+	urn snapshot.URN
+	id  string
+}
+
+// traceOtherLeftovers explains the steps that only look like the deletion of a delete copy, and returns their objects.
+func (t *tracer) traceOtherLeftovers() map[object]bool {
+	explained := map[object]bool{}
+	for _, step := range t.Leftovers {
+		switch {
+		case step.Refreshed || t.Command == preview.RefreshCommand:
+			t.addGoneCause(step)
+		case !t.isOfLiveEntry(step):
+			continue
+		case t.Failure == nil && !t.CutShort && t.Summary != nil: // or the run has not come to its replacement
+			t.addRemovedCause(step).Message += ". Pulumi deletes it along with a replacement that deletes first, " +
+				"and does not count it in the summary"
+		}
+		explained[object{step.URN, step.Old.ID}] = true
+	}
+	return explained
+}
+
+// isOfLiveEntry reports whether a leftover is the first half of a replacement that has no second half.
+func (t *tracer) isOfLiveEntry(step *preview.Step) bool {
+	if !t.Form.IsText() {
+		return !step.Old.Delete
+	}
+	if t.state == nil || t.Step(step.URN) != nil {
+		return false
+	}
+	live := t.state.Live(step.URN)
+	return live != nil && !live.HasCopies()
 }
 
 // deleteCopies returns the entries that are marked for deletion. Only the state is sure to have them all.

@@ -31,10 +31,13 @@ func (t *tracer) traceProperties(step *preview.Step) bool {
 		t.addSelectorCause(step)
 	}
 	if r.changed != nil {
-		t.addChangedCause(step, r.changed)
+		t.explainOrigins(t.addChangedCause(step, r.changed), step, r.changed)
 	}
-	if r.unknown != nil {
+	switch {
+	case r.updates != nil:
 		t.traceUnknownInputs(step, r.unknown, r.updates)
+	case r.unknown != nil && !r.upstream:
+		t.traceTextUnknowns(step, r.unknown)
 	}
 	return r.selector || r.upstream || len(r.names)+len(r.changed)+len(r.unknown) > 0
 }
@@ -46,16 +49,17 @@ func (t *tracer) sortReasons(step *preview.Step) reasons {
 	before, after := inputLookup(step.Old), inputLookup(step.New)
 	for _, path := range step.Reasons {
 		was, is := before(path), after(path)
+		change := property.Difference{Path: path, Old: was, New: is}
 		upstream := sources[path[0].Key]
 		switch {
-		case isProviderReason(path, was, is):
+		case isEngineReason(path, was, is):
 		case t.judgeName(step, path).IsFaulty():
 			r.names = append(r.names, path)
 		case hasDefaultedSelector(step, path):
 			r.selector = true
-		case t.followSources(step, property.Difference{Path: path, Old: was, New: is}, upstream):
+		case t.followSources(step, change, upstream), t.followByValue(step, change):
 			r.upstream = true
-		case is.HoldsUnknown() && anyHas(upstream, preview.Update):
+		case is.HoldsUnknown() && (anyHas(upstream, preview.Update) || t.lacksLinks(step)):
 			r.unknown = append(r.unknown, path)
 			r.updates = append(r.updates, updatesAmong(upstream)...)
 		case !property.Equal(was, is) || isMasked(is) || differsFromOutput(step, path, is):
@@ -65,9 +69,26 @@ func (t *tracer) sortReasons(step *preview.Step) reasons {
 	return r
 }
 
-// isProviderReason recognises the reason by which the engine says that the provider changed. It is no input.
-func isProviderReason(path property.Path, was, is property.Value) bool {
-	return path.String() == "provider" && !was.Exists() && !is.Exists()
+// engineReasons are those by which the engine says that it has not asked the provider. They are no inputs.
+var engineReasons = []string{"provider", "id", "replaceWith", "deletedWith"}
+
+func isEngineReason(path property.Path, was, is property.Value) bool {
+	return slices.Contains(engineReasons, path.String()) && !was.Exists() && !is.Exists()
+}
+
+// hasEngineReason reports whether the engine gives one of engineReasons for a step.
+func hasEngineReason(step *preview.Step, key string) bool {
+	return isReason(step, key) && isEngineReason(property.Keys(key), step.Old.Inputs.Get(key), step.New.Inputs.Get(key))
+}
+
+// lacksLinks reports whether nothing shows where a step's inputs come from, as for events without the state.
+func (t *tracer) lacksLinks(step *preview.Step) bool {
+	return t.Form == preview.Events && t.stored(step) == step.Old
+}
+
+// followByValue makes up for missing links: an input follows the replacements whose names it held.
+func (t *tracer) followByValue(step *preview.Step, change property.Difference) bool {
+	return t.lacksLinks(step) && t.followReplaced(step, t.sourcesOf().sourcesOf(step, change))
 }
 
 // differsFromOutput reports whether a new input differs from what the object has, as it does after a drift.
@@ -127,8 +148,7 @@ func (t *tracer) addChangedCause(step *preview.Step, paths []property.Path) *Cau
 		Verdict:    Real,
 		Message:    "the value of " + names + " changed, and that forces a replacement",
 		Properties: changes,
-		Advice: "If you did not mean to change the property, give it its old value in the program, " +
-			"or list it in ignoreChanges.",
+		Advice:     editedValue.advice,
 	})
 }
 

@@ -23,6 +23,9 @@ type settingChanges struct {
 
 // traceProvider finds why a provider's own step is a replacement.
 func (t *tracer) traceProvider(step *preview.Step) {
+	if len(step.Reasons) == 0 && t.followOnlyRoot(step) {
+		return
+	}
 	byOption := t.traceOptions(step)
 	settings := t.sortSettings(step)
 	switch {
@@ -159,66 +162,4 @@ func (t *tracer) traceProviderOf(step *preview.Step) bool {
 	}
 	t.addToSharedCause("provider "+was+"\x00"+is, step, func() Cause { return t.otherProviderCause(was, is) })
 	return true
-}
-
-// otherProviderCause returns the cause for resources whose provider reference changes.
-func (t *tracer) otherProviderCause(was, is string) Cause {
-	oldURN, _, _ := snapshot.SplitReference(was)
-	newURN, _, _ := snapshot.SplitReference(is)
-	message := "the provider's settings changed, so Pulumi replaces all of its resources"
-	if oldURN != newURN {
-		message = fmt.Sprintf("the resources move from the provider %s to the provider %s, which has other settings",
-			oldURN.Name(), newURN.Name())
-	}
-	return Cause{
-		Kind:       "provider-changed",
-		URN:        newURN,
-		Action:     preview.Same,
-		Verdict:    Real,
-		Message:    message,
-		Properties: append([]PropertyChange{{"provider", was, is}}, t.changedSettings(was, newURN)...),
-		Advice:     providerChangedAdvice,
-	}
-}
-
-// changedSettings compares the old provider's settings with the new one's, as far as both are known.
-func (t *tracer) changedSettings(oldReference string, newURN snapshot.URN) []PropertyChange {
-	if t.state == nil || t.state.Provider(oldReference) == nil {
-		return nil
-	}
-	old := t.state.Provider(oldReference)
-	next, settings := t.newProvider(newURN, old)
-	var changes []PropertyChange
-	compare := func(key string, is property.Value) {
-		was := old.Inputs.Get(key)
-		if property.Equal(was, is) || isMasked(is) || isInternal(key) {
-			return
-		}
-		show := func(v property.Value) string { return t.mask.Value(property.Keys("inputs", key), v, old, next) }
-		changes = append(changes, PropertyChange{key, show(was), show(is)})
-	}
-	for key, is := range settings.Members() {
-		compare(key, is)
-	}
-	if !settings.Exists() && strings.HasPrefix(newURN.Name(), "default") {
-		// A default provider has no step, and takes its settings from the stack's configuration.
-		for name, is := range t.Config.Members() {
-			if key, ok := strings.CutPrefix(name, old.Package()+":"); ok {
-				compare(key, is)
-			}
-		}
-	}
-	return changes
-}
-
-// newProvider returns the entry of the provider that takes over from old, or nil, and its new settings if known.
-func (t *tracer) newProvider(urn snapshot.URN, old *snapshot.Resource) (*snapshot.Resource, property.Map) {
-	if step := t.Step(urn); step != nil && step.New != nil {
-		return step.New, step.New.Inputs
-	}
-	next := t.state.Live(urn)
-	if next == nil || next == old {
-		return next, property.Map{}
-	}
-	return next, next.Inputs
 }

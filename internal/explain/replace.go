@@ -14,14 +14,15 @@ func (t *tracer) traceReplace(step *preview.Step) {
 		return
 	}
 	byOption := t.traceOptions(step)
+	byFailure := t.traceInitErrors(step)
 	byProvider := t.traceProviderOf(step)
 	byProperty := t.traceProperties(step)
 	byLink := t.traceReplaceLinks(step)
 	switch {
-	case byOption, byProvider, byProperty, byLink:
-	case len(step.Reasons) == 0 && t.traceTakenAlong(step):
+	case byOption, byFailure, byProvider, byProperty, byLink:
+	case len(step.Reasons) == 0 && t.traceWithoutReasons(step):
 	default:
-		t.addUnexplained(step)
+		t.describeGap(step, t.addUnexplained(step))
 	}
 }
 
@@ -29,7 +30,12 @@ func (t *tracer) traceReplace(step *preview.Step) {
 func (t *tracer) traceReplaceLinks(step *preview.Step) bool {
 	replacedWith := t.followReplaced(step, t.linked(step, snapshot.ReplaceWithLink))
 	deletedWith := t.followReplaced(step, t.linked(step, snapshot.DeletedWithLink))
-	return replacedWith || deletedWith
+	if replacedWith || deletedWith {
+		return true
+	}
+	// Without the link, the engine's reason still shows that there is one.
+	isLinked := hasEngineReason(step, "replaceWith") || hasEngineReason(step, "deletedWith")
+	return isLinked && t.followOnly(step, t.shape.replacedInOwnRight)
 }
 
 // traceTakenAlong reports whether the source of an input, or else the parent, is replaced.
@@ -53,15 +59,24 @@ func (t *tracer) traceUpdate(step *preview.Step) {
 	}
 }
 
-// traceOptions reports whether a taint or a replacementTrigger asks for the replacement.
+// traceOptions reports whether a taint, a flag or a replacementTrigger asks for the replacement.
 func (t *tracer) traceOptions(step *preview.Step) bool {
 	old := t.stored(step)
 	if old.Taint || step.Old.Taint {
 		t.addTaintedCause(step)
 		return true
 	}
+	if hasEngineReason(step, "id") {
+		t.addCause(step, Cause{
+			Kind:    "replace-flag",
+			Verdict: Real,
+			Message: "the command names this resource with --replace or --target-replace, so no input is the cause",
+			Advice:  "If it should not be replaced, take that flag out of the command, which may be in a CI job.",
+		})
+		return true
+	}
 	was, is := step.Old.Trigger, step.New.Trigger
-	if !was.IsSet() || !is.IsSet() || property.Equal(was, is) {
+	if !is.HoldsUnknown() && (!was.IsSet() || !is.IsSet() || property.Equal(was, is)) {
 		return false
 	}
 	path := property.Keys("replacementTrigger")
@@ -78,7 +93,30 @@ func (t *tracer) traceOptions(step *preview.Step) bool {
 		cause.Message = "the resource's replacementTrigger is unknown during the preview. " +
 			"The update replaces the resource if the trigger changes"
 	}
+	if !was.IsSet() {
+		cause.Message = "the resource gets its first replacementTrigger, which is unknown during the preview. " +
+			"The real update does not replace a resource for its first trigger"
+		cause.Advice = "To see what else changes, take the trigger out of the program, and run explain again."
+	}
 	t.addCause(step, cause)
+	return true
+}
+
+// initErrorReason is the engine's reason where replaceOnChanges covers the failure of an earlier create or update.
+const initErrorReason = "#initerror"
+
+// traceInitErrors reports whether the resource is replaced because it never became ready.
+func (t *tracer) traceInitErrors(step *preview.Step) bool {
+	if !isReason(step, initErrorReason) {
+		return false
+	}
+	t.addCause(step, Cause{
+		Kind:    "init-errors",
+		Verdict: Real,
+		Message: "the object did not become ready in an earlier update, " +
+			"and the resource's option replaceOnChanges asks for a replacement in that case too",
+		Advice: "To try an update in place instead, list only properties in replaceOnChanges, and no wildcard.",
+	})
 	return true
 }
 

@@ -177,6 +177,7 @@ func (t *tracer) addShownChangeCause(step *preview.Step, c shownChanges) {
 	case len(c.changed) > 1:
 		cause.Message = "the values of " + names + " changed, and at least one of them forces a replacement"
 	}
+	t.explainOrigins(cause, step, c.changed)
 }
 
 // addForcedCause explains a diff that shows a new object, and nothing that would ask for one.

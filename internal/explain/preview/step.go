@@ -78,7 +78,7 @@ func (p *parser) addRead(r *snapshot.Resource) {
 }
 
 // finishSteps takes the second halves of this run's own replacements out of the Leftovers.
-// Under an alias, the old object is deleted by its old URN.
+// Under an alias, the old object is deleted by its old URN. It also takes back a destroy that the steps rule out.
 func (p *parser) finishSteps() {
 	type object struct {
 		urn snapshot.URN
@@ -91,6 +91,9 @@ func (p *parser) finishSteps() {
 		}
 	}
 	p.Leftovers = slices.DeleteFunc(p.Leftovers, func(s *Step) bool { return replaced[object{s.URN, s.Old.ID}] })
+	if p.Command == DestroyCommand && slices.ContainsFunc(p.Steps, func(s *Step) bool { return s.Action != Delete }) {
+		p.Command = UnknownCommand
+	}
 }
 
 // readResource reads a step's old or new state. If the preview leaves it out, the URN gives a minimal one.

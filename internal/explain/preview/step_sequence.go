@@ -102,7 +102,7 @@ func (p *parser) recogniseRefresh(digest property.Map) {
 	if slices.ContainsFunc(p.Steps, isPlanned) {
 		return
 	}
-	// A refresh with --target leaves out the root. So does a destroy with --target in older CLIs, so Command stays open.
+	// A refresh with --target leaves out the root. So does such a destroy in older CLIs, so Command stays open.
 	isPulumisOwn := digest.Get("duration").Exists() && !digest.Get("changeSummary", "same").Exists()
 	switch {
 	case p.sequence.rootIsRefreshed, p.sequence.refreshAfterDeletion:

@@ -112,7 +112,7 @@ func (m *stepMaker) step(h *history) *Step {
 	}
 	step := &Step{Action: actions[h.sightings[at].op], URN: h.urn, Refreshed: m.isRefreshed(h, at)}
 	if step.Action == Replace {
-		step.Order = h.order()
+		step.Order, step.Imported = h.order(), h.first("import-replacement") >= 0
 	}
 	m.fill(step, h.clearest(at))
 	return step

@@ -126,3 +126,15 @@ func (n plannedName) isStale() bool {
 	input, output := n.input().Text(), n.old.Outputs.At(n.path).Text()
 	return !strings.EqualFold(input, output) && n.looksGenerated(input) && n.looksGenerated(output)
 }
+
+// IsMadeUp reports whether the provider, not the program, chose the name that an entry's inputs have at path.
+func IsMadeUp(r *snapshot.Resource, path property.Path) bool {
+	name := r.Inputs.At(path).Text()
+	switch {
+	case IsKubernetesObject(r):
+		return IsAnnotated(r.Inputs.Get("metadata"))
+	case isListed(r, path[0].Key):
+		return true
+	}
+	return !programSets(r, path[0].Key) && Generated(r.URN.Name(), name, catalog.Hex)
+}
