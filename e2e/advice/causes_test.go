@@ -64,7 +64,8 @@ far: {type: "aws:lambda/permission:Permission", properties: {target: "${source.e
 		Cause: "unexplained", Program: shop,
 		Ask: func(p *project) result {
 			forced := p.Pulumi("preview", "--json", "--replace", urnPrefix+"aws:s3/bucket:Bucket::assets")
-			p.Write("forced.json", forced.Stdout)
+			// A provider may ask for a replacement because of anything.
+			p.Write("forced.json", replaceAll(p, forced.Stdout, "\"id\"\n", "\"mood\"\n"))
 			return p.Doctor("explain", "forced.json")
 		},
 		Ways: []Way{{Take: func(u *User) {

@@ -65,7 +65,7 @@ member: {type: "aws:athena/database:Database", options: {parent: "${group}"}}`
 	p.Pulumi("state", "taint", "--yes", near)
 	p.Follow(p.WantCauses("tainted real near")[0].Commands[0] + " --yes")
 	p.Write("forced.json", p.Pulumi("preview", "--json", "--replace", near).Stdout)
-	p.Doctor("explain", "forced.json", "--format", "json").HasCauses("unexplained unknown near")
+	p.Doctor("explain", "forced.json", "--format", "json").HasCauses("replace-flag real near")
 }
 
 func TestARenameIsRecognisedAndBothWaysOutWork(t *testing.T) {

@@ -60,7 +60,7 @@ var kinds = []kind{
 	},
 	{
 		token: "azure:dns/zone:Zone", nameField: "name", naming: tfbridge.AutoName("name", 63, ""),
-		address: dnsZones + "${name}", global: true, idIsAddress: true,
+		address: dnsZones + "${id}", global: true, idIsAddress: true,
 	},
 	{
 		token: "azure:dns/aRecord:ARecord", nameField: "name", naming: tfbridge.AutoName("name", 63, ""),

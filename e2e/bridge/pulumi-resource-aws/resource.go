@@ -159,6 +159,9 @@ func (k kind) read(s session, d *schema.ResourceData) error {
 		d.SetId("")
 		return nil
 	}
+	if k.idIsAddress { // an import may give the name alone
+		d.SetId(o.ID)
+	}
 	return show(o, d)
 }
 

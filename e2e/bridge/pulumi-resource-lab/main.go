@@ -1,4 +1,5 @@
-// Command pulumi-resource-lab provides an empty component, which a YAML program cannot declare by itself.
+// Command pulumi-resource-lab provides what a YAML program cannot declare by itself. Group is an empty component.
+// Later is one that declares the bucket NAME-bucket inside an apply, on its input after.
 package main
 
 import (
@@ -9,14 +10,27 @@ import (
 	pulumiprovider "github.com/pulumi/pulumi/sdk/v3/go/pulumi/provider"
 )
 
-const schema = `{"name": "lab", "version": "1.0.0", "resources": {"lab:index:Group": {"isComponent": true}}}`
+const schema = `{"name": "lab", "version": "1.0.0", "resources": {
+	"lab:index:Group": {"isComponent": true},
+	"lab:index:Later": {"isComponent": true, "inputProperties": {"after": {"type": "string"}}}
+}}`
 
 func construct(
-	ctx *pulumi.Context, typ, name string, _ pulumiprovider.ConstructInputs, options pulumi.ResourceOption,
+	ctx *pulumi.Context, typ, name string, inputs pulumiprovider.ConstructInputs, options pulumi.ResourceOption,
 ) (*pulumiprovider.ConstructResult, error) {
 	var group struct{ pulumi.ResourceState }
 	if err := ctx.RegisterComponentResource(typ, name, &group, options); err != nil {
 		return nil, err
+	}
+	given, err := inputs.Map()
+	if err != nil {
+		return nil, err
+	}
+	if after := given["after"]; after != nil {
+		pulumi.All(after).ApplyT(func([]any) (bool, error) {
+			var bucket struct{ pulumi.CustomResourceState }
+			return true, ctx.RegisterResource("aws:s3/bucket:Bucket", name+"-bucket", nil, &bucket, pulumi.Parent(&group))
+		})
 	}
 	return &pulumiprovider.ConstructResult{URN: group.URN()}, nil
 }
