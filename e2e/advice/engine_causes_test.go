@@ -113,7 +113,7 @@ assets: {type: "aws:s3/bucket:Bucket", properties: {target: "${role.arn}"}, opti
 	},
 	{
 		Cause: "component-changed", Name: "to custom", Program: `thing: {type: "lab:index:Group"}`,
-		Forms: []Form{Live, DiffAndState, ProgressAndState},
+		Forms: []Form{Live, DiffAlone, DiffAndState},
 		Arrange: func(p *project) {
 			p.Program(`thing: {type: "aws:iam/role:Role", properties: {name: fixed}, options: {aliases: ["` +
 				urnPrefix + `lab:index:Group::thing"]}}`)
@@ -179,7 +179,7 @@ assets: {type: "aws:s3/bucket:Bucket", properties: {target: "${role.arn}"}, opti
 		Cause: "removed", Name: "inside an apply", Program: insideAnApply, Arrange: edit("first", "second"),
 		Ways: []Way{
 			{Name: "update", Take: func(u *User) {
-				u.Says("if it is still there, the real update keeps it")
+				u.Says("if it is still there, the update will not remove it")
 				up(u.Project)
 			}},
 			{Name: "retained", Take: func(u *User) {

@@ -54,8 +54,9 @@ func (t *tracer) deletedParent(step *preview.Step) *preview.Step {
 
 // A preview does not run an apply whose value is unknown, so it misses the resources that are declared inside one.
 // An update with --target is no way to tell: its own preview fails on the same deletion.
-const madeInApply = "A resource that the program declares inside an apply looks the same, while the value of that " +
-	"apply is unknown. To tell, look for the resource in the program: if it is still there, the real update keeps it."
+const madeInApply = "A resource that the program declares inside an apply looks the same, " +
+	"while the value of that apply is unknown. To tell, look for the resource in the program: " +
+	"if it is still there, the update will not remove it."
 
 // addRemovedCause leaves the commands to adviseRemovals, as they depend on what the cause affects.
 func (t *tracer) addRemovedCause(step *preview.Step) *Cause {
@@ -79,7 +80,8 @@ func (t *tracer) adviseRemovals() {
 		if !cause.ReachesProtected() { // or Pulumi refuses the deletion, retained or not
 			t.adviseRetaining(cause)
 		}
-		if t.shape.hasUnknowns {
+		// One that is deleted along with a replacement loses its object wherever it is declared.
+		if t.shape.hasUnknowns && t.Step(cause.URN) == cause.origin {
 			cause.Advice += " " + madeInApply
 		}
 	}

@@ -84,6 +84,7 @@ func (t *tracer) addGoneCause(step *preview.Step) {
 		cause.Verdict = Uncertain
 		cause.Message = "no program ran, as in a refresh with --target, which drops a resource whose object it does " +
 			"not find. A destroy with --target in an older Pulumi looks the same, and does delete the object"
+		cause.Advice = "First check that the command is a refresh. " + cause.Advice
 	}
 	t.addCause(step, cause)
 }

@@ -63,11 +63,12 @@ func (t *tracer) keepsItsName(step *preview.Step) identity.Verdict {
 	}
 	for _, change := range t.inputChanges(step) {
 		overlaps := func(name property.Path) bool { return name.HasPrefix(change.Path) || change.Path.HasPrefix(name) }
+		renames := slices.ContainsFunc(names, overlaps)
 		switch {
-		case keepsValue(old, change):
-		case slices.ContainsFunc(names, overlaps) && !t.Form.HasValues() && len(names[0]) > 1:
+		case !renames && !identity.MayMove(old, change.Path, change.Old), keepsValue(old, change):
+		case renames && !t.Form.HasValues() && len(names[0]) > 1:
 			return identity.Unsure // only the key metadata is shown
-		case slices.ContainsFunc(names, overlaps), identity.MayMove(old, change.Path, change.Old):
+		default:
 			return identity.Different
 		}
 	}

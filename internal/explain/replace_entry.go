@@ -107,8 +107,8 @@ func (t *tracer) addOwnershipCause(step *preview.Step) {
 func (t *tracer) changesNature(step *preview.Step) bool {
 	if t.Form.IsText() { // which shows a change of the provider, but not what a resource is
 		entry := t.entries[step]
-		getsProvider := showsKey(step, "provider") || step.New.Provider != ""
-		return entry != nil && !entry.Custom && entry.Provider == "" && getsProvider
+		hadNone := entry != nil && !entry.Custom && entry.Provider == ""
+		return hadNone && showsKey(step, "provider") || step.Old.Provider == "" && step.New.Provider != ""
 	}
 	gainsOrLoses := (step.Old.Provider == "") != (step.New.Provider == "")
 	isOfComponent := !step.Old.Custom && gainsOrLoses && isReason(step, "provider")
@@ -122,6 +122,10 @@ func (t *tracer) addComponentCause(step *preview.Step) {
 	old := t.stored(step)
 	cause := Cause{Kind: "component-changed", Verdict: Real}
 	switch {
+	case t.Form.IsText():
+		cause.Message = "the state has a component here, and it now gets a provider, as a custom resource has. " +
+			"The component had no object, so none is deleted"
+		cause.Advice = importIfItExists
 	case old.Custom:
 		cause.Message = "the state has a custom resource here, and the program now declares a component, " +
 			"which has no object. Pulumi deletes the old object"
@@ -130,10 +134,6 @@ func (t *tracer) addComponentCause(step *preview.Step) {
 			cause.Advice += " To keep the object in the cloud but stop managing it, first mark it as retained."
 			cause.Commands = []suggest.Command{suggest.Doctor("edit", "retain", "--urn", string(old.URN), "--write")}
 		}
-	case t.Form.IsText():
-		cause.Message = "the state has a component here, and it now gets a provider, as a custom resource has. " +
-			"The component had no object, so none is deleted"
-		cause.Advice = importIfItExists
 	case step.New.Custom:
 		cause.Message = "the state has a component here, and the program now declares a custom resource. " +
 			"Pulumi creates an object for it. The component had none, so none is deleted"
