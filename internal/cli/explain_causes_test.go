@@ -220,8 +220,10 @@ func TestAChangedInputNamesWhereItComesFrom(t *testing.T) {
 			statetest.Depend(old, "target", reference)
 			statetest.Depend(planned, "target", reference)
 		}, "the stack reference net, which reads acme/net/prod"},
-		"a new reference": {func(_, planned *statetest.Resource) { statetest.Depend(planned, "target", reference) }, edited},
-		"the option":      {func(old, _ *statetest.Resource) { old.ImportID = "r" }, "an import recorded it"},
+		"a new reference": {func(_, planned *statetest.Resource) {
+			statetest.Depend(planned, "target", reference)
+		}, edited},
+		"the option": {func(old, _ *statetest.Resource) { old.ImportID = "r" }, "an import recorded it"},
 		"the command": {
 			func(old, _ *statetest.Resource) { old.Inputs["__defaults"] = []string{} }, "an import recorded it",
 		},
@@ -229,7 +231,7 @@ func TestAChangedInputNamesWhereItComesFrom(t *testing.T) {
 			old.ImportID = "r"
 			statetest.Depend(old, "target")
 		}, edited},
-		"case":      {func(_, planned *statetest.Resource) { planned.Inputs["target"] = "ONE" }, "only the letter case"},
+		"case":      {func(_, planned *statetest.Resource) { planned.Inputs["target"] = "ONE" }, "letter case"},
 		"no secret": {func(old, _ *statetest.Resource) { old.Inputs["target"] = "[secret]" }, "only the secrecy"},
 		"two secrets": {func(old, planned *statetest.Resource) {
 			old.Inputs["target"], planned.Inputs["target"] = "[secret]", "[secret]"

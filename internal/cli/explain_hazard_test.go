@@ -56,7 +56,7 @@ func TestTheHazardNeedsOneNameInOnePlace(t *testing.T) {
 			object{"name": "web", "size": 1}, object{"size": 2}, false,
 		},
 		{
-			"a revision", "aws:ecs/taskDefinition:TaskDefinition", "web", "arn:aws:ecs:eu-west-1:1:task-definition/web:7",
+			"a revision", "aws:ecs/taskDefinition:TaskDefinition", "web", "arn:aws:ecs:r:1:task-definition/web:7",
 			object{"family": "web", "cpu": 1}, object{"cpu": 2}, false,
 		},
 		{

@@ -29,7 +29,8 @@ func construct(
 	if after := given["after"]; after != nil {
 		pulumi.All(after).ApplyT(func([]any) (bool, error) {
 			var bucket struct{ pulumi.CustomResourceState }
-			return true, ctx.RegisterResource("aws:s3/bucket:Bucket", name+"-bucket", nil, &bucket, pulumi.Parent(&group))
+			parent := pulumi.Parent(&group)
+			return true, ctx.RegisterResource("aws:s3/bucket:Bucket", name+"-bucket", nil, &bucket, parent)
 		})
 	}
 	return &pulumiprovider.ConstructResult{URN: group.URN()}, nil
