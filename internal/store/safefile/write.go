@@ -121,8 +121,10 @@ func Backups(path string) []string {
 	entries, _ := os.ReadDir(filepath.Dir(path)) // a directory that cannot be read has none
 	var paths []string
 	for _, entry := range entries {
-		if name := entry.Name(); strings.HasPrefix(name, filepath.Base(path)+".") && strings.HasSuffix(name, ".bak") {
-			paths = append(paths, filepath.Join(filepath.Dir(path), name))
+		// A backup has a time before its ending. Without one, the file is Pulumi's own copy of a checkpoint.
+		rest, isOfPath := strings.CutPrefix(entry.Name(), filepath.Base(path)+".")
+		if isOfPath && strings.HasSuffix(rest, ".bak") {
+			paths = append(paths, filepath.Join(filepath.Dir(path), entry.Name()))
 		}
 	}
 	return paths
