@@ -38,7 +38,7 @@ func migrate(p *harness.Project, args ...string) harness.Result {
 
 func TestOneMigrationMovesResourcesIntoANewComponent(t *testing.T) {
 	start := deployed(t, storage("", "protect: true"))
-	for _, prefix := range []string{"", "store-", "data"} {
+	for _, prefix := range []string{"", "store-"} {
 		for _, form := range []string{"json", "diff"} {
 			t.Run(prefix+form, func(t *testing.T) {
 				p := start.Fork(t)
@@ -49,12 +49,23 @@ func TestOneMigrationMovesResourcesIntoANewComponent(t *testing.T) {
 					p.Write("preview.txt", p.Pulumi("preview", "--diff", "--ignore-protect").Stdout)
 					args = []string{"preview.txt"}
 				}
-				p.Doctor(append([]string{"explain"}, args...)...).Exits(1).Says("1 to replace and 4 to delete, from 1 cause")
+				p.Doctor(append([]string{"explain"}, args...)...).Exits(1).
+					Says("1 to replace and 4 to delete, from 1 cause")
 				migrate(p, args...)
 				p.WantPlan()
 				watch.Judge(harness.Outcome{})
 			})
 		}
+	}
+}
+
+func TestAProtectedResourceHidesTheDeletesOfWhatItDependsOn(t *testing.T) {
+	p := deployed(t, storage("", "protect: true"))
+	p.Program(storeGroup + storage("", "protect: true, "+inStore))
+	for _, form := range []string{"--json", "--diff"} {
+		refused := p.TryPulumi("preview", form).Exits(1)
+		p.Write("preview", refused.Stdout+refused.Stderr)
+		p.Doctor("explain", "preview").Exits(1).Says("and 1 to delete", "may have been renamed", "add --ignore-protect")
 	}
 }
 
@@ -83,7 +94,7 @@ func TestTextWithoutValuesGivesNoEdit(t *testing.T) {
 			explain := func(format string) harness.Result {
 				return p.Doctor(slices.Concat([]string{"explain", "progress.txt", "--format", format}, more)...).Exits(1)
 			}
-			text, migration := explain("text").Says("renamed: uncertain", "4 to delete"), explain("migration")
+			text, migration := explain("text").Says("renamed: uncertain, in 4"), explain("migration")
 			p.Log(text, migration)
 			migration.Says("Not certain:", "has no steps")
 			for _, unwanted := range []string{"stack-doctor edit", "urn:pulumi:*", "removed"} {

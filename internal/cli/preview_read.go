@@ -81,7 +81,7 @@ func previewOnce(ctx context.Context, tool pulumi.CLI, stack string, flags []str
 // runPlan previews a live stack, with more flags for Pulumi.
 func runPlan(ctx context.Context, tool pulumi.CLI, stack string, flags ...string) (plan, error) {
 	first, err := previewOnce(ctx, tool, stack, flags)
-	if err != nil || !first.CutShort || first.failure != nil {
+	if err != nil || first.failure != nil || !first.CutShort && !explain.MaySkipDeletes(first.Preview) {
 		return first, err
 	}
 	// A preview changes nothing, so it can safely look past the protection. Older CLIs lack the flag.

@@ -1,9 +1,11 @@
 package cli
 
 import (
+	"bytes"
 	"fmt"
-	"maps"
+	"io"
 	"math/rand/v2"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -11,224 +13,6 @@ import (
 
 	"github.com/stack-doctor/stack-doctor/internal/statetest"
 )
-
-// A declared is a resource of a program. Its key stays the same across a refactor.
-type declared struct {
-	key, typ, name string
-	parent         string // a key; empty for the root
-	// inputs are literal, but for ${KEY.name} and ${KEY.arn}. A preview does not know the ARN of a new resource.
-	inputs map[string]string
-}
-
-func declareRole(key string, inputs ...string) declared {
-	d := declared{key: key, typ: statetest.Role, name: key, inputs: map[string]string{}}
-	for pair := range slices.Chunk(inputs, 2) {
-		d.inputs[pair[0]] = pair[1]
-	}
-	return d
-}
-
-func declareGroup(key string) declared {
-	return declared{key: key, typ: "shop:index:Group", name: key}
-}
-
-func (d declared) as(name string) declared     { d.name = name; return d }
-func (d declared) under(key string) declared   { d.parent = key; return d }
-func (d declared) ofType(typ string) declared  { d.typ = typ; return d }
-func (d declared) isComponent() bool           { return strings.HasPrefix(d.typ, "shop:") }
-func urnOf(r *statetest.Resource) (urn string) { return string(r.URN) }
-
-// A refactor is a state, and what a changed program makes of it.
-type refactor struct {
-	before, after *statetest.State
-	old, next     map[string]*statetest.Resource // by key
-}
-
-func newRefactor(before, after []declared) refactor {
-	r := refactor{before: statetest.New("dev"), after: statetest.New("dev")}
-	r.old = register(r.before, before, nil)
-	existing := map[string]*statetest.Resource{}
-	for _, old := range r.before.Resources {
-		existing[urnOf(old)] = old
-	}
-	r.next = register(r.after, after, existing)
-	return r
-}
-
-// register does what the engine does with a program. existing is nil for an update, and else the state to preview on.
-func register(s *statetest.State, program []declared, existing map[string]*statetest.Resource) (
-	byKey map[string]*statetest.Resource,
-) {
-	byKey = map[string]*statetest.Resource{"": s.Root()}
-	for i, d := range program {
-		if d.isComponent() {
-			byKey[d.key] = s.Add(byKey[d.parent], d.typ, d.name)
-			continue
-		}
-		r := s.CustomUnder(byKey[d.parent], d.typ, d.name, "", object{}, nil)
-		byKey[d.key] = r
-		for _, key := range slices.Sorted(maps.Keys(d.inputs)) {
-			r.Inputs[key] = resolve(r, key, d.inputs[key], byKey)
-		}
-		old := existing[urnOf(r)]
-		if r.Inputs["name"] == nil {
-			r.Inputs["name"], r.Inputs["__defaults"] = fmt.Sprintf("%s-%07x", d.name, 0xa000000+i+len(existing)<<14), []string{"name"}
-		}
-		switch {
-		case old != nil:
-			r.ID, r.Outputs, r.Inputs["name"] = old.ID, old.Outputs, old.Inputs["name"]
-		case existing == nil:
-			r.ID = statetest.ID(fmt.Sprint(r.Inputs["name"]))
-			r.Outputs = object{"name": r.ID, "arn": "arn:aws:iam::1:role/" + string(r.ID)}
-		}
-	}
-	return byKey
-}
-
-func resolve(r *statetest.Resource, key, text string, byKey map[string]*statetest.Resource) any {
-	before, rest, refers := strings.Cut(text, "${")
-	if !refers {
-		statetest.Depend(r, key)
-		return text
-	}
-	reference, after, _ := strings.Cut(rest, "}")
-	name, output, _ := strings.Cut(reference, ".")
-	source := byKey[name]
-	statetest.Depend(r, key, source)
-	switch {
-	case output == "name":
-		return fmt.Sprint(before, source.Inputs["name"], after)
-	case source.Outputs == nil:
-		return statetest.Unknown
-	}
-	return fmt.Sprint(before, source.Outputs[output], after)
-}
-
-// changes returns the resources that only the new program has, and in reverse those that only the state has.
-func (r refactor) changes() (created, deleted []*statetest.Resource) {
-	only := func(s, other *statetest.State) []*statetest.Resource {
-		has := map[string]bool{}
-		for _, resource := range other.Resources {
-			has[urnOf(resource)] = true
-		}
-		return slices.DeleteFunc(slices.Clone(s.Resources), func(r *statetest.Resource) bool {
-			return has[urnOf(r)] || r.URN.Name() == "default"
-		})
-	}
-	deleted = only(r.before, r.after)
-	slices.Reverse(deleted)
-	return only(r.after, r.before), deleted
-}
-
-func (r refactor) json() []byte {
-	var steps []object
-	created, deleted := r.changes()
-	for _, resource := range created {
-		steps = append(steps, createStep(resource))
-	}
-	for _, resource := range deleted {
-		steps = append(steps, deleteStep(resource))
-	}
-	return previewOf(steps...)
-}
-
-// diff returns the text of `pulumi preview --diff`.
-func (r refactor) diff() []byte {
-	text := []byte("Previewing update (dev):\n  pulumi:pulumi:Stack: (same)\n    [urn=" + urnOf(r.after.Root()) + "]\n")
-	show := func(sign, op string, resource *statetest.Resource) {
-		text = fmt.Appendf(text, "    %s %s: (%s)\n", sign, resource.Type, op)
-		if resource.ID != "" {
-			text = fmt.Appendf(text, "        [id=%s]\n", resource.ID)
-		}
-		text = fmt.Appendf(text, "        [urn=%s]\n", resource.URN)
-		for _, key := range slices.Sorted(maps.Keys(resource.Inputs)) {
-			if value, isText := resource.Inputs[key].(string); value == statetest.Unknown {
-				text = fmt.Appendf(text, "        %s: [unknown]\n", key)
-			} else if isText {
-				text = fmt.Appendf(text, "        %s: %q\n", key, value)
-			}
-		}
-	}
-	created, deleted := r.changes()
-	for _, resource := range created {
-		show("+", "create", resource)
-	}
-	for _, resource := range deleted {
-		show("-", "delete", resource)
-	}
-	return fmt.Appendf(text, "Resources:\n    + %d to create\n    - %d to delete\n", len(created), len(deleted))
-}
-
-// explain runs explain on a preview, with the state in a file of a new working directory.
-func (r refactor) explain(t *testing.T, preview []byte, flags ...string) result {
-	t.Chdir(t.TempDir())
-	write(t, "state.json", r.before.Export())
-	return pipe(t, preview, append([]string{"explain"}, flags...)...).exits(1)
-}
-
-// migrate returns the state after the migration that explain writes.
-func (r refactor) migrate(t *testing.T, preview []byte, flags ...string) []byte {
-	t.Helper()
-	write(t, "m.yaml", r.explain(t, preview, append(flags, "--format", "migration")...).stdout)
-	migrated := edited(t, r.before.Export(), "migrate", "m.yaml")
-	pipe(t, migrated, "migrate", "m.yaml", "--check").exits(0)
-	return migrated
-}
-
-// misplaced returns the keys of the objects that a state does not have under the URN that the new program gives them.
-func (r refactor) misplaced(t *testing.T, export []byte) (keys []string) {
-	t.Helper()
-	urns := map[statetest.ID]string{}
-	for _, resource := range resources(t, export) {
-		urns[resource.ID] = string(resource.URN)
-	}
-	for _, key := range slices.Sorted(maps.Keys(r.old)) {
-		if old, next := r.old[key], r.next[key]; old.Custom && next != nil && urns[old.ID] != urnOf(next) {
-			keys = append(keys, key)
-		}
-	}
-	return keys
-}
-
-// wantMigrated checks that each form of the preview gives a migration that moves every object, and so do the commands.
-func (r refactor) wantMigrated(t *testing.T) {
-	t.Helper()
-	withState := []string{"--state", "state.json"}
-	for _, preview := range [][]byte{r.json(), r.diff()} {
-		for _, flags := range [][]string{nil, withState} {
-			if keys := r.misplaced(t, r.migrate(t, preview, flags...)); keys != nil {
-				t.Fatalf("with %q, %q are not moved by\n%s\nfrom\n%s", flags, keys, read(t, "m.yaml"), preview)
-			}
-		}
-	}
-	r.wantCommandsWork(t)
-}
-
-func (r refactor) wantCommandsWork(t *testing.T) {
-	t.Helper()
-	for _, format := range []string{"text", "json"} {
-		report := r.explain(t, r.json(), "--state", "state.json", "--format", format)
-		for _, line := range printedEdits(report, format) {
-			run(t, strings.Fields(strings.ReplaceAll(line, "'", ""))[1:]...).exits(0)
-		}
-		if keys := r.misplaced(t, read(t, "state.json")); keys != nil {
-			t.Fatalf("%q are not moved by %s", keys, report)
-		}
-	}
-}
-
-func printedEdits(r result, format string) []string {
-	lines := strings.Split(r.stdout, "\n")
-	if format == "json" {
-		lines = nil
-		for _, cause := range decode[struct{ Causes []struct{ Commands []string } }](r).Causes {
-			lines = append(lines, cause.Commands...)
-		}
-	}
-	return slices.DeleteFunc(lines, func(line string) bool {
-		return !strings.HasPrefix(strings.TrimSpace(line), "stack-doctor edit ")
-	})
-}
 
 // linked are roles that differ only in how they refer to each other.
 var linked = []declared{
@@ -261,7 +45,8 @@ func TestResourcesThatReferToEachOtherMoveAsOne(t *testing.T) {
 			for _, preview := range [][]byte{r.json(), r.diff()} {
 				r.explain(t, preview).says("6 to delete, from 1 cause", "renamed: real, in 6 resources").
 					saysTimes(6, "aliases: [").saysTimes(1, "edit reparent").saysTimes(0, "no longer")
-				same(t, "renames in JSON", strings.Count(causes(r.explain(t, preview, "--format", "json")), "renamed"), 6)
+				inJSON := causes(r.explain(t, preview, "--format", "json"))
+				same(t, "renames in JSON", strings.Count(inJSON, "renamed"), 6)
 			}
 		})
 	}
@@ -271,7 +56,8 @@ func TestResourcesThatReferToEachOtherMoveAsOne(t *testing.T) {
 func chainOf(length int) refactor {
 	before := []declared{declareRole("r0")}
 	for i := 1; i < length; i++ {
-		before = append(before, declareRole(fmt.Sprint("r", i), "target", fmt.Sprintf("${r%d.%s}", i-1, []string{"name", "arn"}[i%2])))
+		reference := fmt.Sprintf("${r%d.%s}", i-1, []string{"name", "arn"}[i%2])
+		before = append(before, declareRole(fmt.Sprint("r", i), "target", reference))
 	}
 	return newRefactor(before, eachOf(before, func(d declared) declared { return d.as("x" + d.name) }))
 }
@@ -285,11 +71,11 @@ func TestAChainOfReferencesIsFollowedToItsEnd(t *testing.T) {
 
 func BenchmarkExplainARefactor(b *testing.B) {
 	for _, length := range []int{1000, 10000} {
-		preview := chainOf(length).json()
+		preview, args := string(chainOf(length).json()), []string{"explain", "--format", "migration"}
 		b.Run(fmt.Sprint(length), func(b *testing.B) {
 			for b.Loop() {
 				var out strings.Builder
-				Run(b.Context(), []string{"explain", "--format", "migration"}, strings.NewReader(string(preview)), &out, &out)
+				Run(b.Context(), args, strings.NewReader(preview), &out, &out)
 				if renames := strings.Count(out.String(), "- rename:"); renames != length {
 					b.Fatalf("the migration has %d renames", renames)
 				}
@@ -301,19 +87,22 @@ func BenchmarkExplainARefactor(b *testing.B) {
 func TestEditsComeInAnOrderThatWorks(t *testing.T) {
 	a, b := declareRole("a", "note", "a"), declareRole("b", "note", "b")
 	outer, inner := declareGroup("outer"), declareGroup("inner").ofType("shop:index:Part")
+	other := outer.ofType("shop:index:Other")
 	stays := declareRole("stays", "note", "stays")
 	for name, programs := range map[string][2][]declared{
-		"into two new levels":     {{a, b}, {outer, inner.under("outer"), a.under("inner"), b.under("outer")}},
-		"into a new inner level":  {{outer, a.under("outer")}, {outer, inner.under("outer"), a.under("inner")}},
-		"out of a component":      {{outer, a.under("outer"), b.under("outer")}, {a, b}},
-		"a component's type":      {{outer, a.under("outer")}, {outer.ofType("shop:index:Other"), a.under("outer").as("c")}},
-		"a component and a child": {{outer, a.under("outer").as("outer-a")}, {outer.as("top"), a.under("outer").as("top-a")}},
-		"child and parent swap":   {{a, b.under("a")}, {b, a.under("b")}},
+		"into two new levels":    {{a, b}, {outer, inner.under("outer"), a.under("inner"), b.under("outer")}},
+		"into a new inner level": {{outer, a.under("outer")}, {outer, inner.under("outer"), a.under("inner")}},
+		"out of a component":     {{outer, a.under("outer"), b.under("outer")}, {a, b}},
+		"a component's type":     {{outer, a.under("outer")}, {other, a.under("outer").as("c")}},
+		"a component and a child": {
+			{outer, a.under("outer").as("outer-a")}, {outer.as("top"), a.under("outer").as("top-a")},
+		},
+		"child and parent swap": {{a, b.under("a")}, {b, a.under("b")}},
 		"one child leaves": {
 			{outer, a.under("outer"), b.under("outer")}, {b, inner, outer.under("inner"), a.under("outer")},
 		},
 		"a child is removed": {
-			{outer, a.under("outer"), b.under("outer")}, {outer.ofType("shop:index:Other"), a.under("outer")},
+			{outer, a.under("outer"), b.under("outer")}, {other, a.under("outer")},
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -377,31 +166,34 @@ func TestAnyRefactorMovesEachObjectOrSaysWhyNot(t *testing.T) {
 	}
 }
 
+const rolePrefix = "urn:pulumi:dev::shop::" + statetest.Role + "::"
+
 func TestWhatIsNotCertainIsACommentThatNamesTheCandidates(t *testing.T) {
-	a, group := declareRole("a", "note", "one"), declareGroup("g")
+	a, changed, group := declareRole("a", "note", "one"), declareRole("a", "note", "two"), declareGroup("g")
+	x, y := declareRole("x", "note", "x"), declareRole("y", "note", "y")
 	for name, c := range map[string]struct {
 		before, after []declared
 		says          string
 	}{
-		"two fit":         {[]declared{a}, []declared{a.as("b"), a.as("c")}, "Role::b, urn:pulumi:dev::shop::aws:iam/role:Role::c"},
-		"an input change": {[]declared{a}, []declared{group, declareRole("a", "note", "two").under("g")}, "differ in note"},
+		"two fit":         {[]declared{a}, []declared{a.as("b"), a.as("c")}, "Role::b, " + rolePrefix + "c"},
+		"an input change": {[]declared{a}, []declared{group, changed.under("g")}, "differ in note"},
 		"a namesake": {
-			[]declared{a}, []declared{group, declareRole("a", "note", "two").as("g-a").under("g"), declareRole("z", "note", "one")},
+			[]declared{a}, []declared{group, changed.as("g-a").under("g"), declareRole("z", "note", "one")},
 			"Group$aws:iam/role:Role::g-a",
 		},
 		"a child of a removed parent": {
-			[]declared{group, a.under("g")}, []declared{declareRole("a", "note", "two")}, "differ in note",
+			[]declared{group, a.under("g")}, []declared{changed}, "differ in note",
 		},
 		"another source": {
-			[]declared{declareRole("x", "note", "x"), declareRole("y", "note", "y"), declareRole("a", "target", "${x.name}")},
-			[]declared{declareRole("x", "note", "x"), declareRole("y", "note", "y"), declareRole("b", "target", "${y.name}")},
+			[]declared{x, y, declareRole("a", "target", "${x.name}")},
+			[]declared{x, y, declareRole("b", "target", "${y.name}")},
 			"differ in target",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newRefactor(c.before, c.after)
 			for _, preview := range [][]byte{r.json(), r.diff()} {
-				r.explain(t, preview).says("may have been renamed or moved", c.says).saysTimes(0, "edit re"+"name")
+				r.explain(t, preview).says("may have been renamed or moved", c.says).saysTimes(0, "edit rename")
 				migration := r.explain(t, preview, "--format", "migration")
 				migration.stdout = strings.ReplaceAll(migration.stdout, "\n#", "")
 				migration.says("Not certain: "+urnOf(r.old["a"]), c.says).saysTimes(0, "- re")
@@ -414,7 +206,8 @@ func TestAParentThatOnlyAnUpdateCreatesTakesAnAlias(t *testing.T) {
 	a := declareRole("a", "note", "one")
 	r := newRefactor([]declared{a}, []declared{declareRole("owner").ofType(statetest.Bucket), a.under("owner")})
 	for _, preview := range [][]byte{r.json(), r.diff()} {
-		r.explain(t, preview).says("aliases: [", "which only an update can put in the state").saysTimes(0, "stack-doctor edit")
+		r.explain(t, preview).says("aliases: [", "which only an update can put in the state").
+			saysTimes(0, "stack-doctor edit")
 		r.explain(t, preview, "--format", "migration").says("# No step:").saysTimes(0, "reparent")
 	}
 }
@@ -424,7 +217,8 @@ func TestAResourceIsNotTakenForOneOfAnotherTypeOrProvider(t *testing.T) {
 	r := newRefactor([]declared{a}, []declared{a.ofType(statetest.Bucket)})
 	same(t, "another type", causes(r.explain(t, r.json(), "--format", "json")), "removed a")
 
-	r = newRefactor([]declared{declareRole("a", "name", "fixed")}, []declared{declareRole("a", "name", "fixed").as("b")})
+	fixed := declareRole("a", "name", "fixed")
+	r = newRefactor([]declared{fixed}, []declared{fixed.as("b")})
 	r.next["a"].Provider = statetest.Reference(r.after.Provider("aws", "west", object{"region": "us-west-2"}))
 	r.explain(t, r.json()).says("renamed: uncertain", "different providers").
 		saysTimes(0, "stack-doctor edit", "same-object")
@@ -432,28 +226,28 @@ func TestAResourceIsNotTakenForOneOfAnotherTypeOrProvider(t *testing.T) {
 
 func TestARenameThatKeepsItsObjectIsAHazard(t *testing.T) {
 	const attachment, policy = "aws:iam/rolePolicyAttachment:RolePolicyAttachment", "aws:iam/rolePolicy:RolePolicy"
+	const hazard = "renamed [same-object]"
 	const service = "kubernetes:core/v1:Service"
 	in := func(namespace string, port int) object {
 		return object{"metadata": object{"name": "web", "namespace": namespace}, "port": port}
 	}
+	named := func(key, value string) object { return object{"name": "x", key: value} }
 	ends := object{"role": "r", "policyArn": "arn:p"}
 	for name, c := range map[string]struct {
 		typ, id       string
 		before, after object
 		want          string
 	}{
-		"a fixed name":   {statetest.Role, "x", object{"name": "x"}, object{"name": "x", "note": "new"}, "renamed [same-object]"},
-		"another name":   {statetest.Role, "x", object{"name": "x"}, object{"name": "y"}, "removed []"},
-		"another role's": {policy, "r:x", object{"name": "x", "role": "r"}, object{"name": "x", "role": "s"}, "removed []"},
-		"a part of the ID": {
-			"a:index:Db", "one/x", object{"name": "x", "server": "one"}, object{"name": "x", "server": "two"}, "removed []",
-		},
-		"one namespace":          {service, "a/web", in("a", 80), in("a", 81), "renamed [same-object]"},
+		"a fixed name":           {statetest.Role, "x", object{"name": "x"}, named("note", "new"), hazard},
+		"another name":           {statetest.Role, "x", object{"name": "x"}, object{"name": "y"}, "removed []"},
+		"another role's":         {policy, "r:x", named("role", "r"), named("role", "s"), "removed []"},
+		"a part of the ID":       {"a:index:Db", "one/x", named("server", "one"), named("server", "two"), "removed []"},
+		"one namespace":          {service, "a/web", in("a", 80), in("a", 81), hazard},
 		"another namespace":      {service, "a/web", in("a", 80), in("b", 80), "removed []"},
 		"a name that may repeat": {"a:index:Api", "k3j2", object{"name": "x"}, object{"name": "x"}, "renamed []"},
-		"an attachment":          {attachment, "r-2026", ends, ends, "renamed [same-object]"},
+		"an attachment":          {attachment, "r-2026", ends, ends, hazard},
 		"a bucket's policy": {
-			"aws:s3/bucketPolicy:BucketPolicy", "b", object{"bucket": "b"}, object{"bucket": "b"}, "renamed [same-object]",
+			"aws:s3/bucketPolicy:BucketPolicy", "b", object{"bucket": "b"}, object{"bucket": "b"}, hazard,
 		},
 	} {
 		s := statetest.New("dev")
@@ -469,19 +263,16 @@ func TestARenameThatKeepsItsObjectIsAHazard(t *testing.T) {
 }
 
 func TestARenamedProjectIsOneCause(t *testing.T) {
-	inProject := func(preview []byte) []byte {
-		steps, deletes, _ := strings.Cut(string(preview), `"op": "delete"`)
-		return []byte(strings.NewReplacer("::shop::", "::store::", "shop-dev", "store-dev").Replace(steps) + `"op": "delete"` + deletes)
-	}
 	previewFor := func(r refactor) []byte {
-		var creates, deletes []object
-		for _, resource := range r.after.Resources {
-			creates = append(creates, createStep(resource))
+		var steps []object
+		toStore := strings.NewReplacer("::shop::", "::store::", "shop-dev", "store-dev")
+		for _, resource := range resources(t, []byte(toStore.Replace(string(r.after.Export())))) {
+			steps = append(steps, createStep(&resource))
 		}
 		for _, resource := range slices.Backward(r.before.Resources) {
-			deletes = append(deletes, object{"op": "delete", "urn": resource.URN, "zoldState": resource})
+			steps = append(steps, deleteStep(resource))
 		}
-		return []byte(strings.ReplaceAll(string(inProject(previewOf(append(creates, deletes...)...))), "zold", "old"))
+		return previewOf(steps...)
 	}
 	r := newRefactor(linked, linked)
 	r.explain(t, previewFor(r)).says("from 1 cause", "edit restack --to-project store --write --stack dev")
@@ -499,9 +290,10 @@ func TestUsersTextStaysTextInAMigration(t *testing.T) {
 	const name = "a\": x\n  - forget: {all: true}\u2028#\u0085 ##[error] \x1b'\\ *é😀"
 	a, b := declareRole("a", "note", "one"), declareRole("b", "note", "two")
 	r := newRefactor([]declared{a.as(name), b.as("old" + name)},
-		[]declared{declareGroup("g").as(name), a.as(name + "2").under("g"), b.as("x" + name), declareRole("c", "note", "two").as("y" + name)})
+		[]declared{declareGroup("g").as(name), a.as(name + "2").under("g"), b.as("x" + name), b.as("y" + name)})
 	same(t, "what is not moved", fmt.Sprint(r.misplaced(t, r.migrate(t, r.json()))), "[b]")
-	if text := string(read(t, "m.yaml")); strings.ContainsAny(text, "\u2028\u0085\x1b") || strings.Contains(text, "##[") {
+	text := string(read(t, "m.yaml"))
+	if strings.ContainsAny(text, "\u2028\u0085\x1b") || strings.Contains(text, "##[") {
 		t.Errorf("the migration is %q", text)
 	}
 }
@@ -528,7 +320,8 @@ func TestReparentCreatesAComponentOnlyWhenAsked(t *testing.T) {
 	} {
 		pipe(t, export, strings.Fields("edit reparent --name user -o - "+args)...).refuses(cause)
 	}
-	args := strings.Fields("edit reparent --name user --create-parent --to " + inner + " --ancestor " + prefix + "x:index:Outer::out")
+	const outer = prefix + "x:index:Outer::out"
+	args := strings.Fields("edit reparent --name user --create-parent --to " + inner + " --ancestor " + outer)
 	moved := edited(t, export, args...)
 	pipe(t, moved, "list", "--format", "tree").says("out (x:index:Outer) └─ in (x:index:Inner) ├─ user")
 	same(t, "a second run", string(edited(t, moved, args...)), string(moved))
@@ -539,4 +332,23 @@ func TestRecordedRefactors(t *testing.T) {
 	explained := func(name string) string { return causes(run(t, "explain", in(name+".preview"), "--format", "json")) }
 	same(t, "a fixed name", explained("renamed-and-changed"), "renamed helper")
 	same(t, "a project", explained("project-renamed"), "renamed windmill-dev > flour > worker")
+}
+
+func BenchmarkMigrateARefactor(b *testing.B) {
+	for _, length := range []int{100, 1000} {
+		r, path := chainOf(length), filepath.Join(b.TempDir(), "m.yaml")
+		var migration, out bytes.Buffer
+		Run(b.Context(), []string{"explain", "--format", "migration"}, bytes.NewReader(r.json()), &migration, &out)
+		if err := os.WriteFile(path, migration.Bytes(), 0o600); err != nil {
+			b.Fatal(err)
+		}
+		export := r.before.Export()
+		b.Run(fmt.Sprint(length), func(b *testing.B) {
+			for b.Loop() {
+				if Run(b.Context(), []string{"migrate", path}, bytes.NewReader(export), io.Discard, &out) != 0 {
+					b.Fatal(out.String())
+				}
+			}
+		})
+	}
 }

@@ -100,6 +100,8 @@ func noteOnProtection(p *preview.Preview) string {
 		"Keep the protection: it is what saves the object. Remove the cause instead."
 	if p.CutShort {
 		note += " Pulumi stopped there, so the plan may have more steps."
+	} else if MaySkipDeletes(p) {
+		note += noteOnSkippedDeletes
 	}
 	return note
 }

@@ -45,8 +45,8 @@ type groupKey struct {
 }
 
 func (c *Cause) groupKey() groupKey {
-	if move := c.move(); move != "" {
-		return groupKey{kind: c.Kind, move: move}
+	if c.renaming != nil { // those that are not certain have no move, and go by the reason for that
+		return groupKey{kind: c.Kind, move: c.renaming.move, message: c.renaming.old.doubt}
 	}
 	k := groupKey{kind: c.Kind, verdict: c.Verdict, advice: c.Advice, hasHazard: len(c.Hazards) > 0}
 	for _, command := range c.Commands {

@@ -3,25 +3,52 @@ package explain
 import (
 	"slices"
 
-	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/text/words"
 )
 
-// move returns what stands for the refactor that a cause is a part of, or "".
-func (c *Cause) move() snapshot.URN {
-	if c.renaming == nil {
-		return ""
-	}
-	return c.renaming.move
-}
-
 // isMove reports whether the group is one refactor that renames several resources.
-func (g Group) isMove() bool { return len(g) > 1 && g[0].move() != "" }
+func (g Group) isMove() bool { return len(g) > 1 && g[0].renaming != nil }
 
 // describeMove gives the causes of a move one reason and one way out, and each its new URN and its alias as details.
 // They must be the group's own copies.
 func (g Group) describeMove() {
-	advice := "To keep the objects, give each new resource the option that is shown with it."
+	message := "the resource has a new URN, so Pulumi deletes it and creates another"
+	if doubt := g[0].renaming.old.doubt; doubt != "" {
+		message = "Pulumi deletes the resource and creates another. That looks like a rename, but " + doubt
+	}
+	for _, cause := range g {
+		cause.generalMessage, cause.Properties, cause.Details = message, nil, cause.renaming.details()
+	}
+	g[0].Advice = g.moveAdvice()
+}
+
+func (r *renaming) details() []string {
+	details := []string{"creates " + nameOf(r.old.partner.URN)}
+	if r.option != "" {
+		details = append(details, r.option)
+	}
+	if r.changes != "" {
+		details = append(details, "the program also changes its "+r.changes)
+	}
+	if r.needsAlias() {
+		details = append(details, "needs its alias, because "+r.obstacle)
+	}
+	return details
+}
+
+// needsAlias reports whether a rename is certain, but no edit of the state can make it.
+func (r *renaming) needsAlias() bool { return r.obstacle != "" && r.old.doubt == "" }
+
+func (g Group) moveAdvice() string {
+	advice := "To keep the objects, give each new resource "
+	if g[0].renaming.old.doubt != "" {
+		advice = "Where the two are one resource, give the new one "
+	}
+	if slices.ContainsFunc(g, func(c *Cause) bool { return c.renaming.option == "" }) {
+		advice += "an alias of its old URN."
+	} else {
+		advice += "the option that is shown with it."
+	}
 	if slices.ContainsFunc(g, func(c *Cause) bool { return c.renaming.hasURNAlias() }) {
 		advice += oneStackOnly
 	}
@@ -31,20 +58,12 @@ func (g Group) describeMove() {
 	}
 	var blocked []string
 	for _, cause := range g {
-		r := cause.renaming
-		cause.generalMessage = "the resource has a new URN, so Pulumi deletes it and creates another"
-		cause.Properties = nil
-		cause.Details = []string{"new URN: " + string(r.old.partner.URN), r.option}
-		if r.changes != "" {
-			cause.Details = append(cause.Details, "the program also changes its "+r.changes)
-		}
-		if r.obstacle != "" {
+		if cause.renaming.needsAlias() {
 			blocked = append(blocked, cause.URN.Name())
-			cause.Details = append(cause.Details, "needs its alias, because "+r.obstacle)
 		}
 	}
 	if blocked != nil {
 		advice += " An edit of the state cannot move " + words.Some(blocked, 3) + "."
 	}
-	g[0].Advice = advice
+	return advice
 }

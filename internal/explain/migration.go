@@ -35,7 +35,7 @@ func PlanMigration(causes []*Cause) Migration {
 	}
 	m.Steps = mergeEdits(renames)
 	if others != nil {
-		m.Open = append(m.Open, "A migration does not help with the preview's other causes: "+words.Some(others, 10)+".")
+		m.Open = append(m.Open, "A migration does not help with the other causes: "+words.Some(others, 10)+".")
 	}
 	return m
 }

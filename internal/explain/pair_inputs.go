@@ -140,18 +140,21 @@ func (c *candidate) hasGeneratedName(in input, isDefault bool) bool {
 	case c.entry.Entry.Get("propertyDependencies", in.key).Exists(): // the program sets it
 		return false
 	}
-	fields, _ := catalog.Lookup(c.shown.Type)
-	isShaped := func(f catalog.Field) bool {
-		return f.Input == in.key && autoname.Generated(c.URN.Name(), name, f.Shape)
-	}
 	// After an earlier rename, the old name is made from a logical name that is long gone.
 	wasGenerated := isOwn && !c.isNew() && autoname.Stem(name) != ""
-	return autoname.Generated(c.URN.Name(), name, catalog.Hex) || slices.ContainsFunc(fields, isShaped) || wasGenerated
+	return wasGenerated || c.hasGeneratedShape(in.key, name)
+}
+
+func (c *candidate) hasGeneratedShape(key, name string) bool {
+	fields, _ := catalog.Lookup(c.shown.Type)
+	fits := func(f catalog.Field) bool { return f.Input == key && autoname.Generated(c.URN.Name(), name, f.Shape) }
+	return autoname.Generated(c.URN.Name(), name, catalog.Hex) || slices.ContainsFunc(fields, fits)
 }
 
 // input returns the input with a key, or the zero input.
 func (c *candidate) input(key string) input {
-	at, found := slices.BinarySearchFunc(c.inputs, key, func(in input, key string) int { return cmp.Compare(in.key, key) })
+	byKey := func(in input, key string) int { return cmp.Compare(in.key, key) }
+	at, found := slices.BinarySearchFunc(c.inputs, key, byKey)
 	if !found {
 		return input{}
 	}
@@ -203,11 +206,13 @@ func (p *pairing) changedInputs(old, next *candidate) []property.Path {
 // providerToken returns a text that is equal for two resources whose providers stand for each other.
 func (p *pairing) providerToken(c *candidate) string {
 	urn, _, _ := snapshot.SplitReference(c.shown.Provider)
-	if c.isComponent || !p.Form.HasValues() || urn == "" || strings.HasPrefix(urn.Name(), "default") {
+	if c.isComponent || !p.Form.HasValues() || urn == "" || isDefaultProvider(urn) {
 		return ""
 	}
 	return p.token(urn)
 }
+
+func isDefaultProvider(urn snapshot.URN) bool { return strings.HasPrefix(urn.Name(), "default") }
 
 // showsSources reports whether the preview says, of both sides, where inputs come from.
 func (p *pairing) showsSources() bool { return p.Form == preview.Digest }

@@ -14,7 +14,9 @@ import (
 // This file finds the deletes and creates that are one object in the cloud, as the new resource has the old one's name.
 
 // scopeKeys are inputs that say within what a name is unique, beside those of identity.IsPlaceKey.
-var scopeKeys = []string{"metadata.namespace", "vpcId", "resourceGroupName", "zoneName", "type", "role", "user", "group"}
+var scopeKeys = []string{
+	"metadata.namespace", "vpcId", "resourceGroupName", "zoneName", "type", "role", "user", "group",
+}
 
 // objectName returns the input that names a candidate's object, or the zero input if its value is not shown.
 func (c *candidate) objectName() input {

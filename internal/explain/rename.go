@@ -182,7 +182,7 @@ func (t *tracer) addProjectCause(old *candidate) {
 		Advice: "If the project was renamed, give the state the new name too, with the command below. " +
 			"If another stack still holds the same resources, never update or destroy that one again.",
 		Alias:    old.URN,
-		renaming: &renaming{old: old, obstacle: old.doubt},
+		renaming: &renaming{old: old, move: old.URN, obstacle: old.doubt},
 	}
 	if was.Project != project {
 		cause.Properties = append(cause.Properties, PropertyChange{"project", was.Project, project})

@@ -122,12 +122,23 @@ func (t *tracer) renamesInOrder() []*Cause {
 	slices.SortStableFunc(renames, func(a, b *Cause) int {
 		x, y := a.renaming.old.partner, b.renaming.old.partner
 		return cmp.Or(cmp.Compare(rank[a], rank[b]), cmp.Compare(depthOf(x.URN), depthOf(y.URN)),
-			cmp.Compare(x.parent, y.parent))
+			cmp.Compare(x.parent, y.parent), compareByData(a, b), cmp.Compare(a.URN, b.URN))
 	})
 	for i, slot := range slots {
 		t.causes[slot] = renames[i]
 	}
 	return renames
+}
+
+// compareByData puts a cause that reaches data before one that does not.
+func compareByData(a, b *Cause) int {
+	switch {
+	case a.HoldsData == b.HoldsData:
+		return 0
+	case a.HoldsData:
+		return -1
+	}
+	return 1
 }
 
 // depthOf returns how many ancestors a resource has below the root.

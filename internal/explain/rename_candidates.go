@@ -101,8 +101,9 @@ func (x successorIndex) of(old *candidate) []*candidate {
 			return found
 		}
 	}
-	if found := x.retyped[[2]string{old.entry.Package(), old.URN.Name()}]; len(found) == 1 && mayBeRetyped(old, found[0]) {
-		return found
+	retyped := x.retyped[[2]string{old.entry.Package(), old.URN.Name()}]
+	if len(retyped) == 1 && mayBeRetyped(old, retyped[0]) {
+		return retyped
 	}
 	return x.byKind[old.kind]
 }

@@ -128,8 +128,9 @@ func (plan *editPlan) restack() Edit {
 
 // needsNewParent reports whether a resource must leave its parent: for its URN, or as that would take it elsewhere.
 func (plan *editPlan) needsNewParent(n *node, next *candidate) bool {
-	parentWillMove := n.parent != nil && n.parent.final != "" && n.parent.final.ChildAncestry() != n.urn.Parts().Ancestry
-	return n.urn.Parts().Ancestry != next.URN.Parts().Ancestry || parentWillMove
+	ancestry := n.urn.Parts().Ancestry
+	parentWillMove := n.parent != nil && n.parent.final != "" && n.parent.final.ChildAncestry() != ancestry
+	return ancestry != next.URN.Parts().Ancestry || parentWillMove
 }
 
 // has reports whether the state has, by now, a URN of the program.
