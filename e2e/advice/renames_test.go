@@ -85,6 +85,13 @@ var renames = []Scenario{
 		Ways:    []Way{{}, useEachAlias},
 	},
 	{
+		Cause: "removed", Name: "moved and changed", Program: shop,
+		Arrange: edit(assetsLine, `group: {type: "lab:index:Group"}
+  assets: {type: "aws:s3/bucket:Bucket", properties: {note: new},
+    options: {parent: "${group}", ignoreChanges: [alias]}}`),
+		Ways: []Way{useAlias},
+	},
+	{
 		Cause: "renamed", Name: "same object", Program: attached,
 		Arrange: edit("role: {", "worker: {", "${role.", "${worker.", "note: old}", "note: new}", "tie:", "bond:",
 			"options: {}", "options: {ignoreChanges: [alias]}"),

@@ -33,7 +33,7 @@ func migrate(p *harness.Project, args ...string) harness.Result {
 	written := p.Doctor(append([]string{"explain", "--format", "migration"}, args...)...).Exits(1)
 	p.Write("refactor.yaml", written.Stdout)
 	p.Log(written.Stdout)
-	return p.Doctor("migrate", "refactor.yaml", "--stack", "dev", "--write", "--yes").Exits(0)
+	return p.Doctor("migrate", "refactor.yaml", "--stack", "dev", "--write", "--yes", "--verify").Exits(0)
 }
 
 func TestOneMigrationMovesResourcesIntoANewComponent(t *testing.T) {
@@ -92,7 +92,8 @@ func TestTextWithoutValuesGivesNoEdit(t *testing.T) {
 		p.Write("progress.txt", p.Pulumi("preview").Stdout)
 		for _, more := range [][]string{nil, {"--stack", "dev"}} {
 			explain := func(format string) harness.Result {
-				return p.Doctor(slices.Concat([]string{"explain", "progress.txt", "--format", format}, more)...).Exits(1)
+				args := slices.Concat([]string{"explain", "progress.txt", "--format", format}, more)
+				return p.Doctor(args...).Exits(1)
 			}
 			text, migration := explain("text").Says("renamed: uncertain, in 4"), explain("migration")
 			p.Log(text, migration)

@@ -202,6 +202,14 @@ func TestWhatIsNotCertainIsACommentThatNamesTheCandidates(t *testing.T) {
 	}
 }
 
+func TestOnlyALikelyRemovalIsAdvisedToRetainItsObject(t *testing.T) {
+	a, changed := declareRole("a", "note", "one"), declareRole("a", "note", "two")
+	moved := newRefactor([]declared{a}, []declared{declareGroup("g"), changed.under("g")})
+	moved.explain(t, moved.json()).says(`aliases: ["`+rolePrefix+`a"]`).saysTimes(0, "edit retain")
+	other := newRefactor([]declared{a}, []declared{changed.as("z")})
+	other.explain(t, other.json()).says("Role::z", "edit retain")
+}
+
 func TestAParentThatOnlyAnUpdateCreatesTakesAnAlias(t *testing.T) {
 	a := declareRole("a", "note", "one")
 	r := newRefactor([]declared{a}, []declared{declareRole("owner").ofType(statetest.Bucket), a.under("owner")})
@@ -260,6 +268,25 @@ func TestARenameThatKeepsItsObjectIsAHazard(t *testing.T) {
 		}](pipe(t, previewOf(createStep(next), deleteStep(old)), "explain", "--format", "json")).Causes[0]
 		same(t, name, fmt.Sprint(cause.Kind, " ", cause.Hazards), c.want)
 	}
+}
+
+func TestKubernetesObjectsMoveWithTheNamesThatTheyReferTo(t *testing.T) {
+	objects := func(s *statetest.State, parent *statetest.Resource, prefix, suffix string) []*statetest.Resource {
+		var all []*statetest.Resource
+		add := func(typ, name string, spec object) {
+			metadata := object{"name": prefix + name + suffix, "annotations": object{"pulumi.com/autonamed": "true"}}
+			inputs := object{"metadata": metadata, "spec": spec}
+			all = append(all, s.CustomUnder(parent, typ, prefix+name, "", inputs, nil))
+		}
+		add("kubernetes:core/v1:ConfigMap", "settings", object{"size": 1})
+		add("kubernetes:apps/v1:Deployment", "web", object{"volumes": []object{{"from": prefix + "settings" + suffix}}})
+		return all
+	}
+	before, after := statetest.New("dev"), statetest.New("dev")
+	group := after.Add(after.Root(), statetest.Component, "app")
+	old, next := objects(before, before.Root(), "", "-0a1b2c3d"), objects(after, group, "app-", "-9f8e7d6c")
+	same(t, "the causes", explained(t, createStep(group), createStep(next[0]), createStep(next[1]),
+		deleteStep(old[1]), deleteStep(old[0])), "renamed web; renamed settings")
 }
 
 func TestARenamedProjectIsOneCause(t *testing.T) {

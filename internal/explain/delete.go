@@ -29,12 +29,12 @@ func (t *tracer) traceRemoval(step *preview.Step) {
 		t.traceRename(step, parent)
 		return
 	}
-	found := parent != nil && t.followsDeletedParent(step, parent)
+	found := parent != nil && t.followsDeleted(step, parent)
 	if found {
 		t.follow(step, parent)
 	}
 	for _, other := range t.linked(step, snapshot.DeletedWithLink) {
-		if other.Destructive() {
+		if other.Action == preview.Replace || other.Action == preview.Delete && t.followsDeleted(step, other) {
 			t.follow(step, other)
 			found = true
 		}

@@ -212,7 +212,5 @@ func (p *pairing) providerToken(c *candidate) string {
 	return p.token(urn)
 }
 
-func isDefaultProvider(urn snapshot.URN) bool { return strings.HasPrefix(urn.Name(), "default") }
-
 // showsSources reports whether the preview says, of both sides, where inputs come from.
 func (p *pairing) showsSources() bool { return p.Form == preview.Digest }

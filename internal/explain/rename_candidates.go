@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -14,12 +15,14 @@ type doubtfulDelete struct {
 	reason     string // why none is its partner, as a clause
 }
 
-// followsDeletedParent reports whether a resource that is not renamed is only deleted because its parent is.
-func (t *tracer) followsDeletedParent(step, parent *preview.Step) bool {
+// followsDeleted reports whether a resource that is not renamed may be put down to the delete of another, such as its
+// parent. It may not if it would be deleted even though the other were kept, or if it may have been renamed itself.
+func (t *tracer) followsDeleted(step, other *preview.Step) bool {
 	if t.pairing.mayBeAnotherProject() {
 		return true
 	}
-	return t.renames[parent] == nil && t.successors().of(t.pairing.byURN[step.URN]) == nil
+	found, _ := t.successors().of(t.pairing.byURN[step.URN])
+	return t.renames[other] == nil && found == nil
 }
 
 // mostCandidates bounds the creates that one removal names.
@@ -29,27 +32,41 @@ const mostCandidates = 5
 func (t *tracer) nameCandidates() {
 	for _, cause := range t.removals {
 		old := t.pairing.byURN[cause.URN]
-		found := t.successors().of(old)
+		found, areNamesakes := t.successors().of(old)
 		if found == nil {
 			continue
 		}
-		names := make([]string, min(len(found), mostCandidates))
-		for i := range names {
-			names[i] = nameOf(found[i].URN)
-		}
-		d := &doubtfulDelete{strings.Join(names, ", "), t.whyNoPair(old, found)}
-		if more := len(found) - len(names); more > 0 {
-			d.candidates += " and " + words.Count(more, "other")
+		d := &doubtfulDelete{someNames(found), t.whyNoPair(old, found)}
+		cause.doubtful, cause.generalMessage = d, ""
+		cause.Message = "this URN is not in the program, but the resource may have been renamed or moved. " +
+			"The preview creates " + d.candidates + ". The match is not certain, because " + d.reason
+		if old.entry.RetainOnDelete {
+			cause.Message += ". The resource has retainOnDelete, so its object stays in the cloud"
 		}
 		if !t.Form.HasValues() {
 			cause.Verdict = Uncertain
 		}
-		cause.doubtful, cause.generalMessage = d, ""
-		cause.Message = "this URN is not in the program, but the resource may have been renamed or moved. " +
-			"The preview creates " + d.candidates + ". The match is not certain, because " + d.reason
-		cause.Advice = "If the resource was renamed or moved, give the new one an alias of the old URN. " +
-			strings.Replace(cause.Advice, "If you did not mean", "Otherwise, if you did not mean", 1)
+		const useAlias = "If the resource was renamed or moved, give the new one "
+		if !areNamesakes || preview.IsStandIn(old.URN) {
+			cause.Advice = useAlias + "an alias of the old URN. " + cause.Advice
+			continue
+		}
+		// A move is the likeliest, and a command that retains the object would abandon it.
+		cause.Commands = nil
+		cause.Advice = fmt.Sprintf("%sthe option aliases: [%q].%s Then run explain again, to see whether its other "+
+			"changes replace it.", useAlias, old.URN, oneStackOnly)
 	}
+}
+
+func someNames(candidates []*candidate) string {
+	names := make([]string, min(len(candidates), mostCandidates))
+	for i := range names {
+		names[i] = nameOf(candidates[i].URN)
+	}
+	if more := len(candidates) - len(names); more > 0 {
+		return strings.Join(names, ", ") + " and " + words.Count(more, "other")
+	}
+	return strings.Join(names, ", ")
 }
 
 func (t *tracer) whyNoPair(old *candidate, found []*candidate) string {
@@ -92,18 +109,18 @@ func (p *pairing) indexSuccessors() successorIndex {
 
 // of returns the creates of the same kind with a like name, or else one that may have a new type, or else all of
 // that kind. old may be nil.
-func (x successorIndex) of(old *candidate) []*candidate {
+func (x successorIndex) of(old *candidate) (found []*candidate, areNamesakes bool) {
 	if old == nil {
-		return nil
+		return nil, false
 	}
 	for _, name := range []string{old.URN.Name(), old.ownName()} {
 		if found := x.byName[[2]string{old.kind, name}]; found != nil {
-			return found
+			return found, true
 		}
 	}
 	retyped := x.retyped[[2]string{old.entry.Package(), old.URN.Name()}]
 	if len(retyped) == 1 && mayBeRetyped(old, retyped[0]) {
-		return retyped
+		return retyped, true
 	}
-	return x.byKind[old.kind]
+	return x.byKind[old.kind], false
 }
