@@ -30,7 +30,7 @@ var prefix = regexp.MustCompile(`^\x{FEFF}?(?:` + strings.Join([]string{
 func trimPrefixes(text string) string {
 	return separate(text, func(line string) (job, rest string) {
 		for range 4 { // one system may run within another
-			if line == "" || line[0] == ' ' {
+			if !mayHavePrefix(line) {
 				break
 			}
 			match := prefix.FindStringSubmatch(line[:min(len(line), longestPrefix)])
@@ -42,6 +42,12 @@ func trimPrefixes(text string) string {
 		}
 		return job, line
 	})
+}
+
+// mayHavePrefix spares most lines the regular expression.
+func mayHavePrefix(line string) bool {
+	return line != "" && line[0] != ' ' &&
+		(strings.IndexByte("0123456789[#S\xef", line[0]) >= 0 || strings.ContainsAny(line, "\t|"))
 }
 
 // TrimLearned takes off prefixes of a kind that Unlog does not know. It learns them from the lines in which landmark

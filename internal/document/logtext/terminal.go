@@ -25,7 +25,7 @@ func render(text string) string {
 	if strings.Contains(text, "\x1b[8m") {
 		text = concealed.ReplaceAllString(text, "")
 	}
-	if strings.Contains(text, "[0m") && !strings.Contains(text, "\x1b") {
+	if strings.Contains(text, "[0m") && !strings.Contains(text, "\x1b") && !strings.Contains(text, `\u001b[`) {
 		text = lostColour.ReplaceAllString(text, "")
 	}
 	if !strings.Contains(text, "\n") {

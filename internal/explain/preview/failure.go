@@ -21,6 +21,9 @@ type diagnostic struct {
 	text    string
 }
 
+// colouredYAMLError is how the YAML host begins an error.
+const colouredYAMLError = "\x1b[31mError\x1b[0m: "
+
 const quotedURN = `("(?:[^"\\]|\\.)*")`
 
 var (
@@ -35,9 +38,9 @@ var (
 	closingError = regexp.MustCompile(`^\s*(?:error: )?(?:preview|update|destroy|refresh) failed\s*$`)
 	// programError matches the line with which a language reports the end of a program.
 	programError = regexp.MustCompile(`^(?:\x1b\[[0-9;]*m)?(?:[Ee]rror\b|panic: |Traceback |Unhandled exception)`)
-	colour       = regexp.MustCompile(`\x1b\[[0-9;]*m`)
+	colour       = regexp.MustCompile(`\x1b\[[0-9;]*m|<\{%[a-z0-9 ]+%\}>`)
 	// yamlError matches how the YAML host writes an error, or the place of one. It tells the engine of neither.
-	yamlError = regexp.MustCompile(`^\x1b\[31mError\x1b\[0m: |^\s+on \S.*\.(?:ya?ml|json) line \d+`)
+	yamlError = regexp.MustCompile(`^` + regexp.QuoteMeta(colouredYAMLError) + `|^\s*on \S.*\.(?:ya?ml|json) line \d+`)
 )
 
 // judge sets Failure, Blocked and CutShort, once the steps are read. failed says that the run reports its own failure.

@@ -1,6 +1,7 @@
 package preview
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -31,7 +32,7 @@ type jsonFinder struct {
 	events *parser // the run that more events may add to
 
 	log   Log
-	rest  strings.Builder // the lines that are not of those runs
+	rest  strings.Builder // all that is not valid JSON
 	err   error           // Pulumi's JSON is damaged
 	other error           // why the JSON that is not a run is none
 }
@@ -39,40 +40,26 @@ type jsonFinder struct {
 func findJSON(text string) *jsonFinder {
 	f := &jsonFinder{text: text}
 	for at := 0; at < len(text) && f.err == nil; {
-		line, _, _ := strings.Cut(text[at:], "\n")
-		value := strings.TrimLeft(line, jsonscan.Whitespace)
-		start, end, isRun := at+len(line)-len(value), min(at+len(line)+1, len(text)), false
-		if value != "" && (value[0] == '{' || value[0] == '[') && startOfJSON.MatchString(f.head(start)) {
-			end, isRun = f.readValues(start)
+		start := len(text) - len(strings.TrimLeft(text[at:], " \t\r,"))
+		if start < len(text) && strings.IndexByte("{[", text[start]) >= 0 && startOfJSON.MatchString(f.head(start)) {
+			at = f.readValue(start)
+			continue
 		}
-		if !isRun {
-			f.rest.WriteString(text[at:end])
-		}
-		at = end
+		_, after, _ := strings.Cut(text[at:], "\n")
+		f.rest.WriteString(text[at : len(text)-len(after)])
+		at = len(text) - len(after)
 	}
 	f.endEvents()
 	return f
 }
 
-// isAll reports whether the text has nothing but the runs.
+// isAll reports whether the text has nothing but JSON.
 func (f *jsonFinder) isAll() bool { return strings.TrimSpace(f.rest.String()) == "" }
 
 func (f *jsonFinder) head(start int) string { return f.text[start:min(start+200, len(f.text))] }
 
-// readValues reads the value at start, and those that follow on its last line. It returns where to go on.
-func (f *jsonFinder) readValues(start int) (end int, isRun bool) {
-	for {
-		end, isOne := f.readValue(start)
-		isRun = isRun || isOne
-		rest := strings.TrimLeft(f.text[end:], " \t\r,")
-		start = len(f.text) - len(rest)
-		if !isOne || f.err != nil || !strings.HasPrefix(rest, "{") {
-			return end, isRun
-		}
-	}
-}
-
-func (f *jsonFinder) readValue(start int) (end int, isRun bool) {
+// readValue reads the object or array at start, and returns where to go on.
+func (f *jsonFinder) readValue(start int) int {
 	text := f.text[start:]
 	scanner := jsonscan.NewScanner(text, 0)
 	var members []jsonscan.Member
@@ -82,13 +69,15 @@ func (f *jsonFinder) readValue(start int) (end int, isRun bool) {
 		scanner.Value()
 	}
 	if scanner.Err() != nil {
-		return f.skipInvalid(start, scanner.Err()), false
+		return f.skipInvalid(start, scanner.Err())
 	}
 	value := property.Span(text, 0, scanner.Offset())
 	if value.IsArray() {
-		return start + value.End(), f.readWrapped(value, 0)
+		f.readWrapped(value, 0)
+	} else {
+		f.readObject(property.NewMap(value, members))
 	}
-	return start + value.End(), f.readObject(property.NewMap(value, members))
+	return start + value.End()
 }
 
 // skipInvalid returns where to go on after invalid JSON.
@@ -101,7 +90,7 @@ func (f *jsonFinder) skipInvalid(start int, err error) int {
 	for range lines {
 		_, rest, _ = strings.Cut(rest, "\n")
 	}
-	isLastEvent := f.events != nil && lines == 1 && strings.TrimSpace(rest) == ""
+	isLastEvent := f.events != nil && lines == 1 && strings.TrimLeft(rest, jsonscan.Whitespace) == ""
 	switch {
 	case isLastEvent: // the events are cut short, and the lack of their summary says so
 	case startOfRun.MatchString(f.head(start)):
@@ -109,6 +98,7 @@ func (f *jsonFinder) skipInvalid(start int, err error) int {
 	case f.other == nil && f.isFirst(start):
 		f.other = f.errorAt(start)
 	}
+	f.rest.WriteString(f.text[start : len(f.text)-len(rest)])
 	return len(f.text) - len(rest)
 }
 
@@ -124,26 +114,20 @@ func (f *jsonFinder) errorAt(start int) error {
 	return scanner.Err()
 }
 
-// readObject reports whether an object is a run, or a part of one.
-func (f *jsonFinder) readObject(object property.Map) bool {
+func (f *jsonFinder) readObject(object property.Map) {
 	switch {
 	case isEvent(object):
 		f.readEvent(object)
-		return true
 	case object.Get("deployment").IsObject() || object.Get("checkpoint").IsObject():
 		f.other = errState
-		return false
 	case isDigest(object):
-		return f.readDigest(object)
-	case f.readWrapped(object.Value, 0):
-		return true
-	case f.other == nil:
+		f.readDigest(object)
+	case !f.readWrapped(object.Value, 0) && f.other == nil:
 		f.other = errNoSteps
 	}
-	return false
 }
 
-// isEvent goes by a key such as "preludeEvent".
+// isEvent goes by a key such as "preludeEvent", or by the numbers that Pulumi gives every event.
 func isEvent(object property.Map) bool {
 	if object.Get("sequence").IsNumber() && object.Get("timestamp").IsNumber() {
 		return true
@@ -161,19 +145,17 @@ func isDigest(object property.Map) bool {
 		object.Get("diagnostics").IsArray() || object.Get("maybeCorrupt").IsTrue()
 }
 
-func (f *jsonFinder) readDigest(digest property.Map) bool {
+func (f *jsonFinder) readDigest(digest property.Map) {
 	p := newParser(Digest)
 	switch err := p.readDigest(digest); {
-	case errors.Is(err, errNoSteps):
+	case err != nil && !strings.Contains(digest.Raw, "urn:pulumi:"): // other programs have steps too
 		f.other = err
-		return false
 	case err != nil:
 		f.err = err
 	default:
 		f.endEvents()
 		f.log = append(f.log, p.finish())
 	}
-	return true
 }
 
 // readWrapped reads the events in an array, or in the arrays of an object. It reports whether there are any.
@@ -220,8 +202,6 @@ func (f *jsonFinder) endEvents() {
 		return
 	}
 	f.log = append(f.log, f.events.finish())
-	if f.err == nil {
-		f.err = f.events.checkUnknownOps()
-	}
+	f.err = cmp.Or(f.err, f.events.checkUnknownOps(), f.events.checkLostEvents())
 	f.events = nil
 }

@@ -1,10 +1,13 @@
 package preview
 
 import (
+	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/stack-doctor/stack-doctor/internal/document/property"
+	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 )
 
 // A parser fills in the Preview of one run from JSON.
@@ -16,6 +19,7 @@ type parser struct {
 	// What events have shown so far.
 	diagnostics []diagnostic
 	failed      bool
+	creations   []property.Value // the steps that create a replacement
 }
 
 func newParser(form Form) *parser { return &parser{Preview: newPreview(form)} }
@@ -29,10 +33,12 @@ func (p *parser) readDigest(digest property.Map) error {
 		}
 	}
 	p.readSummary(summary)
-	p.recogniseRefresh(digest)
 	var diagnostics []diagnostic
 	for _, one := range digest.Get("diagnostics").Elements() {
 		diagnostics = appendDiagnostic(diagnostics, one)
+	}
+	if !slices.ContainsFunc(diagnostics, func(d diagnostic) bool { return d.isError }) {
+		p.recogniseRefresh(digest) // a destroy that stops early lacks the root too
 	}
 	p.judge(diagnostics, digest.Get("maybeCorrupt").IsTrue())
 	hasNothingToDo := !steps.IsSet() && summary.IsObject()
@@ -75,10 +81,19 @@ func (p *parser) checkUnknownOps() error {
 		}
 	}
 	if unseen > 0 {
-		return fmt.Errorf("a step has the unknown op %q, "+
-			"and the summary counts more replacements and deletions than the other steps have", p.unknownOp)
+		return errors.New("a step has an unknown op, " +
+			"and the summary counts more replacements and deletions than the other steps have")
 	}
 	return nil
+}
+
+// checkLostEvents refuses events whose summary counts replacements or deletions, if none of those is among them.
+func (p *parser) checkLostEvents() error {
+	hasSome := len(p.Leftovers) > 0 || slices.ContainsFunc(p.Steps, (*Step).Destructive)
+	if p.Summary == nil || p.Summary.Replaced+p.Summary.Deleted == 0 || hasSome {
+		return nil
+	}
+	return errors.New("the summary counts replacements or deletions, but their events are missing")
 }
 
 func (p *parser) readEvent(event property.Map) error {
@@ -92,7 +107,11 @@ func (p *parser) readEvent(event property.Map) error {
 		p.Summary = &Summary{}
 		p.readSummary(summary.Get("resourceChanges"))
 	}
+	p.failed = p.failed || event.Get("resOpFailedEvent").IsSet()
 	if step := event.Get("resourcePreEvent", "metadata"); step.Exists() {
+		if step.Get("op").Text() == "create-replacement" {
+			p.creations = append(p.creations, step)
+		}
 		return p.readStep(step.ByStep(), eventKeys)
 	}
 	p.readResult(event.Get("resOutputsEvent", "metadata"))
@@ -102,6 +121,7 @@ func (p *parser) readEvent(event property.Map) error {
 // finish returns the run, once all of it is read.
 func (p *parser) finish() *Preview {
 	if p.Form == Events {
+		p.readFailedReplacements()
 		p.judge(p.diagnostics, p.failed)
 	}
 	p.finishSteps()
@@ -113,11 +133,25 @@ func (p *parser) finish() *Preview {
 	return p.Preview
 }
 
+// readFailedReplacements adds the replacements that got no further than their creation, and so have no replace op.
+func (p *parser) readFailedReplacements() {
+	for _, creation := range p.creations {
+		if members := creation.ByStep(); p.Step(snapshot.URN(creation.Get("urn").Text())) == nil {
+			members[property.Step{Key: "op"}] = property.Parse(`"replace"`)
+			_ = p.readStep(members, eventKeys) // it has been read once without an error
+		}
+	}
+}
+
 // appendDiagnostic keeps Pulumi's errors, and what the program wrote to standard error.
 func appendDiagnostic(diagnostics []diagnostic, one property.Value) []diagnostic {
 	severity := one.Get("severity").Text()
 	if severity != "error" && severity != "info#err" {
 		return diagnostics
 	}
-	return append(diagnostics, diagnostic{isError: severity == "error", text: one.Get("message").Text()})
+	d := diagnostic{isError: severity == "error", text: one.Get("message").Text()}
+	if d.isError { // the colours of other output tell who wrote it
+		d.text = colour.ReplaceAllString(d.text, "")
+	}
+	return append(diagnostics, d)
 }

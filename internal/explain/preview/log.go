@@ -11,7 +11,7 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/text/words"
 )
 
-// A Log is the runs in one input, in order. A CI log may have several, and those of several stacks.
+// A Log is the runs in one input. A CI log may have several, and those of several stacks.
 type Log []*Preview
 
 // For returns the run to explain. state, which may be nil, picks the runs of its stack, and gives the resources of
@@ -139,7 +139,7 @@ func (l Log) choices() string {
 			name = p.roots[0]
 		}
 		destroyed := words.Count(p.addDestroyed(map[label]bool{}), "resource")
-		names = append(names, fmt.Sprintf("%s (replaces or deletes %s)", cmp.Or(name, "a stack with no name"), destroyed))
+		names = append(names, cmp.Or(name, "a stack with no name")+" (replaces or deletes "+destroyed+")")
 	}
 	return words.Some(names, 10)
 }

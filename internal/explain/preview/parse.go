@@ -1,9 +1,11 @@
 package preview
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/stack-doctor/stack-doctor/internal/document/jsonscan"
@@ -32,45 +34,60 @@ func Parse(data []byte) (Log, error) {
 	return log, nil
 }
 
-// parse cleans the text no more than it must, because cleaning may change a value.
+// parse looks for JSON in a text that is cleaned no more than it must be, because cleaning may change a value.
 func parse(text string) (Log, error) {
 	if strings.TrimSpace(text) == "" {
 		return nil, jsonscan.ErrEmpty
 	}
-	if found := findJSON(text); found.err == nil && found.log != nil && found.isAll() {
-		return found.log, nil
+	hasYAMLError := strings.Contains(text, colouredYAMLError)
+	if found := findJSON(text); found.err == nil && found.isAll() {
+		return joinRuns(found, "", hasYAMLError)
 	}
-	log, err := readLog(logtext.Unlog(text))
-	if log != nil {
-		return log, nil
-	}
-	cleaned := logtext.Clean(text)
-	for _, other := range []string{cleaned, logtext.TrimLearned(cleaned, landmark)} {
-		if log, _ := readLog(other); log != nil {
-			return log, nil
+	if strings.Contains(text, `"op"`) { // it may have steps as JSON
+		if found := findJSON(logtext.Unlog(text)); found.err == nil && found.log != nil {
+			return joinRuns(found, logtext.Clean(found.rest.String()), hasYAMLError)
 		}
 	}
-	return nil, err
+	return parseCleaned(logtext.Clean(text), hasYAMLError)
 }
 
-// readLog reads the JSON in a text, and the text around it.
-func readLog(text string) (Log, error) {
+// parseCleaned makes a second try if the lines seem to have a prefix of an unknown kind.
+func parseCleaned(text string, hasYAMLError bool) (Log, error) {
 	found := findJSON(text)
+	log, err := joinRuns(found, found.rest.String(), hasYAMLError)
+	if found.err != nil || err == nil && !log.lacksNames() {
+		return log, err
+	}
+	found = findJSON(logtext.TrimLearned(text, landmark))
+	better, _ := joinRuns(found, found.rest.String(), hasYAMLError)
+	if better != nil && (log == nil || !better.lacksNames()) {
+		return better, nil
+	}
+	return log, err
+}
+
+// lacksNames reports whether a diff has none of its URNs. Only headers are read behind a prefix.
+func (l Log) lacksNames() bool {
+	return slices.ContainsFunc(l, func(p *Preview) bool {
+		return p.text != nil && p.text.hasBlocks && !p.text.showsURNs()
+	})
+}
+
+// joinRuns returns the runs that were found as JSON, and those in the text around them.
+func joinRuns(found *jsonFinder, text string, hasYAMLError bool) (Log, error) {
 	if found.err != nil {
 		return nil, found.err
 	}
 	log := found.log
-	for _, run := range readText(logtext.Clean(found.rest.String())) {
+	for _, run := range readText(text) {
+		run.messages.hasYAMLError = hasYAMLError
 		// Beside JSON, a heading or an error alone is a part of the same run.
-		if found.log == nil || len(run.sightings) > 0 {
+		if found.log == nil || len(run.sightings) > 0 || run.summary.Replaced+run.summary.Deleted > 0 {
 			log = append(log, run.preview(nil))
 		}
 	}
-	switch {
-	case log != nil:
-		return log, nil
-	case found.other != nil:
-		return nil, found.other
+	if log == nil {
+		return nil, cmp.Or(found.other, errUnrecognised)
 	}
-	return nil, errUnrecognised
+	return log, nil
 }

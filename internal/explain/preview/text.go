@@ -70,6 +70,26 @@ func (r *textRun) showsRoot(name string) {
 	}
 }
 
+// finish ends the last passages, and drops the lines that only looked like steps. A component's type can be any word,
+// so such a row is believed only if the summary counts it.
+func (r *textRun) finish() {
+	isCounted := r.summary.hasCounts && r.count(Action.Destructive) == r.summary.Replaced+r.summary.Deleted
+	r.sightings = slices.DeleteFunc(r.sightings, func(s *sighting) bool {
+		if s.block != nil {
+			return s.urn == "" && s.block.id == "" && !typeToken.MatchString(s.typ)
+		}
+		return s.row.mayBeProse && !isCounted
+	})
+	for _, s := range r.sightings {
+		if s.block != nil {
+			s.block.body.endPassage()
+		}
+	}
+	if r.command == UnknownCommand && r.looksLikeRefresh() {
+		r.command = RefreshCommand
+	}
+}
+
 // A textReader divides a text into runs.
 type textReader struct {
 	runs []*textRun
@@ -85,12 +105,7 @@ func readText(text string) []*textRun {
 		t.readLine(splitLine(raw))
 	}
 	for _, run := range t.runs {
-		run.sightings = slices.DeleteFunc(run.sightings, isProse)
-		for _, s := range run.sightings {
-			if s.block != nil {
-				s.block.body.endPassage()
-			}
-		}
+		run.finish()
 	}
 	return slices.DeleteFunc(t.runs, func(run *textRun) bool { return !run.hasBegun() && !run.messages.isPulumis() })
 }
@@ -105,11 +120,15 @@ func (t *textReader) readLine(l line) {
 	case l.whole == "":
 		t.run.messages.readBlank()
 	case t.readHeader(l), t.open != nil && t.readInBlock(l), t.readHeading(l):
-		t.run.messages.endMessage()
-	case isSection(l), t.readSummary(l), t.readTableHeader(l), t.readRow(l):
-		t.run.messages.endMessage()
-		t.open = nil
+		t.run.messages.open = nil
+	case t.readSummary(l):
+		t.open, t.run.messages.open, t.run.messages.afterSummary = nil, nil, true
+	case isSection(l), t.readTableHeader(l):
+		t.open, t.run.messages.open = nil, nil
+	case t.readRow(l):
+		t.run.messages.open = nil
 	default:
+		t.run.summary.readMention(l.whole)
 		t.run.messages.read(l.whole, t.run.hasBegun() && !t.run.summary.hasCounts)
 	}
 }
@@ -141,15 +160,11 @@ func isSection(l line) bool {
 	return l.text == "outputs:--"
 }
 
-// add puts a sighting in its run. After a summary that is a new run, unless the sighting is of the details that `up`
-// offers after its table.
+// add puts a sighting in its run. A root after a summary begins a new run, unless it is of the details that `up` offers
+// after its table. Any other step is an excerpt that someone has pasted below the summary.
 func (t *textReader) add(s *sighting) {
-	areDetails := s.block != nil && (t.run.summary.hasDetails || !t.run.hasBlocks && len(t.run.sightings) > 0)
-	switch {
-	case !t.run.summary.hasCounts:
-	case areDetails:
-		t.run.summary.hasDetails = true
-	default:
+	areDetails := s.block != nil && !t.run.hasBlocks && len(t.run.sightings) > 0
+	if t.run.summary.hasCounts && s.isRoot() && !areDetails {
 		t.beginRun()
 	}
 	t.run.sightings = append(t.run.sightings, s)

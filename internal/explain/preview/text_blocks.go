@@ -41,11 +41,15 @@ func (t *textReader) readHeader(l line) bool {
 	s.block = &block{
 		sighting: s, column: l.column, protected: match[4] != "", unprotected: match[5] != "",
 	}
+	// Prose may come before the type.
+	s.typ = strings.TrimLeft(match[1][strings.LastIndex(match[1], " ")+1:], markSigns)
+	urn := snapshot.URN(match[1]) // with --urns
+	if urn.Valid() {
+		s.typ = urn.Parts().Type
+	}
 	t.add(s)
-	if urn := snapshot.URN(match[1]); urn.Valid() { // with --urns
+	if urn.Valid() {
 		t.run.identify(s, urn)
-	} else { // prose may come before the type
-		s.typ = strings.TrimLeft(match[1][strings.LastIndex(match[1], " ")+1:], markSigns)
 	}
 	t.open = s.block
 	return true
@@ -55,11 +59,6 @@ func (r *textRun) identify(s *sighting, urn snapshot.URN) {
 	parts := urn.Parts()
 	s.urn, s.typ, s.name = urn, parts.Type, parts.Name
 	r.showsRoot(rootName(parts))
-}
-
-// isProse reports whether a sighting is a line that only looked like a header.
-func isProse(s *sighting) bool {
-	return s.block != nil && s.urn == "" && s.block.id == "" && !typeToken.MatchString(s.typ)
 }
 
 // readInBlock reports whether a line is a part of the open block.

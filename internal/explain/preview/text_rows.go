@@ -11,7 +11,9 @@ import (
 
 // A row is a line of the progress or of the table: marks, a branch of the tree, a type, a name, a status and a note.
 type row struct {
-	keys []property.Path // those that change
+	keys       []property.Path // those that change
+	mayBeProse bool            // its type is a plain word
+	mayBeCut   bool            // its name may be the start of a longer one
 	// In a table, level says how far left of the names the row's branch starts. That stays true if the margin is lost.
 	level    int
 	parent   *sighting // nil if the table does not show it
@@ -20,11 +22,12 @@ type row struct {
 
 // A rowReader keeps what the rows of a run show together.
 type rowReader struct {
-	isTable    bool
-	isRunning  bool // the root's last row says so
-	showErrors bool
-	path       []*sighting // from the root of the tree to the last row
-	seen       map[label]bool
+	isTable     bool
+	endsRefresh bool // a row has the status "refresh", which only an update with --refresh shows
+	isRunning   bool // the root's last row says so
+	showErrors  bool
+	path        []*sighting // from the root of the tree to the last row
+	seen        map[label]bool
 }
 
 // A label is what a row shows of its resource.
@@ -51,43 +54,61 @@ func (t *textReader) readTableHeader(l line) bool {
 }
 
 var (
-	// rowStart matches a branch, in whatever encoding, a type or a URN, and the gap after it.
-	rowStart = regexp.MustCompile(`^((?:[^\x00-\x7f]|[ |])*)([\w@][^\s"]*)(\s+|$)`)
+	// startOfRow matches a branch, in whatever encoding, a type or a URN, and the gap after it.
+	startOfRow = regexp.MustCompile(`^((?:[^\x00-\x7f]|[ |])*)([\w@][^\s"]*)(\s+|$)`)
 	// typeToken tells a type from a word, a link, a time or a key.
 	typeToken = regexp.MustCompile(`^[A-Za-z@][^:]*:(?:[^/].*)?[^:,.]$`)
 )
 
 // readRow reports whether a line is a row.
 func (t *textReader) readRow(l line) bool {
-	start := rowStart.FindStringSubmatch(l.text)
+	start := splitRowStart(l)
 	if start == nil {
 		return false
 	}
-	branch, typ, gap, rest := start[1], start[2], start[3], l.text[len(start[0]):]
-	inTree := utf8.RuneCountInString(strings.TrimSpace(branch)) >= 2
-	if !inTree && !typeToken.MatchString(typ) || strings.HasPrefix(rest, ":") {
-		return false
+	s := &sighting{typ: start.typ, row: &row{mayBeProse: !start.inTree && !typeToken.MatchString(start.typ)}}
+	rest := l.text[len(start.whole):]
+	parts := snapshot.URN(start.typ).Parts()
+	if parts.Type != "" { // with --urns
+		s.typ, rest = parts.Type, parts.Name+start.gap+rest
 	}
-	s := &sighting{typ: typ, row: &row{}}
-	if urn := snapshot.URN(typ); urn.Valid() { // with --urns
-		s.typ, rest = urn.Parts().Type, urn.Name()+gap+rest
-	}
-	c, ok := t.run.rows.splitCells(s.typ, l.marks, rest, inTree)
-	if !ok {
+	c, ok := t.run.rows.splitCells(s.typ, l.marks, rest, start.inTree)
+	isPlain := c.op == opsByMarks[l.marks] && usualNote.MatchString(c.note) && !t.run.summary.hasCounts
+	if !ok || s.row.mayBeProse && !isPlain {
 		return false
 	}
 	s.op, s.name, s.retained, s.row.keys = c.op, c.name, c.retained, diffKeys(c.note)
-	if parts := snapshot.URN(typ).Parts(); parts.Type != "" {
+	s.row.mayBeCut = c.mayBeCut
+	if parts.Type != "" && !c.mayBeCut {
 		parts.Name = s.name
 		s.urn = parts.URN()
 	}
 	t.add(s)
-	t.run.noteRow(s, c)
-	if len(gap) >= 2 && (inTree || s.isRoot()) {
-		t.run.rows.place(s, start[0])
+	if !s.row.mayBeProse {
+		t.open = nil
 	}
-	t.run.rows.isTable = t.run.rows.isTable || inTree
+	t.run.noteRow(s, c)
+	t.run.rows.place(s, start)
 	return true
+}
+
+// A rowStart is a row from its branch up to its name.
+type rowStart struct {
+	whole, typ, gap string
+	inTree          bool
+}
+
+// splitRowStart returns nil for a line that cannot be a row.
+func splitRowStart(l line) *rowStart {
+	first, _, _ := strings.Cut(l.text, " ")
+	if first == "" || l.marks == "" && first[0] < '|' && !strings.Contains(first, ":") { // it is a word
+		return nil
+	}
+	match := startOfRow.FindStringSubmatch(l.text)
+	if match == nil || strings.HasPrefix(l.text[len(match[0]):], ":") { // the second is a property
+		return nil
+	}
+	return &rowStart{match[0], match[2], match[3], utf8.RuneCountInString(strings.TrimSpace(match[1])) >= 2}
 }
 
 var errorCount = regexp.MustCompile(`^(?:\[diff: [^\]]*\]; )?\d+ errors?\b`)
@@ -102,6 +123,7 @@ func (r *textRun) noteRow(s *sighting, c cells) {
 		r.showsRoot(s.name)
 		r.rows.isRunning = c.isUnfinished
 	}
+	r.rows.endsRefresh = r.rows.endsRefresh || c.op == "refresh" && !c.isUnfinished
 	r.rows.showErrors = r.rows.showErrors || c.failed || errorCount.MatchString(c.note)
 	_, afterKeys, _ := strings.Cut(c.note, "]; ")
 	for _, text := range []string{c.note, afterKeys} {
@@ -111,20 +133,37 @@ func (r *textRun) noteRow(s *sighting, c cells) {
 	}
 }
 
+// looksLikeRefresh reports whether each step of a fragment is the result of a row that says "refreshing".
+func (r *textRun) looksLikeRefresh() bool {
+	refreshing := map[label]bool{}
+	for _, s := range r.sightings {
+		switch {
+		case s.op == "refresh" && s.row != nil:
+			refreshing[s.label()] = true
+		case s.op == "same":
+		case s.op != "update" && s.op != "delete", !refreshing[s.label()]:
+			return false
+		}
+	}
+	return len(refreshing) > 0 && !r.rows.endsRefresh
+}
+
 const (
 	branchWidth = 3
 	// deepestTree bounds the length of the URNs that a table gives.
 	deepestTree = 64
 )
 
-// place finds a row's parent in the tree. start is the row from its branch to its name.
-func (r *rowReader) place(s *sighting, start string) {
-	at := strings.IndexAny(start, "├└")
-	switch {
+// place finds a row's parent in the tree.
+func (r *rowReader) place(s *sighting, start *rowStart) {
+	r.isTable = r.isTable || start.inTree
+	switch at := strings.IndexAny(start.whole, "├└"); {
+	case len(start.gap) < 2: // runs of spaces have been squeezed, so the columns tell nothing
+		return
 	case at >= 0:
-		s.row.level = utf8.RuneCountInString(start[at:])
+		s.row.level = utf8.RuneCountInString(start.whole[at:])
 	case s.isRoot():
-		s.row.level = utf8.RuneCountInString(start) + branchWidth
+		s.row.level = utf8.RuneCountInString(start.whole) + branchWidth
 	default:
 		return
 	}

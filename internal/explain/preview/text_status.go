@@ -1,6 +1,7 @@
 package preview
 
 import (
+	"iter"
 	"regexp"
 	"strings"
 
@@ -11,6 +12,7 @@ import (
 type cells struct {
 	name, op, note   string
 	retained, failed bool
+	mayBeCut         bool // the row ends in its name
 	isUnfinished     bool
 }
 
@@ -44,33 +46,54 @@ const longestName = 500
 // note. So a status counts if the name before it is known or what follows it is usual; failing that, the first does.
 func (r *rowReader) splitCells(typ, marks, rest string, inTree bool) (cells, bool) {
 	var first *cells
-	for i := 1; i < min(len(rest), longestName); i++ {
-		if rest[i-1] != ' ' || rest[i] == ' ' {
-			continue
-		}
-		name := strings.TrimRight(rest[:i], " ")
-		c, isStatus := readStatus(name, marks, rest[i:])
-		isWide := len(name) < i-1
+	for name, after := range wordBreaks(rest) {
+		c, isStatus := readStatus(name, marks, after)
+		isWide := len(name)+len(after) < len(rest)-1
 		switch {
-		case isStatus && (isWide || r.seen[label{typ, name}] || usualNote.MatchString(c.note)):
-			return c, marks != "" || isWide || !strings.Contains(name, " ") || c.op == "same"
-		case isWide && (first == nil || inTree):
-			return r.withoutStatus(typ, marks, name, rest[i:], inTree)
-		case isStatus && first == nil:
+		case isStatus && r.isSure(c, typ, marks, isWide):
+			return c, true
+		case first != nil:
+		case isWide:
+			return r.withoutStatus(typ, marks, name, after, inTree)
+		case isStatus && marks != "":
 			first = &c
 		}
 	}
 	if first != nil {
-		return *first, marks != "" || typ == snapshot.RootType
+		return *first, true
 	}
 	return r.withoutStatus(typ, marks, rest, "", inTree)
+}
+
+// isSure reports whether a verb is the status. isWide says that it stands apart from the name, as in a table.
+// A change has marks; if those are lost, only a plain row is believed.
+func (r *rowReader) isSure(c cells, typ, marks string, isWide bool) bool {
+	isUsual, isOneWord := usualNote.MatchString(c.note), !strings.Contains(c.name, " ")
+	switch {
+	case marks != "":
+		return isUsual || isWide || r.seen[label{typ, c.name}]
+	case c.op == "same":
+		return isWide || isOneWord
+	}
+	return isUsual && (isWide || isOneWord)
+}
+
+// wordBreaks yields the text before and after each run of spaces.
+func wordBreaks(text string) iter.Seq2[string, string] {
+	return func(yield func(before, after string) bool) {
+		for i := 1; i < min(len(text), longestName); i++ {
+			if text[i-1] == ' ' && text[i] != ' ' && !yield(strings.TrimRight(text[:i], " "), text[i:]) {
+				return
+			}
+		}
+	}
 }
 
 // withoutStatus reads the row of a resource that stays the same, or one that a narrow terminal has cut off.
 func (r *rowReader) withoutStatus(typ, marks, name, note string, inTree bool) (cells, bool) {
 	c := cells{name: name, op: "same", note: note}
 	if op := opsByMarks[marks]; op != "" && (inTree || r.isTable) {
-		c.op = op
+		c.op, c.mayBeCut = op, note == ""
 	}
 	if first, after, found := strings.Cut(name, " "); found && note == "" && usualNote.MatchString(after) {
 		c.name, c.note = first, after // runs of spaces have been squeezed

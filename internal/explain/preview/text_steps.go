@@ -23,32 +23,37 @@ type history struct {
 type stepMaker struct {
 	*textRun
 	*locator
-	tree    diffTree
-	summary *Summary
+	tree diffTree
 }
 
 // preview joins what the run shows of each resource. state may be nil.
 func (r *textRun) preview(state *snapshot.Snapshot) *Preview {
 	p := newPreview(r.form())
 	p.text, p.roots, p.Command, p.Stack, p.Summary = r, r.roots, r.command, r.stackName(), r.finalSummary()
-	p.registeredNothing = r.summary.total <= 1
+	p.registeredNothing = r.summary.hasCounts && r.summary.total <= 1
 	diagnostics, failed := r.diagnostics()
-	m := &stepMaker{textRun: r, locator: locate(r, diagnostics, state), tree: newDiffTree(r), summary: p.Summary}
-	for _, h := range m.histories() {
-		step := m.step(h)
-		if step != nil {
+	m := &stepMaker{textRun: r, locator: locate(r, diagnostics, state), tree: newDiffTree(r)}
+	histories := m.histories()
+	for _, h := range histories {
+		if step := m.step(h); step != nil {
 			p.add(step)
 		}
-		p.Leftovers = append(p.Leftovers, m.leftovers(h, step)...)
 	}
-	p.Leftovers = m.withoutAliasedHalves(p)
+	p.Leftovers = m.leftovers(p, histories)
 	p.judge(diagnostics, failed)
 	return p
 }
 
+// form is Diff for a text that has rows too, if its blocks add something to them.
 func (r *textRun) form() Form {
+	var blockDestroys, rowDestroys bool
+	for _, s := range r.sightings {
+		if actions[s.op].Destructive() {
+			blockDestroys, rowDestroys = blockDestroys || s.block != nil, rowDestroys || s.row != nil
+		}
+	}
 	switch {
-	case slices.ContainsFunc(r.sightings, func(s *sighting) bool { return s.block != nil }):
+	case blockDestroys, r.hasBlocks && !rowDestroys:
 		return Diff
 	case r.rows.isTable:
 		return Table
@@ -89,38 +94,48 @@ func (h *history) first(op string) int {
 	return slices.IndexFunc(h.sightings, func(s *sighting) bool { return s.op == op })
 }
 
-// decisive returns the index of the sighting that gives a resource its action, or -1: the first that is destructive,
-// or else the last.
-func (h *history) decisive() int {
-	found := -1
+// decisive returns the index of the sighting that gives a resource its action, or -1: the first of the gravest action.
+// So a deletion beside a replacement is of another object.
+func (m *stepMaker) decisive(h *history) int {
+	found, gravity := -1, -1
 	for i, s := range h.sightings {
-		switch action := actions[s.op]; {
-		case action.Destructive():
-			return i
-		case action != "" && (found < 0 || action != actions[h.sightings[found].op]):
-			found = i
+		own := slices.Index([]Action{Update, Create, Delete, Replace}, actions[s.op])
+		if own > gravity && !m.deletesCopy(s) {
+			found, gravity = i, own
 		}
 	}
 	return found
 }
 
+// deletesCopy reports whether a sighting is the deletion of an object that has been replaced, now or earlier.
+func (m *stepMaker) deletesCopy(s *sighting) bool {
+	return s.op == "delete-replaced" || s.op == "delete" && s.id() != "" && m.copies[object{m.urns[s], s.id()}]
+}
+
+func (s *sighting) id() string {
+	if s.block == nil {
+		return ""
+	}
+	return s.block.id
+}
+
 // step returns nil for a resource that has only leftovers.
 func (m *stepMaker) step(h *history) *Step {
-	at := h.decisive()
+	at := m.decisive(h)
 	if at < 0 {
 		return nil
 	}
-	step := &Step{Action: actions[h.sightings[at].op], URN: h.urn, Refreshed: m.isRefreshed(h, at)}
+	step := &Step{Action: actions[h.sightings[at].op], URN: h.urn, Refreshed: m.command == RefreshCommand}
 	if step.Action == Replace {
 		step.Order, step.Imported = h.order(), h.first("import-replacement") >= 0
 	}
-	m.fill(step, h.clearest(at))
+	m.fill(step, m.clearest(h, at))
 	return step
 }
 
 // clearest returns the sighting that shows most of the action at an index. With --refresh an update can be shown twice,
 // and the later one is the program's.
-func (h *history) clearest(at int) *sighting {
+func (m *stepMaker) clearest(h *history, at int) *sighting {
 	rank := func(s *sighting) int {
 		switch {
 		case s.block != nil && s.op != "create-replacement":
@@ -135,7 +150,8 @@ func (h *history) clearest(at int) *sighting {
 	best := h.sightings[at]
 	action := actions[best.op]
 	for _, s := range h.sightings[at+1:] {
-		if actions[s.op] == action && (rank(s) > rank(best) || rank(s) == rank(best) && action == Update) {
+		isClearer := rank(s) > rank(best) || rank(s) == rank(best) && action == Update
+		if actions[s.op] == action && isClearer && !m.deletesCopy(s) {
 			best = s
 		}
 	}
@@ -145,73 +161,69 @@ func (h *history) clearest(at int) *sighting {
 // order tells the order of a replacement from where its creation stands. Pulumi shows it before the step "replace" if
 // it comes first, and otherwise after that step and the deletion.
 func (h *history) order() Order {
-	creation, replacement, deletion := h.first("create-replacement"), h.first("replace"), h.first("delete-replaced")
+	creation := max(h.first("create-replacement"), h.first("read-replacement"), h.first("import-replacement"))
+	replacement, deletion := h.first("replace"), h.first("delete-replaced")
 	switch {
 	case creation < 0:
 		return UnknownOrder
 	case replacement > creation, replacement < 0 && deletion > creation:
 		return CreatesFirst
-	case deletion >= 0 && deletion < creation:
+	case replacement >= 0, deletion >= 0:
 		return DeletesFirst
 	}
 	return UnknownOrder
 }
 
-// isRefreshed reports whether the sighting at an index is what a refresh has found. Within an update that is the row
-// after the refresh's own, if no row can be missing; or a deletion after which the resource is created again.
-func (m *stepMaker) isRefreshed(h *history, at int) bool {
-	action := actions[h.sightings[at].op]
-	if action != Update && action != Delete {
-		return false
+// leftovers returns the deletions of old objects, other than those of the run's own steps.
+//
+// Under an alias, the object that a step replaces is deleted by its old URN. A diff has the ID to tell that by.
+// Rows have only a replacement that lacks its deletion, and a deletion that lacks its replacement.
+func (m *stepMaker) leftovers(p *Preview, histories []*history) []*Step {
+	replacedIDs, halves := map[string]bool{}, 0
+	for _, h := range histories {
+		if step := p.Step(h.urn); step != nil && step.Action == Replace {
+			replacedIDs[step.Old.ID] = true
+			if h.first("create-replacement") >= 0 && h.first("delete-replaced") < 0 {
+				halves++
+			}
+		}
 	}
-	later := history{sightings: h.sightings[at+1:]}
-	followsRefresh := at > 0 && h.sightings[at-1].op == "refresh" && m.summary != nil
-	return m.command == RefreshCommand || action == Delete && later.first("create") >= 0 ||
-		followsRefresh && (action == Delete || later.first("update") < 0)
+	var sure, doubtful []*Step
+	for _, h := range histories {
+		step := p.Step(h.urn)
+		for _, leftover := range m.otherDeletions(h, step) {
+			switch id := leftover.Old.ID; {
+			case step != nil, id != "" && !replacedIDs[id], m.copies[object{h.urn, id}]:
+				sure = append(sure, leftover)
+			case id == "":
+				doubtful = append(doubtful, leftover)
+			}
+		}
+	}
+	if len(doubtful) <= halves {
+		return sure
+	}
+	return append(sure, doubtful...)
 }
 
-// leftovers returns the deletions of a resource's old objects, other than the one that its step replaces.
-func (m *stepMaker) leftovers(h *history, step *Step) []*Step {
-	seen := map[string]bool{}
-	if step != nil && step.Action == Replace {
-		seen[step.Old.ID], seen[""] = true, true
+// otherDeletions returns the deletions in a history that are not a part of its step, which may be nil.
+func (m *stepMaker) otherDeletions(h *history, step *Step) []*Step {
+	type deletion struct{ op, id string }
+	seen := map[deletion]bool{}
+	var own deletion
+	if step != nil && step.Destructive() {
+		own = deletion{map[Action]string{Replace: "delete-replaced", Delete: "delete"}[step.Action], step.Old.ID}
 	}
 	var found []*Step
 	for _, s := range h.sightings {
-		id := ""
-		if s.block != nil {
-			id = s.block.id
-		}
-		if s.op == "delete-replaced" && !seen[id] {
-			seen[id] = true
-			leftover := &Step{Action: Delete, URN: h.urn}
+		key := deletion{s.op, s.id()}
+		isOwn := key.op == own.op && (key.id == own.id || key.id == "" || own.id == "")
+		if (s.op == "delete" || s.op == "delete-replaced") && !isOwn && !seen[key] {
+			seen[key] = true
+			leftover := &Step{Action: Delete, URN: h.urn, Refreshed: m.command == RefreshCommand}
 			m.fill(leftover, s)
 			found = append(found, leftover)
 		}
 	}
 	return found
-}
-
-// withoutAliasedHalves returns the leftovers, less the objects that this same run replaces. A replacement that deletes
-// first does so under the old URN, if an alias gives the resource a new one. A diff has the ID to tell that by; in rows
-// the replacement then shows no deletion of its own.
-func (m *stepMaker) withoutAliasedHalves(p *Preview) []*Step {
-	replacedIDs := map[string]bool{}
-	for _, step := range p.Steps {
-		if step.Action == Replace {
-			replacedIDs[step.Old.ID] = true
-		}
-	}
-	halves := map[snapshot.URN]bool{}
-	for i, s := range m.sightings {
-		if s.op != "delete-replaced" {
-			continue
-		}
-		if s.block != nil {
-			halves[m.urns[s]] = s.block.id != "" && replacedIDs[s.block.id] && p.Step(m.urns[s]) == nil
-		} else if next := i + 1; next < len(m.sightings) && m.sightings[next].op == "replace" {
-			halves[m.urns[s]] = p.Step(m.urns[s]) == nil
-		}
-	}
-	return slices.DeleteFunc(p.Leftovers, func(step *Step) bool { return halves[step.URN] })
 }

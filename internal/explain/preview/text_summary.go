@@ -4,24 +4,26 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 )
 
 var (
 	opCount = regexp.MustCompile(
 		`^(\d{1,9}) (?:to (create|update|delete|replace|import|refresh|[a-z]+-[a-z-]+)|` +
-			`(creat|updat|delet|replac|import|refresh|discard|error)ed)$`)
+			`(creat|updat|delet|replac|import|refresh|discard)ed|(errored|awaiting))$`)
+	mention    = regexp.MustCompile(`(?:\+-|\s- )(\d{1,9}) to (replace|delete)\b`)
 	totalCount = regexp.MustCompile(`^(?:\d+ changes?\.?|(?:\d+ changes?\. )?(\d{1,9}) unchanged)$`)
 )
 
 // A textSummary is the part that begins with "Resources:".
 type textSummary struct {
 	Summary
-	hasTitle   bool
-	hasCounts  bool
-	hasEnd     bool // it has a line that Pulumi writes after the count of each op
-	hasErrors  bool
-	hasDetails bool // a diff follows it
-	total      int
+	hasTitle  bool
+	hasCounts bool
+	hasEnd    bool // it has a line that Pulumi writes after the count of each op
+	hasErrors bool
+	total     int
 }
 
 // readSummary reports whether a line is a part of a summary.
@@ -56,14 +58,25 @@ func (s *textSummary) read(l line) bool {
 		return false
 	}
 	count, _ := strconv.Atoi(match[1])
-	s.count(match[2]+match[3], count)
+	s.hasCounts = true
+	s.count(match[2]+match[3]+match[4], count)
 	return true
 }
 
+// readMention takes a count of replacements or deletions from within another line: prose, or a run that is not read.
+func (s *textSummary) readMention(text string) {
+	if !strings.Contains(text, " to ") {
+		return
+	}
+	for _, match := range mention.FindAllStringSubmatch(text, 2) {
+		count, _ := strconv.Atoi(match[1])
+		s.count(match[2], count)
+	}
+}
+
 func (s *textSummary) count(op string, count int) {
-	s.hasCounts = true
 	switch op {
-	case "error":
+	case "errored", "awaiting":
 		s.hasErrors, s.hasEnd = true, true
 		return
 	case "replace", "replac":
@@ -75,21 +88,27 @@ func (s *textSummary) count(op string, count int) {
 }
 
 // finalSummary returns the run's summary, unless that could pass for harmless only because a part of it is missing.
+// One that ends with the count of an op is whole if the run shows all that it counts.
 func (r *textRun) finalSummary() *Summary {
 	s := r.summary
-	// Without a line for the unchanged resources, the root must be among those that change.
-	isWhole := s.hasTitle && (s.hasEnd || s.hasCounts && r.changesRoot())
+	isWhole := s.hasTitle && (s.hasEnd || s.hasCounts && r.count(func(Action) bool { return true }) >= s.total)
 	if s.Replaced+s.Deleted == 0 && (!isWhole || r.rows.isRedrawing()) {
 		return nil
 	}
 	return &s.Summary
 }
 
-func (r *textRun) changesRoot() bool {
+// count returns how many resources the run shows with an action that passes a test.
+func (r *textRun) count(test func(Action) bool) int {
+	type resource struct {
+		label
+		urn snapshot.URN
+	}
+	found := map[resource]bool{}
 	for _, s := range r.sightings {
-		if s.isRoot() && s.op != "same" {
-			return true
+		if action := actions[s.op]; action != "" && test(action) {
+			found[resource{s.label(), s.urn}] = true
 		}
 	}
-	return false
+	return len(found)
 }

@@ -21,8 +21,14 @@ type locator struct {
 	shown, created, stored urnIndex
 	fullTypes              map[string]string // by short type; "" where several have one
 	existing               map[label]snapshot.URN
-	recreated              map[*sighting]bool
-	flatRoot               snapshot.URN // the parent of every new resource, if no other can be
+	copies                 map[object]bool // the state's entries that wait for deletion, by URN with and without the ID
+	flatRoot               snapshot.URN    // the parent of every new resource, if no other can be
+}
+
+// An object is a resource's URN with an ID.
+type object struct {
+	urn snapshot.URN
+	id  string
 }
 
 // A urnIndex finds URNs by name and short type, with or without ancestors. It has "" where several fit.
@@ -74,21 +80,21 @@ func locate(r *textRun, diagnostics []diagnostic, state *snapshot.Snapshot) *loc
 	l := &locator{
 		urns: map[*sighting]snapshot.URN{}, state: state,
 		shown: newURNIndex(), created: newURNIndex(), stored: newURNIndex(),
-		fullTypes: map[string]string{}, existing: map[label]snapshot.URN{}, recreated: map[*sighting]bool{},
+		fullTypes: map[string]string{}, existing: map[label]snapshot.URN{}, copies: map[object]bool{},
 	}
 	l.indexText(r, diagnostics)
 	l.indexState(r)
 	taken := map[snapshot.URN]bool{}
 	for i, s := range r.sightings {
-		if !l.isNew(s) {
+		if !s.isNew() {
 			l.urns[s] = cmp.Or(s.urn, l.findExisting(s, i))
 			taken[l.urns[s]] = taken[l.urns[s]] || actions[s.op] != ""
 		}
 	}
 	for i, s := range r.sightings {
-		if l.isNew(s) {
+		if s.isNew() {
 			l.urns[s] = cmp.Or(s.urn, l.findNew(s, i))
-			if s.urn == "" && taken[l.urns[s]] { // it has the type and name of another, under a parent that is not shown
+			if s.urn == "" && taken[l.urns[s]] { // only its parent, which is not shown, tells it from another
 				l.urns[s] = StandIn("*$"+s.typ, s.name)
 			}
 		}
@@ -96,23 +102,17 @@ func locate(r *textRun, diagnostics []diagnostic, state *snapshot.Snapshot) *loc
 	return l
 }
 
-func (l *locator) isNew(s *sighting) bool { return s.op == "create" && !l.recreated[s] }
+func (s *sighting) isNew() bool { return s.op == "create" }
 
 func (l *locator) indexText(r *textRun, diagnostics []diagnostic) {
-	lastOps := map[label]string{}
-	gone := map[label]bool{} // a refresh has found that the object is gone, so a creation is of the same resource
 	for _, s := range r.sightings {
-		key := s.label()
-		gone[key] = gone[key] || s.op == "delete" && lastOps[key] == "refresh"
-		lastOps[key] = s.op
-		l.recreated[s] = s.op == "create" && gone[key]
 		switch {
-		case s.urn != "" && l.isNew(s):
+		case s.urn != "" && s.isNew():
 			l.created.add(s.urn)
 		case s.urn != "":
 			l.shown.add(s.urn)
-		case !l.isNew(s):
-			putUnique(l.existing, key, s.standIn())
+		case !s.isNew():
+			putUnique(l.existing, s.label(), s.standIn())
 		}
 	}
 	for _, d := range diagnostics {
@@ -129,11 +129,14 @@ func (l *locator) indexState(r *textRun) {
 	isFlat := true
 	for _, entry := range l.state.Resources {
 		l.stored.add(entry.URN)
+		if entry.Delete {
+			l.copies[object{entry.URN, entry.ID}], l.copies[object{entry.URN, ""}] = true, true
+		}
 		putUnique(l.fullTypes, shortType(entry.Type), entry.Type)
 		isFlat = isFlat && entry.Parts.Ancestry == "" && (entry.Custom || entry.URN.IsRoot())
 	}
 	for _, s := range r.sightings { // a type that the state lacks may be that of a component
-		isFlat = isFlat && (!l.isNew(s) || !s.isRoot() && l.fullTypes[s.typ] != "")
+		isFlat = isFlat && (!s.isNew() || !s.isRoot() && l.fullTypes[s.typ] != "")
 	}
 	if root := l.state.Root(); root != nil && isFlat && !r.rows.isTable && r.finalSummary() != nil {
 		l.flatRoot = root.URN
@@ -143,12 +146,15 @@ func (l *locator) indexState(r *textRun) {
 // find returns the URN in an index that fits a sighting, or "". One under other ancestors fits too, as an alias can
 // move a resource, unless another row may be the one.
 func (l *locator) find(x urnIndex, s *sighting) snapshot.URN {
+	if s.row.mayBeCut {
+		return ""
+	}
 	if types, isWhole := s.lineage(); isWhole {
 		if urn, found := x.byLineage[label{types, s.name}]; found {
 			return urn
 		}
 	}
-	if !l.isNew(s) && l.existing[s.label()] == "" {
+	if !s.isNew() && l.existing[s.label()] == "" {
 		return ""
 	}
 	return x.byLabel[s.label()]
@@ -171,7 +177,7 @@ func (l *locator) findNew(s *sighting, index int) snapshot.URN {
 		return urn
 	}
 	typ, parent := l.fullType(s.typ), l.parentOf(s)
-	if typ != "" && parent != "" && !IsStandIn(parent) {
+	if typ != "" && parent != "" && !IsStandIn(parent) && !s.row.mayBeCut {
 		parts := parent.Parts()
 		parts.Ancestry, parts.Type, parts.Name = parent.ChildAncestry(), typ, s.name
 		return parts.URN()
@@ -184,10 +190,7 @@ func (l *locator) findNew(s *sighting, index int) snapshot.URN {
 // unnamed returns the stand-in for a block that has lost the line with its URN.
 func unnamed(s *sighting, index int) snapshot.URN {
 	name := "unnamed-" + strconv.Itoa(index+1)
-	if s.block != nil && s.block.id != "" {
-		name = s.block.id
-	}
-	return StandIn(s.typ, name)
+	return StandIn(s.typ, cmp.Or(s.id(), name))
 }
 
 // fullType returns the type that a row's type is short for, or "" if that is not known.
@@ -207,7 +210,7 @@ func (l *locator) parentOf(s *sighting) snapshot.URN {
 	switch entry := l.entryOf(s); {
 	case s.row != nil && s.row.parent != nil:
 		return l.urns[s.row.parent]
-	case l.isNew(s):
+	case s.isNew():
 		return l.flatRoot
 	case entry != nil:
 		return entry.Parent
@@ -227,5 +230,5 @@ func (l *locator) isCustom(s *sighting) bool {
 	if entry := l.entryOf(s); entry != nil {
 		return entry.Custom
 	}
-	return !s.isRoot() && (!l.isNew(s) || !s.row.hasChild)
+	return !s.isRoot() && (!s.isNew() || !s.row.hasChild)
 }
