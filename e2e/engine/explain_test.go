@@ -20,7 +20,7 @@ func TestALostNameIsOneCauseAndOneVerifiedFix(t *testing.T) {
 	p.Write("events.json", events.Stdout)
 	p.Doctor("explain", "steps.json", "--format", "json").HasCauses(want)
 	p.Doctor("explain", "events.json", "--state", "state.json", "--format", "json").HasCauses(want)
-	p.Doctor("explain", "events.json").Exits(2).Says("--state")
+	p.Doctor("explain", "events.json").Exits(1).Says("autoname-missing", "--state")
 
 	p.Doctor("fix", "--stack", "dev").Exits(0).Says("dry run")
 	p.Doctor("fix", "--stack", "dev", "--write").Exits(2).Says("--yes")

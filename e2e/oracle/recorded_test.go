@@ -98,11 +98,13 @@ func stateBefore(t testing.TB, steps []apitype.StepEventMetadata) *snapshot.Snap
 	for _, step := range steps {
 		if old := step.Old; old != nil && !listed[old.URN+"::"+old.ID] {
 			listed[old.URN+"::"+old.ID] = true
-			if _, isText := old.Inputs[snapshot.Defaults].(string); isText { // no provider writes that, and it reads as damage
+			// No provider writes a string there, and it reads as damage.
+			if _, isText := old.Inputs[snapshot.Defaults].(string); isText {
 				delete(old.Inputs, snapshot.Defaults)
 			}
 			entries = append(entries, apitype.ResourceV3{
-				URN: resource.URN(old.URN), Type: resource.URN(old.URN).Type(), Custom: old.Custom, ID: resource.ID(old.ID),
+				URN: resource.URN(old.URN), Type: resource.URN(old.URN).Type(), Custom: old.Custom,
+				ID:     resource.ID(old.ID),
 				Parent: resource.URN(old.Parent), Provider: old.Provider, Inputs: old.Inputs, Outputs: old.Outputs,
 				Protect: old.Protect, Taint: old.Taint, External: old.External, RetainOnDelete: old.RetainOnDelete,
 				InitErrors: old.InitErrors,
