@@ -220,6 +220,21 @@ func TestAParentThatOnlyAnUpdateCreatesTakesAnAlias(t *testing.T) {
 	}
 }
 
+func TestAnEditThatWouldBeRefusedOrMoveAnotherResourceIsNotAdvised(t *testing.T) {
+	a, group := declareRole("a", "note", "one"), declareGroup("g")
+	cycle := newRefactor([]declared{a, group}, []declared{group, a.under("g")})
+	statetest.Depend(cycle.old["g"], "role", cycle.old["a"])
+
+	// b keeps its URN under another component of the old type.
+	b, twin := declareRole("b", "note", "two"), declareGroup("twin")
+	stays := newRefactor([]declared{twin, group, a.under("g"), b.under("g")},
+		[]declared{twin, group.ofType("shop:index:Other"), a.under("g"), b.under("twin")})
+
+	for obstacle, r := range map[string]*refactor{"g still depends on it": &cycle, "would also move b": &stays} {
+		r.explain(t, r.json(), "--state", "state.json").says("aliases: [", obstacle).saysTimes(0, "stack-doctor edit")
+	}
+}
+
 func TestAResourceIsNotTakenForOneOfAnotherTypeOrProvider(t *testing.T) {
 	a := declareRole("a", "note", "one")
 	r := newRefactor([]declared{a}, []declared{a.ofType(statetest.Bucket)})

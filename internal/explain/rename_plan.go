@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
@@ -19,10 +20,14 @@ type editPlan struct {
 	holders map[snapshot.URN]*node
 	// orphans holds the ancestries of the deletes whose parents a text does not show.
 	orphans map[string]bool
+
+	lastParent   *node
+	neededByLast map[*node]bool
 }
 
 // A node is a resource of the state, as the edits so far leave it.
 type node struct {
+	entry    *snapshot.Resource
 	urn      snapshot.URN
 	final    snapshot.URN // empty unless it is paired
 	parent   *node
@@ -31,37 +36,68 @@ type node struct {
 }
 
 func newEditPlan(p *pairing) *editPlan {
-	plan := &editPlan{p, map[snapshot.URN]*node{}, map[snapshot.URN]*node{}, map[string]bool{}}
-	var links [][2]snapshot.URN
-	add := func(urn, parent snapshot.URN, stays bool) {
-		n := &node{urn: urn, stays: stays}
-		plan.nodes[urn], plan.holders[urn] = n, n
-		links = append(links, [2]snapshot.URN{urn, parent})
+	plan := &editPlan{
+		pairing: p, nodes: map[snapshot.URN]*node{}, holders: map[snapshot.URN]*node{}, orphans: map[string]bool{},
+	}
+	var all []*node
+	add := func(urn snapshot.URN, entry *snapshot.Resource) {
+		n := &node{urn: urn, entry: entry, stays: p.byURN[urn] == nil && !entry.External}
+		plan.nodes[urn], plan.holders[urn], all = n, n, append(all, n)
 	}
 	if p.state != nil {
 		for _, r := range p.state.Resources {
 			if p.state.Live(r.URN) == r {
-				add(r.URN, r.Parent, p.byURN[r.URN] == nil && !r.External)
+				add(r.URN, r)
 			}
 		}
 	}
 	for _, c := range p.candidates {
 		if !c.isNew() && p.state == nil {
-			add(c.URN, c.parent, false)
-			plan.orphans[c.URN.Parts().Ancestry] = plan.orphans[c.URN.Parts().Ancestry] || c.parent == ""
+			add(c.URN, c.entry)
 		}
-		if n := plan.nodes[c.URN]; n != nil && !c.isSingle() {
+	}
+	for _, n := range all {
+		plan.place(n)
+	}
+	return plan
+}
+
+// place gives a node its final URN and its parent.
+func (plan *editPlan) place(n *node) {
+	parentURN, ancestry := n.entry.Parent, n.urn.Parts().Ancestry
+	if c := plan.byURN[n.urn]; c != nil {
+		parentURN = cmp.Or(parentURN, c.parent)
+		plan.orphans[ancestry] = plan.orphans[ancestry] || parentURN == ""
+		if !c.isSingle() {
 			n.final = c.partner.URN
 		}
 	}
-	for _, link := range links {
-		child, parent := plan.nodes[link[0]], plan.nodes[link[1]]
-		// A parent's ancestry is the shorter one, so a cycle of parents is left out.
-		if parent != nil && !child.urn.IsRoot() && parent.urn.ChildAncestry() == child.urn.Parts().Ancestry {
-			child.adoptBy(parent)
+	// A parent's ancestry is the shorter one, so a cycle of parents is left out.
+	if parent := plan.nodes[parentURN]; parent != nil && !n.urn.IsRoot() && parent.urn.ChildAncestry() == ancestry {
+		n.adoptBy(parent)
+	}
+}
+
+// dependsOn reports whether a parent needs another resource, directly or not, which then cannot become its child.
+// The children of one parent come one after the other, so only the last answer is kept.
+func (plan *editPlan) dependsOn(parent, other *node) bool {
+	if parent != plan.lastParent {
+		plan.lastParent, plan.neededByLast = parent, map[*node]bool{}
+		for queue := []*node{parent}; len(queue) > 0; queue = queue[1:] {
+			n := queue[0]
+			if n == nil || plan.neededByLast[n] {
+				continue
+			}
+			plan.neededByLast[n] = true
+			queue = append(queue, n.parent)
+			for _, link := range n.entry.Links {
+				if link.Kind.Verified() && link.Kind != snapshot.ParentLink {
+					queue = append(queue, plan.nodes[link.URN])
+				}
+			}
 		}
 	}
-	return plan
+	return plan.neededByLast[other]
 }
 
 func (n *node) adoptBy(parent *node) {
@@ -89,7 +125,7 @@ func (plan *editPlan) add(r *renaming) {
 	routes := [][]hop{{rename, retype}}
 	var toParent []EditOption
 	if plan.needsNewParent(n, next) {
-		if toParent, r.obstacle = plan.parentOptions(next); r.obstacle != "" {
+		if toParent, r.obstacle = plan.parentOptions(n, next); r.obstacle != "" {
 			return
 		}
 		routes = [][]hop{{rename, retype, reparent}, {reparent, retype, rename}}
@@ -143,7 +179,7 @@ func (plan *editPlan) has(urn snapshot.URN) bool {
 }
 
 // parentOptions returns the options of the reparent for a create, or an obstacle.
-func (plan *editPlan) parentOptions(next *candidate) (options []EditOption, obstacle string) {
+func (plan *editPlan) parentOptions(n *node, next *candidate) (options []EditOption, obstacle string) {
 	options = []EditOption{{"to", []string{string(next.parent)}}}
 	var ancestors []string
 	for c := next; ; c = plan.parentOf(c) {
@@ -152,6 +188,9 @@ func (plan *editPlan) parentOptions(next *candidate) (options []EditOption, obst
 		}
 		if c != next && !c.parent.IsRoot() {
 			ancestors = append(ancestors, string(c.parent))
+		}
+		if plan.dependsOn(plan.holders[c.parent], n) {
+			return nil, "in the state, its new parent " + c.parent.Name() + " still depends on it"
 		}
 		if plan.has(c.parent) {
 			break
@@ -167,114 +206,4 @@ func (plan *editPlan) parentOptions(next *candidate) (options []EditOption, obst
 		options = append(options, EditOption{"ancestor", ancestors})
 	}
 	return options, ""
-}
-
-// A hop is one edit on a resource's way to its new URN.
-type hop uint8
-
-const (
-	rename hop = iota
-	retype
-	reparent
-	stepAside // a rename to a name that no resource has, where every direct way is blocked
-)
-
-// A journey is one try at taking a resource to its new URN. It changes the plan only in commit.
-type journey struct {
-	plan     *editPlan
-	node     *node
-	at       snapshot.URNParts
-	toParent []EditOption
-	edits    []Edit
-	// visits has the resource that passes through each URN, and ends the URN at which each comes to rest.
-	visits map[snapshot.URN]*node
-	ends   map[*node]snapshot.URN
-}
-
-// follow makes the hops that change something, and returns an obstacle if one is blocked.
-func (j *journey) follow(route []hop) (obstacle string) {
-	j.ends = map[*node]snapshot.URN{}
-	for _, h := range route {
-		to, edit := j.next(h)
-		if to == j.at && h != reparent {
-			continue
-		}
-		if obstacle := j.visit(j.node, j.at.URN(), to.URN()); obstacle != "" {
-			return obstacle
-		}
-		j.at, j.edits = to, append(j.edits, edit)
-	}
-	return ""
-}
-
-// next returns where a hop leads, and its edit.
-func (j *journey) next(h hop) (snapshot.URNParts, Edit) {
-	to, final := j.at, j.node.final.Parts()
-	edit := func(verb, value string) Edit {
-		return Edit{verb, []snapshot.URN{j.at.URN()}, []EditOption{{"to", []string{value}}}}
-	}
-	switch h {
-	case rename:
-		to.Name = final.Name
-		return to, edit("rename", to.Name)
-	case stepAside:
-		to.Name = j.at.Name + "-to-" + final.Name
-		return to, edit("rename", to.Name)
-	case retype:
-		to.Type = final.Type
-		return to, edit("retype", to.Type)
-	default:
-		to.Ancestry = final.Ancestry
-		return to, Edit{"reparent", []snapshot.URN{j.at.URN()}, j.toParent}
-	}
-}
-
-// visit moves a resource and its descendants, and returns an obstacle if one of them cannot go there.
-func (j *journey) visit(n *node, from, to snapshot.URN) (obstacle string) {
-	holder := j.plan.holders[to]
-	if visitor := j.visits[to]; visitor != nil {
-		holder = visitor
-	}
-	isAnothers := holder != nil && holder != n || to != n.final && to != from && j.plan.Step(to) != nil && holder == nil
-	switch {
-	case n.stays:
-		return "that would also move " + from.Name() + ", which the program has under its present URN"
-	case isAnothers:
-		return "on the way, " + from.Name() + " would get the URN of another resource"
-	}
-	j.visits[to], j.ends[n] = n, to
-	if from.ChildAncestry() == to.ChildAncestry() {
-		return ""
-	}
-	if j.plan.orphans[from.ChildAncestry()] {
-		return "the text does not show which resources are the children of " + from.Name()
-	}
-	return j.visitChildren(n, from, to)
-}
-
-func (j *journey) visitChildren(n *node, from, to snapshot.URN) (obstacle string) {
-	for _, child := range n.children {
-		if child.parent != n {
-			continue
-		}
-		was, is := child.urn.Parts(), child.urn.Parts()
-		was.Ancestry, is.Ancestry = from.ChildAncestry(), to.ChildAncestry()
-		if obstacle := j.visit(child, was.URN(), is.URN()); obstacle != "" {
-			return obstacle
-		}
-	}
-	return ""
-}
-
-// commit makes the journey part of the plan.
-func (j *journey) commit(newParent snapshot.URN) {
-	for urn, n := range j.visits {
-		j.plan.holders[urn] = n
-	}
-	for n, urn := range j.ends {
-		n.urn = urn
-	}
-	if j.toParent != nil {
-		j.node.adoptBy(j.plan.holders[newParent])
-	}
 }
