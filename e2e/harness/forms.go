@@ -109,18 +109,22 @@ func compareRuns(t *testing.T, text, json *preview.Preview, form preview.Form) {
 		t.Errorf("read the summary %v, and the JSON has %v", text.Summary, json.Summary)
 	}
 	for _, want := range json.Steps {
-		got := text.Step(want.URN)
-		switch {
-		case got == nil && (form != preview.Progress || want.Action != preview.Create): // those show no parent
-			t.Errorf("the text has no step for %s", want.URN)
-		case got == nil:
-		case got.Protected != want.Protected && want.Destructive():
-			t.Errorf("%s: read protected as %v", want.URN, got.Protected)
-		case form == preview.Progress && got.Order != want.Order:
-			t.Errorf("%s: read the order %v, and the JSON has %v", want.URN, got.Order, want.Order)
-		case !want.Withheld && !hasKeys(got, want):
-			t.Errorf("%s: read the changes %v, and the JSON has the reasons %v", want.URN, got.Diffs, want.Reasons)
-		}
+		compareSteps(t, text.Step(want.URN), want, form)
+	}
+}
+
+func compareSteps(t *testing.T, got, want *preview.Step, form preview.Form) {
+	t.Helper()
+	switch {
+	case got == nil && (form != preview.Progress || want.Action != preview.Create): // those show no parent
+		t.Errorf("the text has no step for %s", want.URN)
+	case got == nil:
+	case got.Protected != want.Protected && want.Destructive():
+		t.Errorf("%s: read protected as %v", want.URN, got.Protected)
+	case form == preview.Progress && got.Order != want.Order:
+		t.Errorf("%s: read the order %v, and the JSON has %v", want.URN, got.Order, want.Order)
+	case !want.Withheld && !hasKeys(got, want):
+		t.Errorf("%s: read the changes %v, and the JSON has the reasons %v", want.URN, got.Diffs, want.Reasons)
 	}
 }
 
