@@ -180,6 +180,11 @@ budget:
 	{
 		Cause: "defaulted-selector", Name: "beside a new apiVersion", Program: gateway, Arrange: ageTheGateway,
 		Forms: []advice.Form{advice.DiffAlone, advice.DiffAndState},
+		Ways: []advice.Way{{Take: func(u *advice.User) {
+			u.Steps()
+			u.Pulumi("refresh", "--preview-only").Says("1 to delete")
+			u.Prose("pulumi up")
+		}}},
 	},
 	{
 		Cause: "defaulted-selector", Name: "that differs", Program: gateway,

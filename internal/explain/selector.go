@@ -58,8 +58,9 @@ func (t *tracer) oldWorkloadURN(step *preview.Step) snapshot.URN {
 
 func (t *tracer) addSelectorCause(step *preview.Step) {
 	live, stated := t.stored(step).Outputs.At(selectorPath), step.New.Inputs.At(selectorPath)
+	oldURN := t.oldWorkloadURN(step)
 	fix := suggest.Doctor("fix", "--include-review", "--only", checkid.KubernetesDefaultedSelector,
-		"--urn", string(t.oldWorkloadURN(step)), "--write")
+		"--urn", string(oldURN), "--write")
 	cause := Cause{
 		Kind: "defaulted-selector",
 		Message: "the selector causes this replacement, not the apiVersion. " +
@@ -77,7 +78,7 @@ func (t *tracer) addSelectorCause(step *preview.Step) {
 	case !live.IsSet(), !stated.IsSet(), stated.HoldsUnknown() || isMasked(stated) || isMasked(live):
 		cause.Verdict = Uncertain
 		cause.Message += "The preview does not show whether the two are equal"
-		cause.Advice = "If they are equal, record the live selector in the state. That avoids the replacement."
+		cause.Advice = "Record the live selector in the state. If the two are equal, that avoids the replacement."
 		cause.Commands = []suggest.Command{fix}
 	case property.Equal(live, stated):
 		cause.Verdict = Damage
@@ -88,6 +89,12 @@ func (t *tracer) addSelectorCause(step *preview.Step) {
 		cause.Verdict = Real
 		cause.Message += "The two differ, and a selector cannot be changed in place"
 		cause.Advice = "To keep the workload, state the live selector in the program, and run explain again."
+	}
+	if kind, ok := kube.ParseType(oldURN.Parts().Type); ok {
+		if _, isGone := kind.Removal(); isGone {
+			cause.Advice += " Then run `pulumi up` before any refresh. Current clusters do not serve the old " +
+				"apiVersion, so a refresh would drop the workload from the state."
+		}
 	}
 	t.addCause(step, cause)
 }
