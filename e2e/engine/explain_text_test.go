@@ -45,6 +45,17 @@ var situations = []struct {
 		},
 	},
 	{
+		name: "a lost name beside an update", program: `role: {type: "aws:iam/role:Role", properties: {note: a}}`,
+		arrange: func(p *harness.Project) {
+			p.Damage(loseRoleName)
+			replacing("note: a", "note: b")(p)
+		},
+		want: answers{
+			json:     causes("autoname-missing state-damage role"),
+			progress: causes("property-changed uncertain role"),
+		},
+	},
+	{
 		name: "a changed property", program: strings.Replace(chain, `Role"}`, `Role", properties: {target: one}}`, 1),
 		arrange: replacing("target: one", "target: two"),
 		want: answers{

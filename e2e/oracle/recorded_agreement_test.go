@@ -31,12 +31,18 @@ func isSure(c *explain.Cause) bool { return c.Verdict == explain.Real || c.Verdi
 // Text may have no URN for the resource, so names are compared.
 func contradicts(ofText *explain.Cause, ofEvents []*explain.Cause) bool {
 	name := ofText.URN.Name()
-	agrees := func(c *explain.Cause) bool { return c.URN.Name() == name && c.Kind == ofText.Kind }
-	explains := func(c *explain.Cause) bool {
-		isAffected := func(a explain.Affected) bool { return a.URN.Name() == name }
-		return isSure(c) && (c.URN.Name() == name || slices.ContainsFunc(c.Affected, isAffected))
+	isAffected := func(a explain.Affected) bool { return a.URN.Name() == name }
+	hasOther := false
+	for _, c := range ofEvents {
+		if c.URN.Name() != name && !slices.ContainsFunc(c.Affected, isAffected) {
+			continue
+		}
+		if c.Kind == ofText.Kind {
+			return false
+		}
+		hasOther = hasOther || isSure(c)
 	}
-	return isSure(ofText) && !slices.ContainsFunc(ofEvents, agrees) && slices.ContainsFunc(ofEvents, explains)
+	return isSure(ofText) && hasOther
 }
 
 func TestNoCauseFromTextContradictsTheEvents(t *testing.T) {

@@ -67,6 +67,14 @@ func TestADiffAloneTellsALostNameFromAConsequence(t *testing.T) {
 			"a real change, with the whole object shown",
 			replacedRole(newSuffix, `~ path: "/" => "/x/"`, `  size: 1`), "property-changed real api",
 		},
+		{
+			"a change beside it, from a provider that lists them", replacedRole(newSuffix, `~ path: "/" => "/x/"`),
+			"autoname-missing state-damage api",
+		},
+		{
+			"the same from any provider", shown("replace", "acme:index:Api", "api", "1", newSuffix, `~ size: 1 => 2`),
+			"autoname-missing uncertain api",
+		},
 		{"a chosen name", replacedRole(`~ name: "api-1a2b3c4" => "api-prod"`), "property-changed real api"},
 		{
 			"only the dependent", user(`~ role: "api-1a2b3c4" => "api-5e6f7a8"`), "property-changed uncertain user",

@@ -32,7 +32,10 @@ func (t *tracer) renewalOf(step *preview.Step, change property.Difference) (rene
 func (t *tracer) lostNames(step *preview.Step, c shownChanges) []renewal {
 	entry := t.entries[step]
 	// Without a list of what changes from the provider, Pulumi shows the new object, whose name is always new.
-	mayBeConsequence := showsNewID(step) || step.ShowsUnchanged && (c.upstream || c.changed != nil || c.unknown != nil)
+	hasOtherChange := c.upstream || c.changed != nil || c.unknown != nil
+	mayBeConsequence := showsNewID(step) || step.ShowsUnchanged && hasOtherChange
+	// If every input changes, the two kinds of diff look alike.
+	mayShowNewObject := step.ShowsUnchanged || entry == nil && hasOtherChange && !autoname.ListsChanges(step.New)
 	var lost []renewal
 	for _, name := range c.names {
 		switch {
@@ -40,7 +43,7 @@ func (t *tracer) lostNames(step *preview.Step, c shownChanges) []renewal {
 			name.confidence = autoname.Certain
 		case mayBeConsequence, entry != nil && !autoname.JudgeStored(entry, name.path).IsFaulty():
 			continue
-		case step.ShowsUnchanged:
+		case mayShowNewObject:
 			name.confidence = autoname.Doubtful
 		case entry != nil:
 			name.confidence = autoname.Certain
