@@ -85,7 +85,7 @@ var engineCauses = []Scenario{
 		Ways: []Way{changeProgram("no wildcard", "list only properties in replaceOnChanges", `"*"`, "note")},
 	},
 	{
-		Cause: "removed", Name: "along with a replacement", Ask: explainRun("preview", "--show-replacement-steps"),
+		Cause: "removed", Name: "along with a replacement", Forms: []Form{Live},
 		Program: fixedRole("name: fixed, target: one", "") + `
 assets: {type: "aws:s3/bucket:Bucket", properties: {target: "${role.arn}"}}`,
 		Arrange: func(p *project) { p.Program(fixedRole("name: fixed, target: two", "")) },

@@ -48,7 +48,7 @@ func Assess(p *preview.Preview, causes []*Cause, hasState bool) Assessment {
 	}
 	notes := []string{noteOnFailure(p), noteOnProtection(p), noteOnGaps(p, unseen)}
 	if len(causes) > 0 {
-		notes = append(notes, noteOnForm(p, hasState), noteOnOrder(p, causes))
+		notes = append(notes, noteOnForm(p, hasState), noteOnOrder(p, causes), noteOnEarlyDeletes(p))
 	}
 	if !hasState && a.Outcome != Failed {
 		notes = append(notes, noteOnState(p, len(causes) > 0))
@@ -118,6 +118,14 @@ func noteOnGaps(p *preview.Preview, unseen int) string {
 		return "The events end before their summary, so the preview was cut short."
 	}
 	return ""
+}
+
+func noteOnEarlyDeletes(p *preview.Preview) string {
+	if !p.HidesEarlyDeletes {
+		return ""
+	}
+	return "A replacement deletes first. If the program no longer has a resource that depends on it, Pulumi deletes " +
+		"that one too, and only a preview with --show-replacement-steps shows it."
 }
 
 func noteOnForm(p *preview.Preview, hasState bool) string {

@@ -100,7 +100,7 @@ func (p *pairing) repeat(rules []rule) {
 func (p *pairing) collect(stored func(*preview.Step) *snapshot.Resource) {
 	kinds := map[string]string{}
 	for i, step := range p.Steps {
-		isCandidate := step.Action == preview.Create || step.Action == preview.Delete && !step.Refreshed
+		isCandidate := createsNewURN(step) || step.Action == preview.Delete && !step.Refreshed
 		if !isCandidate || step.Resource().IsDefaultProvider() {
 			continue
 		}
@@ -122,6 +122,11 @@ func (p *pairing) collect(stored func(*preview.Step) *snapshot.Resource) {
 	if p.Form.IsText() {
 		p.inferComponents()
 	}
+}
+
+// createsNewURN leaves out a resource that is made again because its object is gone.
+func createsNewURN(step *preview.Step) bool {
+	return step.Action == preview.Create && !step.Recreated
 }
 
 // inferComponents makes up for a text, which does not say whether a resource is custom.

@@ -9,18 +9,19 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 )
 
-// An aliasKey is what stays the same when an alias gives a resource another URN: its name, and its ID or its kind.
-type aliasKey struct{ name, id, kind string }
+// An aliasKey is what stays the same when an alias gives a resource another URN: its name, and one more thing.
+type aliasKey struct{ name, id, kind, pkg string }
 
-func aliasKeys(name, typ, id string) []aliasKey {
+// aliasKeys returns the keys of an entry, the strictest first.
+func aliasKeys(name string, r *snapshot.Resource) []aliasKey {
 	var keys []aliasKey
-	if id != "" {
-		keys = append(keys, aliasKey{name: name, id: id})
+	if r.ID != "" {
+		keys = append(keys, aliasKey{name: name, id: r.ID})
 	}
-	if kind, ok := kube.ParseType(typ); ok {
+	if kind, ok := kube.ParseType(r.Type); ok {
 		keys = append(keys, aliasKey{name: name, kind: kind.Kind})
 	}
-	return keys
+	return append(keys, aliasKey{name: name, pkg: r.Package()})
 }
 
 // findEntries returns the state's entry for each step of a text that has one. Text shows only a resource's new URN.
@@ -28,22 +29,15 @@ func findEntries(p *preview.Preview, state *snapshot.Snapshot) map[*preview.Step
 	if state == nil || !p.Form.IsText() {
 		return nil
 	}
-	byAlias := map[aliasKey][]*snapshot.Resource{}
-	for _, r := range state.Resources {
-		if !r.Delete && p.Step(r.URN) == nil {
-			for _, key := range aliasKeys(r.Parts.Name, r.Type, r.ID) {
-				byAlias[key] = append(byAlias[key], r)
-			}
-		}
-	}
+	byAlias := indexAliases(p, state)
 	entries := map[*preview.Step]*snapshot.Resource{}
 	for _, step := range p.Steps {
 		if step.Old == nil {
 			continue
 		}
 		r := state.Live(step.URN)
-		if keys := aliasKeys(step.URN.Name(), step.Old.Type, step.Old.ID); r == nil && keys != nil {
-			if candidates := byAlias[keys[0]]; len(candidates) == 1 {
+		if r == nil && step.Action != preview.Delete {
+			if candidates := byAlias[aliasKeys(step.URN.Name(), step.Old)[0]]; len(candidates) == 1 {
 				r = candidates[0]
 			}
 		}
@@ -53,6 +47,19 @@ func findEntries(p *preview.Preview, state *snapshot.Snapshot) map[*preview.Step
 		}
 	}
 	return entries
+}
+
+// indexAliases returns the entries that have no step under their own URN, by each of their keys.
+func indexAliases(p *preview.Preview, state *snapshot.Snapshot) map[aliasKey][]*snapshot.Resource {
+	index := map[aliasKey][]*snapshot.Resource{}
+	for _, r := range state.Resources {
+		if !r.Delete && p.Step(r.URN) == nil {
+			for _, key := range aliasKeys(r.Parts.Name, r) {
+				index[key] = append(index[key], r)
+			}
+		}
+	}
+	return index
 }
 
 // dropStandIns takes out of a cause what would only work with a URN that the text does not show.

@@ -95,6 +95,8 @@ type Step struct {
 	Resumed bool
 	// Imported is set if the replacement is an object that the option import names, so that none is created.
 	Imported bool
+	// Recreated is set if a create is for a resource that the state has, and whose object a refresh did not find.
+	Recreated bool
 	// PartOf is the replacement that takes this one along, where Pulumi's refusal names it.
 	PartOf snapshot.URN
 }
@@ -132,6 +134,8 @@ type Preview struct {
 	Steps []*Step
 	// Leftovers are the deletions of objects that an earlier update replaced, where the preview shows them.
 	Leftovers []*Step
+	// HidesEarlyDeletes is set if a replacement deletes first, and the run does not show what goes with it.
+	HidesEarlyDeletes bool
 	// Reads are the resources that the program only reads, such as stack references. Only JSON has them.
 	Reads map[snapshot.URN]*snapshot.Resource
 	// Config is the stack's configuration, with keys such as "aws:region".

@@ -30,7 +30,7 @@ func (p *parser) readStep(members map[property.Step]property.Value, keys stepKey
 	before, after := get(keys.old), get(keys.new)
 	switch op {
 	case "create":
-		step.New = readResource(step.URN, after)
+		step.New, step.Recreated = readResource(step.URN, after), p.sequence.has("refresh", step.URN)
 		p.add(step)
 	case "update", "replace":
 		step.Old, step.New = readResource(step.URN, before), readResource(step.URN, after)

@@ -45,8 +45,11 @@ func (p *parser) readOrder(step *Step) {
 	switch {
 	case step.Old.Delete, p.sequence.has("create-replacement", step.URN):
 		step.Order = CreatesFirst
-	case step.Old.PendingReplacement, p.sequence.has("delete-replaced", step.Old.URN):
+	case p.sequence.has("delete-replaced", step.Old.URN):
 		step.Order = DeletesFirst
+	case step.Old.PendingReplacement:
+		step.Order = DeletesFirst
+		p.HidesEarlyDeletes = p.Form == Digest
 	}
 	step.Imported = p.sequence.has("import-replacement", step.URN) || importsAnother(step)
 }
@@ -66,6 +69,7 @@ func (p *parser) readSecondHalf(urn snapshot.URN) {
 	if step == nil || step.Action != Replace || step.Order == CreatesFirst {
 		return
 	}
+	p.HidesEarlyDeletes = false // it shows the halves of a replacement
 	step.Order = DeletesFirst
 	step.Resumed = !p.sequence.has("delete-replaced", step.Old.URN)
 }

@@ -42,7 +42,9 @@ func (c CLI) Export(ctx context.Context, stack string) ([]byte, error) {
 }
 
 // Preview returns the output of `pulumi preview --json`. A preview that fails has output too, which says why.
+// Only the steps of a replacement show a removed resource that is deleted along with one.
 func (c CLI) Preview(ctx context.Context, stack string, flags ...string) ([]byte, error) {
+	flags = append([]string{"--show-replacement-steps"}, flags...)
 	return c.run(ctx, call{args: []string{"preview", "--json"}, stack: stack, unshown: flags})
 }
 
