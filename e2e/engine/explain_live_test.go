@@ -43,6 +43,12 @@ func TestAProgramThatFailsIsNotCalledSafe(t *testing.T) {
 		p.Write("planned", failed.Stdout+failed.Stderr)
 		p.Doctor("explain", "planned").Exits(2).Says("the preview failed", `"absent"`)
 	}
+	p.Write("planned", p.TryPulumi("preview", "--diff").Stdout)
+	p.Doctor("explain", "planned").Exits(2).Says("no resource but the stack itself", "2>&1")
+	p.Doctor("explain", "planned", "--stack", "dev").Exits(2).Says("counts 1 resource, and the state has 3")
+	p.Program(roleAndUser)
+	p.Write("planned", p.Pulumi("preview", "--diff").Stdout)
+	p.Doctor("explain", "planned", "--stack", "dev").Exits(0)
 }
 
 func TestAFailedPreviewShowsTheStepsThatItHas(t *testing.T) {
@@ -81,4 +87,31 @@ func TestATextAndALiveStackGoTogether(t *testing.T) {
 	}
 	p.Follow(cause.Commands[0])
 	p.WantPlan()
+}
+
+func TestAResourceThatIsMadeAgainIsNoRename(t *testing.T) {
+	const kept = `kept: {type: "aws:s3/bucket:Bucket"}`
+	p := deployed(t, kept+"\n"+`dropped: {type: "aws:s3/bucket:Bucket"}`)
+	p.DeleteByHand(p.Object("kept"))
+	p.Program(kept)
+	p.Doctor("explain", "--format", "json", "--", "--refresh").HasCauses("removed real dropped")
+}
+
+func TestAPreviewSaysThatItHidesWhatAnEarlyDeleteTakesAlong(t *testing.T) {
+	const role = `role: {type: "aws:iam/role:Role", properties: {name: fixed, target: one}}`
+	p := deployed(t, role+"\n"+`assets: {type: "aws:s3/bucket:Bucket", properties: {target: "${role.arn}"}}`)
+	p.Program(strings.Replace(role, "one", "two", 1))
+	p.Write("planned", p.Pulumi("preview", "--json").Stdout)
+	p.Doctor("explain", "planned").Exits(1).Says("0 to delete", "--show-replacement-steps")
+	if live := p.Doctor("explain").Exits(1).Says("1 to delete"); strings.Contains(live.Stdout, "--show-replacement") {
+		t.Errorf("it has all steps, and says otherwise: %s", live)
+	}
+}
+
+func TestProgressLinesFindTheEntryBehindAnAlias(t *testing.T) {
+	p := deployed(t, `assets: {type: "aws:s3/bucketV2:BucketV2"}`)
+	p.Damage(func(d *harness.Deployment) { d.Lose("assets", "bucket") })
+	p.Program(`assets: {type: "aws:s3/bucket:Bucket", options: {aliases: [{type: "aws:s3/bucketV2:BucketV2"}]}}`)
+	p.Write("ci.log", p.Pulumi("preview").Stdout)
+	p.Doctor("explain", "ci.log", "--stack", "dev", "--format", "json").HasCauses("autoname-missing state-damage assets")
 }

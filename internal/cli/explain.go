@@ -104,7 +104,7 @@ func (o explainOptions) validate() error {
 	case o.planFile == "" && o.stateFile != "":
 		return errors.New(needsPreview)
 	case o.planFile != "" && o.pulumiFlags != nil:
-		return errors.New("the flags after -- are for a preview that explain runs itself, so they do not go with a file")
+		return errors.New("the flags after -- are for a preview that explain runs itself, and not for a file")
 	}
 	return cmp.Or(o.checkCwd(o.isLive() || o.planFile == ""), checkPulumiFlags(o.pulumiFlags))
 }
@@ -184,7 +184,7 @@ func (p *program) answer(opts explainOptions, plan plan, in *input, causes []*ex
 		Source:     plan.name,
 		Form:       plan.Form,
 		Causes:     causes,
-		Assessment: explain.Assess(plan.Preview, causes, in.state != nil),
+		Assessment: explain.Assess(plan.Preview, causes, in.state),
 		Target:     opts.explainTarget(in, plan, causes),
 	}
 	if plan.failure != nil {
@@ -200,7 +200,7 @@ func (p *program) answer(opts explainOptions, plan plan, in *input, causes []*ex
 	case explain.Failed:
 		return plan.whole()
 	case explain.Partial:
-		return named(plan.name, errors.New("the preview is cut short, so it does not prove that the update is safe"))
+		return named(plan.name, errors.New("the preview may be cut short, so it does not prove that the update is safe"))
 	default:
 		return outcome(nil, e.Outcome == explain.Destructive)
 	}

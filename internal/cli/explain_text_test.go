@@ -23,9 +23,9 @@ func shown(op, typ, name, id string, lines ...string) string {
 }
 
 // verdicts returns explain's answer for a text as "kind verdict name > affected; ...".
-func verdicts(t *testing.T, text string, flags ...string) string {
+func verdicts(t *testing.T, text string) string {
 	t.Helper()
-	r := pipe(t, []byte(text), append([]string{"explain", "--format", "json"}, flags...)...).exits(1)
+	r := pipe(t, []byte(text), "explain", "--format", "json").exits(1)
 	parts := strings.Split(causes(r), "; ")
 	for i, cause := range decode[struct{ Causes []struct{ Verdict string } }](r).Causes {
 		parts[i] = strings.Replace(parts[i], " ", " "+cause.Verdict+" ", 1)
@@ -91,9 +91,9 @@ func TestASelectorIsFoundInALargeDiff(t *testing.T) {
 		lines = append(lines, fmt.Sprintf(`        ~ label%d: "old" => "new"`, i))
 	}
 	lines = append(lines, "      }", "  }", "~ spec: {")
-	added := append(lines, "    + selector: {", "        + matchLabels: {", `            + app: "web"`,
+	lines = append(lines, "    + selector: {", "        + matchLabels: {", `            + app: "web"`,
 		"          }", "      }", "  }")
-	text := shown("replace", deployment, "web", "default/web", added...)
+	text := shown("replace", deployment, "web", "default/web", lines...)
 	same(t, "an added selector", verdicts(t, text), "defaulted-selector uncertain web")
 	pipe(t, []byte(text), "explain").says("--urn urn:pulumi:dev::shop::kubernetes:extensions/v1beta1:Deployment::web")
 
@@ -104,8 +104,9 @@ func TestASelectorIsFoundInALargeDiff(t *testing.T) {
 
 func TestAnUnknownSettingIsBlamedOnlyOnWhatIsUpdated(t *testing.T) {
 	const reference = "urn:pulumi:dev::shop::pulumi:providers:kubernetes::k8s::"
+	const newProvider = "  [provider: " + reference + "1 => " + reference + "output<string>]"
 	inside := shown("replace", "pulumi:providers:kubernetes", "k8s", "1", `~ kubeconfig: "{}" => output<string>`) +
-		shown("replace", deployment, "web", "default/web", "  [provider: "+reference+"1 => "+reference+"output<string>]")
+		shown("replace", deployment, "web", "default/web", newProvider)
 	updated := func(typ, name string) string { return shown("update", typ, name, name, `~ note: "a" => "b"`) }
 	replaced := shown("replace", eksCluster, "old", "old", `~ name: "a" => "b"`)
 	for _, c := range []struct {
@@ -117,7 +118,10 @@ func TestAnUnknownSettingIsBlamedOnlyOnWhatIsUpdated(t *testing.T) {
 			"a cluster among updates", updated(statetest.Role, "role") + updated(eksCluster, "main"),
 			"provider-config-unknown uncertain main > k8s > web", true,
 		},
-		{"a cluster that is replaced", updated(statetest.Role, "role") + replaced, "property-changed real old > k8s > web", false},
+		{
+			"a cluster that is replaced", updated(statetest.Role, "role") + replaced,
+			"property-changed real old > k8s > web", false,
+		},
 		{
 			"either", updated(eksCluster, "main") + replaced,
 			"property-changed real old; provider-config-unknown uncertain k8s > web", false,

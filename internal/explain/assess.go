@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/explain/preview"
 	"github.com/stack-doctor/stack-doctor/internal/text/words"
 )
@@ -29,9 +30,10 @@ type Assessment struct {
 	Notes []string
 }
 
-// Assess judges a preview, given its causes and whether they were traced with the state.
-func Assess(p *preview.Preview, causes []*Cause, hasState bool) Assessment {
+// Assess judges a preview, given its causes and the state that they were traced with, which may be nil.
+func Assess(p *preview.Preview, causes []*Cause, state *snapshot.Snapshot) Assessment {
 	var a Assessment
+	hasState, shortfall := state != nil, noteOnShortfall(p, state)
 	a.Replaced, a.Deleted = Count(causes)
 	unseen := a.takeSummary(p)
 	switch {
@@ -41,12 +43,15 @@ func Assess(p *preview.Preview, causes []*Cause, hasState bool) Assessment {
 		a.Outcome = Partial
 	case len(causes) > 0 || unseen > 0:
 		a.Outcome = Destructive
-	case p.Form.IsText() && p.Summary == nil:
+	case p.Form.IsText() && p.Summary == nil, shortfall != "":
 		a.Outcome = Partial
 	default:
 		a.Outcome = Clear
 	}
 	notes := []string{noteOnFailure(p), noteOnProtection(p), noteOnGaps(p, unseen)}
+	if a.Outcome == Partial {
+		notes = append(notes, shortfall)
+	}
 	if len(causes) > 0 {
 		notes = append(notes, noteOnForm(p, hasState), noteOnOrder(p, causes), noteOnEarlyDeletes(p))
 	}
@@ -118,6 +123,32 @@ func noteOnGaps(p *preview.Preview, unseen int) string {
 		return "The events end before their summary, so the preview was cut short."
 	}
 	return ""
+}
+
+// noteOnShortfall finds the sign of a failure in a diff that was saved without standard error, where Pulumi writes
+// its errors: the summary of a program that stops early counts too few resources.
+func noteOnShortfall(p *preview.Preview, state *snapshot.Snapshot) string {
+	const mayHaveFailed = " The program may have failed: with --diff, Pulumi writes errors to standard error. " +
+		"Keep them in the text with 2>&1."
+	switch {
+	case p.Form != preview.Diff || p.Summary == nil || p.Command == preview.RefreshCommand:
+		return ""
+	case state == nil && p.Summary.Total <= 1:
+		return "The summary counts no resource but the stack itself." + mayHaveFailed
+	case state == nil:
+		return ""
+	}
+	counted := 0
+	for _, r := range state.Resources {
+		if !r.Delete && !r.External && !r.IsDefaultProvider() {
+			counted++
+		}
+	}
+	if p.Summary.Total >= counted {
+		return ""
+	}
+	return fmt.Sprintf("The summary counts %s, and the state has %d.%s",
+		words.Count(p.Summary.Total, "resource"), counted, mayHaveFailed)
 }
 
 func noteOnEarlyDeletes(p *preview.Preview) string {

@@ -204,7 +204,8 @@ func (t *tracer) traceOtherProvider(step *preview.Step) bool {
 		return false
 	}
 	if !t.Form.HasValues() {
-		t.addToSharedCause("providers of "+step.New.Package(), step, func() Cause { return t.unseenProviderCause(step) })
+		key := "providers of " + step.New.Package()
+		t.addToSharedCause(key, step, func() Cause { return t.unseenProviderCause(step) })
 		return true
 	}
 	// Pulumi does not ask a new provider what changes, so a list from the provider shows another reason.

@@ -25,7 +25,7 @@ func below(urn snapshot.URN, depth int) explain.Affected {
 
 func explanation(causes ...*explain.Cause) Explanation {
 	target := suggest.Target{Stack: suggest.Stack{Name: "dev"}}
-	assessment := explain.Assess(&preview.Preview{Form: preview.Digest}, causes, true)
+	assessment := explain.Assess(&preview.Preview{Form: preview.Digest}, causes, &snapshot.Snapshot{})
 	return Explanation{Source: "preview.json", Causes: causes, Target: target, Assessment: assessment}
 }
 

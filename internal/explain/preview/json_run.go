@@ -54,10 +54,9 @@ func (p *parser) readSummary(counts property.Value) {
 		return
 	}
 	p.Summary = &Summary{}
-	total := 0
 	for op, value := range counts.Members() {
 		count, _ := strconv.Atoi(value.Raw)
-		total += count
+		p.Summary.Total += count
 		switch Action(op) {
 		case Replace:
 			p.Summary.Replaced = count
@@ -66,7 +65,7 @@ func (p *parser) readSummary(counts property.Value) {
 		default:
 		}
 	}
-	p.registeredNothing = total <= 1
+	p.registeredNothing = p.Summary.Total <= 1
 }
 
 // checkUnknownOps accepts the ops of a newer CLI, unless the summary shows that they replace or delete something.

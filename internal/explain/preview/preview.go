@@ -122,7 +122,10 @@ func StandIn(typ, name string) snapshot.URN { return snapshot.URN(standInPrefix 
 func IsStandIn[Text ~string](text Text) bool { return strings.HasPrefix(string(text), standInPrefix) }
 
 // A Summary is a run's own count of its steps.
-type Summary struct{ Replaced, Deleted int }
+type Summary struct {
+	Replaced, Deleted int
+	Total             int // of all resources, also those that stay the same
+}
 
 // A Preview is the run of one stack: a preview, or a real update, refresh or destroy.
 type Preview struct {

@@ -47,7 +47,7 @@ func (m *messageReader) read(text string, isWithin bool) {
 		m.open = nil
 	case m.open != nil:
 		m.open.lines = append(m.open.lines, text)
-	case isWithin && (m.programFails || programError.MatchString(text)):
+	case (isWithin || m.afterSummary && !m.closed) && (m.programFails || programError.MatchString(text)):
 		m.programFails = true
 		m.all = append(m.all, &message{lines: []string{text}, isWithin: true})
 	default:

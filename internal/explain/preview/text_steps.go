@@ -30,7 +30,7 @@ type stepMaker struct {
 func (r *textRun) preview(state *snapshot.Snapshot) *Preview {
 	p := newPreview(r.form())
 	p.text, p.roots, p.Command, p.Stack, p.Summary = r, r.roots, r.command, r.stackName(), r.finalSummary()
-	p.registeredNothing = r.summary.hasCounts && r.summary.total <= 1
+	p.registeredNothing = r.summary.hasCounts && r.summary.Total <= 1
 	diagnostics, failed := r.diagnostics()
 	m := &stepMaker{textRun: r, locator: locate(r, diagnostics, state), tree: newDiffTree(r)}
 	histories := m.histories()

@@ -23,7 +23,6 @@ type textSummary struct {
 	hasCounts bool
 	hasEnd    bool // it has a line that Pulumi writes after the count of each op
 	hasErrors bool
-	total     int
 }
 
 // readSummary reports whether a line is a part of a summary.
@@ -49,7 +48,7 @@ func (s *textSummary) read(l line) bool {
 	}
 	if match := totalCount.FindStringSubmatch(l.text); match != nil && (s.hasTitle || s.hasCounts) && !s.hasEnd {
 		count, _ := strconv.Atoi(match[1])
-		s.total += count
+		s.Total += count
 		s.hasCounts, s.hasEnd = true, true
 		return true
 	}
@@ -84,14 +83,14 @@ func (s *textSummary) count(op string, count int) {
 	case "delete", "delet":
 		s.Deleted = max(s.Deleted, count)
 	}
-	s.total += count
+	s.Total += count
 }
 
 // finalSummary returns the run's summary, unless that could pass for harmless only because a part of it is missing.
 // One that ends with the count of an op is whole if the run shows all that it counts.
 func (r *textRun) finalSummary() *Summary {
 	s := r.summary
-	isWhole := s.hasTitle && (s.hasEnd || s.hasCounts && r.count(func(Action) bool { return true }) >= s.total)
+	isWhole := s.hasTitle && (s.hasEnd || s.hasCounts && r.count(func(Action) bool { return true }) >= s.Total)
 	if s.Replaced+s.Deleted == 0 && (!isWhole || r.rows.isRedrawing()) {
 		return nil
 	}
