@@ -102,7 +102,8 @@ func TestAPreviewSaysThatItHidesWhatAnEarlyDeleteTakesAlong(t *testing.T) {
 	p := deployed(t, role+"\n"+`assets: {type: "aws:s3/bucket:Bucket", properties: {target: "${role.arn}"}}`)
 	p.Program(strings.Replace(role, "one", "two", 1))
 	p.Write("planned", p.Pulumi("preview", "--json").Stdout)
-	p.Doctor("explain", "planned").Exits(1).Says("0 to delete", "--show-replacement-steps")
+	p.Doctor("explain", "planned", "--stack", "dev").Exits(1).
+		Says("0 to delete", "no longer has assets", "--show-replacement-steps")
 	if live := p.Doctor("explain").Exits(1).Says("1 to delete"); strings.Contains(live.Stdout, "--show-replacement") {
 		t.Errorf("it has all steps, and says otherwise: %s", live)
 	}

@@ -67,7 +67,7 @@ func TestNoCauseFromTextContradictsTheEvents(t *testing.T) {
 		}
 	}
 	t.Logf("text gives %d causes, and is sure of %d", all, sure)
-	if sure < 1000 {
+	if sure < 500 {
 		t.Errorf("only %d causes could be compared", sure)
 	}
 }

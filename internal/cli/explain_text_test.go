@@ -65,7 +65,7 @@ func TestADiffAloneTellsALostNameFromAConsequence(t *testing.T) {
 		{"a new ID beside it", replacedRole(newID, newSuffix), "replace-flag uncertain api"},
 		{
 			"a real change, with the whole object shown",
-			replacedRole(newSuffix, `~ path: "/" => "/x/"`, `  size: 1`), "property-changed real api",
+			replacedRole(newSuffix, `~ path: "/" => "/x/"`, `  size: 1`), "property-changed uncertain api",
 		},
 		{
 			"a change beside it, from a provider that lists them", replacedRole(newSuffix, `~ path: "/" => "/x/"`),

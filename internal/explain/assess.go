@@ -53,7 +53,7 @@ func Assess(p *preview.Preview, causes []*Cause, state *snapshot.Snapshot) Asses
 		notes = append(notes, shortfall)
 	}
 	if len(causes) > 0 {
-		notes = append(notes, noteOnForm(p, hasState), noteOnOrder(p, causes), noteOnEarlyDeletes(p))
+		notes = append(notes, noteOnForm(p, hasState), noteOnOrder(p, causes), noteOnEarlyDeletes(p, state))
 	}
 	if !hasState && a.Outcome != Failed {
 		notes = append(notes, noteOnState(p, len(causes) > 0))
@@ -151,12 +151,26 @@ func noteOnShortfall(p *preview.Preview, state *snapshot.Snapshot) string {
 		words.Count(p.Summary.Total, "resource"), counted, mayHaveFailed)
 }
 
-func noteOnEarlyDeletes(p *preview.Preview) string {
-	if !p.HidesEarlyDeletes {
+// noteOnEarlyDeletes names the resources that a replacement may delete although the preview has no step for them.
+func noteOnEarlyDeletes(p *preview.Preview, state *snapshot.Snapshot) string {
+	if !p.HidesEarlyDeletes || state == nil {
 		return ""
 	}
-	return "A replacement deletes first. If the program no longer has a resource that depends on it, Pulumi deletes " +
-		"that one too, and only a preview with --show-replacement-steps shows it."
+	takesAlong := func(link snapshot.Link) bool {
+		source := p.Step(link.URN)
+		return link.Kind == snapshot.PropertyLink && source != nil && source.Order == preview.DeletesFirst
+	}
+	var names []string
+	for _, r := range state.Resources {
+		if r.IsManaged() && !r.Delete && p.Step(r.URN) == nil && slices.ContainsFunc(r.Links, takesAlong) {
+			names = append(names, r.URN.Name())
+		}
+	}
+	if names == nil {
+		return ""
+	}
+	return "A replacement deletes first. If the program no longer has " + words.Some(names, 5) + ", Pulumi may " +
+		"delete that along with it. Only a preview with --show-replacement-steps shows this."
 }
 
 func noteOnForm(p *preview.Preview, hasState bool) string {

@@ -69,6 +69,10 @@ func (t *tracer) addRemovedCause(step *preview.Step) *Cause {
 	if t.stored(step).RetainOnDelete {
 		cause.Message += ". It has retainOnDelete, so its object stays in the cloud"
 	}
+	if t.mayBeRefreshed(step) {
+		cause.Verdict = Uncertain
+		cause.Message += ". Or the text is from a refresh, which shows an object that is gone in the same way"
+	}
 	added := t.addCause(step, cause)
 	t.removals = append(t.removals, added)
 	return added

@@ -88,3 +88,10 @@ func (t *tracer) addGoneCause(step *preview.Step) {
 	}
 	t.addCause(step, cause)
 }
+
+// mayBeRefreshed reports whether a deletion in a text may be what a refresh found. Without its heading, the diff of a
+// refresh differs only in that it lists no inputs.
+func (t *tracer) mayBeRefreshed(step *preview.Step) bool {
+	return t.Form == preview.Diff && t.Command == preview.UnknownCommand && !t.shape.makesObjects &&
+		step.Old.ID != "" && step.Old.Inputs.IsEmpty()
+}

@@ -79,6 +79,15 @@ func (t *tracer) deleteCopies() []*snapshot.Resource {
 	return copies
 }
 
+// mayFindGone reports whether a text may be of a refresh that drops one of the objects of a URN, without showing which.
+func (t *tracer) mayFindGone(urn snapshot.URN) bool {
+	step := t.Step(urn)
+	if !t.Form.IsText() || step == nil || step.Action != preview.Delete {
+		return false
+	}
+	return t.Command == preview.RefreshCommand || t.mayBeRefreshed(step)
+}
+
 func (t *tracer) pendingDeleteCause(urn snapshot.URN, copies []*snapshot.Resource) *Cause {
 	ids := make([]string, len(copies))
 	for i, r := range copies {
@@ -94,6 +103,10 @@ func (t *tracer) pendingDeleteCause(urn snapshot.URN, copies []*snapshot.Resourc
 		Advice: "If an old object must not be deleted, remove its entry from the state. " +
 			"The object then stays in the cloud, and Pulumi no longer manages it.",
 		Commands: []suggest.Command{t.forgetCopies(urn, copies).With("--write")},
+	}
+	if t.mayFindGone(urn) {
+		cause.Verdict = Uncertain
+		cause.Message += ". The text may be from a refresh that finds such an object gone"
 	}
 	if t.finding(checkid.SharedID, urn).Severity == doctor.Error {
 		cause.Verdict = Damage

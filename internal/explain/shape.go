@@ -9,6 +9,8 @@ import (
 // A runShape is what the steps of a run show when taken together.
 type runShape struct {
 	isDestroy bool
+	// makesObjects is set if something is created or replaced, which no refresh does.
+	makesObjects bool
 	// hasUnknowns is set if a resource is created or changed, so that a preview does not know some of its outputs.
 	hasUnknowns bool
 	// replacedInOwnRight are the replacements that have a reason, other than a link to another.
@@ -19,6 +21,7 @@ type runShape struct {
 
 func shapeOf(p *preview.Preview) runShape {
 	shape := runShape{isDestroy: isDestroy(p)}
+	shape.makesObjects = anyHas(p.Steps, preview.Create) || anyHas(p.Steps, preview.Replace)
 	shape.hasUnknowns = slices.ContainsFunc(p.Steps, func(step *preview.Step) bool {
 		return step.New != nil && step.New.Custom && !step.New.IsProvider() && !isRoot(step)
 	})

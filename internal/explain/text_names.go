@@ -35,7 +35,7 @@ func (t *tracer) lostNames(step *preview.Step, c shownChanges) []renewal {
 	hasOtherChange := c.upstream || c.changed != nil || c.unknown != nil
 	mayBeConsequence := showsNewID(step) || step.ShowsUnchanged && hasOtherChange
 	// If every input changes, the two kinds of diff look alike.
-	mayShowNewObject := step.ShowsUnchanged || entry == nil && hasOtherChange && !autoname.ListsChanges(step.New)
+	mayShowNewObject := step.ShowsUnchanged || entry == nil && hasOtherChange && !listsChanges(step)
 	var lost []renewal
 	for _, name := range c.names {
 		switch {

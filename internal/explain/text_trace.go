@@ -6,6 +6,7 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/document/property"
 	"github.com/stack-doctor/stack-doctor/internal/explain/preview"
 	"github.com/stack-doctor/stack-doctor/internal/provider/autoname"
+	"github.com/stack-doctor/stack-doctor/internal/provider/nature"
 	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 )
 
@@ -126,6 +127,13 @@ func showsKey(step *preview.Step, key string) bool {
 	return slices.ContainsFunc(step.Diffs, func(path property.Path) bool { return path[0].Key == key })
 }
 
+// listsChanges reports whether a diff is known to be the provider's own list of what changes. Otherwise Pulumi may have
+// compared the inputs itself, as it does for a taint or --replace, and then shows any change as if it were the reason.
+func listsChanges(step *preview.Step) bool {
+	pkg := step.New.Package()
+	return !step.ShowsUnchanged && (nature.HasBridgedToken(step.New.Type) || pkg == "kubernetes" || pkg == "azure-native")
+}
+
 var objectUID = property.Keys("metadata", "uid")
 
 // showsNewID reports whether a diff compares the old object with the one that will be made. Pulumi shows that when
@@ -174,6 +182,9 @@ func (t *tracer) addShownChangeCause(step *preview.Step, c shownChanges) {
 		cause.Verdict = Uncertain
 		cause.Message = doubt + "It looks like the generated name of another resource, which the text does not show"
 		cause.Advice = "Give explain the whole preview: the cause probably lies in that other resource."
+	case !listsChanges(step):
+		cause.Verdict = Uncertain
+		cause.Message = doubt + "Beside a taint or --replace, a harmless change looks the same"
 	case len(c.changed) > 1:
 		cause.Message = "the values of " + names + " changed, and at least one of them forces a replacement"
 	}

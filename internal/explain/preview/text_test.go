@@ -63,7 +63,7 @@ func TestEachFormIsReadInEachDisguise(t *testing.T) {
 					t.Fatalf("got %s\nwant %s\nfrom\n%s", got, want, disguise(text))
 				}
 				same(t, "the run", fmt.Sprint(p.Form, " ", p.Command, " ", p.Stack, p.Summary),
-					string(form)+" update acme/dev&{1 1}")
+					string(form)+" update acme/dev&{1 1 5}")
 				if form == Diff {
 					same(t, "the changes", changesOf(p.Steps[0]), `name: "web-1a2b" > ?; values.replicas:  > 2`)
 				} else {
@@ -159,15 +159,15 @@ func TestOnlyARefreshFindsThatAnObjectIsGone(t *testing.T) {
 func TestSummaries(t *testing.T) {
 	const table = "     Type                 Name      Plan\n     pulumi:pulumi:Stack  shop-dev  "
 	for text, want := range map[string]string{
-		"Resources:\n    5 unchanged":                                   "&{0 0}",
-		"Resources: 5 unchanged":                                        "&{0 0}",
-		"Resources:\n    - 2 deleted\n    +-1 replaced\n\nDuration: 3s": "&{1 2}",
-		"Resources: 5 unchanged\nother:plan:  +-3 to replace":           "&{3 0}",
-		"+-3 to replace":                                                "&{3 0}",
-		" +  a:b:C x create\nResources:\n    + 1 to create":             "&{0 0}",
+		"Resources:\n    5 unchanged":                                   "&{0 0 5}",
+		"Resources: 5 unchanged":                                        "&{0 0 5}",
+		"Resources:\n    - 2 deleted\n    +-1 replaced\n\nDuration: 3s": "&{1 2 3}",
+		"Resources: 5 unchanged\nother:plan:  +-3 to replace":           "&{3 0 8}",
+		"+-3 to replace":                                                "&{3 0 3}",
+		" +  a:b:C x create\nResources:\n    + 1 to create":             "&{0 0 1}",
 		"Resources:\n    + 1 to create":                                 "<nil>",
 		"    + 1 to create\n    4 unchanged":                            "<nil>",
-		table + "\n\nResources:\n    5 unchanged":                       "&{0 0}",
+		table + "\n\nResources:\n    5 unchanged":                       "&{0 0 5}",
 		table + "running.\n\nResources:\n    5 unchanged":               "<nil>",
 	} {
 		same(t, text, fmt.Sprint(read(t, text, nil).Summary), want)

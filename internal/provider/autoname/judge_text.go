@@ -102,10 +102,3 @@ func Stem(name string) string {
 	}
 	return stem
 }
-
-// ListsChanges reports whether the provider of r is known to tell Pulumi which properties change. A diff then has a
-// generated name only if the provider would change it in the old object.
-func ListsChanges(r *snapshot.Resource) bool {
-	_, known := catalog.Lookup(r.Type)
-	return IsKubernetesObject(r) || known && familyOf(r) == bridged
-}

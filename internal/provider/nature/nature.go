@@ -82,7 +82,7 @@ func (c *Survey) Of(urn snapshot.URN) Nature {
 	switch {
 	case c.customTypes[typ] || isCustomType(typ):
 		return Custom
-	case hasBridgedToken(typ):
+	case HasBridgedToken(typ):
 		// An entry of this type that is not custom may be the placeholder of an earlier repair.
 		return MaybeCustom
 	case isComponentType(typ):
@@ -117,8 +117,8 @@ func isComponentType(typ string) bool {
 	}
 }
 
-// hasBridgedToken recognises package:module/name:Name, which the Terraform bridge gives every resource.
-func hasBridgedToken(typ string) bool {
+// HasBridgedToken recognises package:module/name:Name, which the Terraform bridge gives every resource.
+func HasBridgedToken(typ string) bool {
 	parts := strings.Split(typ, ":")
 	return len(parts) == 3 && strings.HasSuffix(strings.ToLower(parts[1]), "/"+strings.ToLower(parts[2]))
 }
