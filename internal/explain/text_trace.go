@@ -131,7 +131,8 @@ func showsKey(step *preview.Step, key string) bool {
 // compared the inputs itself, as it does for a taint or --replace, and then shows any change as if it were the reason.
 func listsChanges(step *preview.Step) bool {
 	pkg := step.New.Package()
-	return !step.ShowsUnchanged && (nature.HasBridgedToken(step.New.Type) || pkg == "kubernetes" || pkg == "azure-native")
+	isKnownTo := nature.HasBridgedToken(step.New.Type) || pkg == "kubernetes" || pkg == "azure-native"
+	return isKnownTo && !step.ShowsUnchanged
 }
 
 var objectUID = property.Keys("metadata", "uid")
