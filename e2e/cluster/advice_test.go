@@ -182,8 +182,9 @@ budget:
 		Forms: []advice.Form{advice.DiffAlone, advice.DiffAndState},
 		Ways: []advice.Way{{Take: func(u *advice.User) {
 			u.Steps()
+			u.Says("Do not refresh the stack before its next update")
 			u.Pulumi("refresh", "--preview-only").Says("1 to delete")
-			u.Prose("pulumi up")
+			u.Pulumi("up", "--yes", "--skip-preview")
 		}}},
 	},
 	{

@@ -139,6 +139,7 @@ one:
 		t.Error("the ConfigMap was replaced")
 	}
 	p.WantPlan()
+	p.Doctor("explain", "--stack", "dev").Says("replaced a provider, but not its resources")
 	p.Doctor("scan", "--stack", "dev").Exits(0).
 		Says("a provider was replaced, but its resources were not", "--replace URN")
 	p.Pulumi("up", "--yes", "--skip-preview", "--replace", "urn:pulumi:dev::shop::kubernetes:core/v1:ConfigMap::one")

@@ -116,3 +116,20 @@ func TestProgressLinesFindTheEntryBehindAnAlias(t *testing.T) {
 	p.Write("ci.log", p.Pulumi("preview").Stdout)
 	p.Doctor("explain", "ci.log", "--stack", "dev", "--format", "json").HasCauses("autoname-missing state-damage assets")
 }
+
+func TestAnUnknownRegionIsNotCalledSafe(t *testing.T) {
+	const program = `
+source: {type: "aws:eks/cluster:Cluster", properties: {note: a, source: eu-west-1}}
+far: {type: "pulumi:providers:aws", properties: {region: "${source.echo}"}}
+data: {type: "aws:s3/bucket:Bucket", options: {provider: "${far}"}}`
+	p := deployed(t, program)
+	before := p.Object("data")
+	p.Program(strings.Replace(program, "a, source: eu-west-1", "b, source: eu-west-2", 1))
+	p.Write("diff.txt", p.Pulumi("preview", "--diff").Stdout)
+	p.Doctor("explain").Exits(2).Says("does not know the region of the provider far")
+	p.Doctor("explain", "diff.txt").Exits(2).Says("does not know the region of the provider far")
+	p.Pulumi("up", "--yes", "--skip-preview")
+	if p.Object("data").ID == before.ID {
+		t.Error("the update did not replace the bucket")
+	}
+}

@@ -65,6 +65,15 @@ var situations = []struct {
 		},
 	},
 	{
+		name: "a name with a commit's hash", program: `site: {type: "aws:s3/bucket:Bucket", properties: {bucket: site-a1b2c3d}}`,
+		arrange: replacing("a1b2c3d", "9f8e7d6"),
+		want: answers{
+			json:             causes("property-changed real site"),
+			diff:             causes("autoname-missing state-damage site"), // its advice says that the two look alike
+			progressAndState: causes("property-changed uncertain site"),
+		},
+	},
+	{
 		name: "a taint", program: chain,
 		arrange: func(p *harness.Project) { p.Pulumi("state", "taint", "--yes", roleURN) },
 		want: answers{

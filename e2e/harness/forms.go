@@ -105,7 +105,7 @@ func compareRuns(t *testing.T, text, json *preview.Preview, form preview.Form) {
 	if text.Form != form && len(text.Steps) > 0 || text.Stack != "dev" || text.Command == preview.UnknownCommand {
 		t.Errorf("read the form %q of the command %q on the stack %q", text.Form, text.Command, text.Stack)
 	}
-	if text.Failure == nil && !text.Blocked && (text.Summary == nil || *text.Summary != *json.Summary) {
+	if text.Failure == nil && !text.Blocked && !CountAlike(text.Summary, json.Summary) {
 		t.Errorf("read the summary %v, and the JSON has %v", text.Summary, json.Summary)
 	}
 	for _, want := range json.Steps {
@@ -140,4 +140,9 @@ func hasKeys(text, json *preview.Step) bool {
 		}
 	}
 	return true
+}
+
+// CountAlike reports whether two summaries exist, and count the same replacements and deletions.
+func CountAlike(a, b *preview.Summary) bool {
+	return a != nil && b != nil && a.Replaced == b.Replaced && a.Deleted == b.Deleted
 }

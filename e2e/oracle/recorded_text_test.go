@@ -6,6 +6,7 @@ import (
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/tokens"
 
+	"github.com/stack-doctor/stack-doctor/e2e/harness"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/explain/preview"
 )
@@ -98,7 +99,7 @@ func checkDetails(t *testing.T, title string, text, events *preview.Preview) {
 		t.Errorf("%s: read blocked %v and the failure %v, want %v and %v",
 			title, text.Blocked, text.Failure, events.Blocked, events.Failure)
 	}
-	if text.Summary != nil && (events.Summary == nil || *text.Summary != *events.Summary) {
+	if text.Summary != nil && !harness.CountAlike(text.Summary, events.Summary) {
 		t.Errorf("%s: read the summary %v, want %v", title, text.Summary, events.Summary)
 	}
 	for _, got := range text.Steps {

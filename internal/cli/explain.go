@@ -200,7 +200,7 @@ func (p *program) answer(opts explainOptions, plan plan, in *input, causes []*ex
 	case explain.Failed:
 		return plan.whole()
 	case explain.Partial:
-		return named(plan.name, errors.New("the preview may be cut short, so the update is not proven safe"))
+		return named(plan.name, errors.New("the preview may not be the whole plan, so it proves nothing"))
 	default:
 		return outcome(nil, e.Outcome == explain.Destructive)
 	}

@@ -79,6 +79,10 @@ func TestADiffAloneTellsALostNameFromAConsequence(t *testing.T) {
 		{
 			"only the dependent", user(`~ role: "api-1a2b3c4" => "api-5e6f7a8"`), "property-changed uncertain user",
 		},
+		{
+			"no URN", "+-" + statetest.Role + ": (replace)\n  " + newSuffix, "autoname-missing uncertain unnamed-1",
+		},
+		{"a new image", user(`~ ami: "ami-0a1b2c3d" => "ami-9f8e7d6c"`), "property-changed real user"},
 		{"no change at all", replacedRole(), "unexplained uncertain api"},
 	} {
 		same(t, c.name, verdicts(t, c.text), c.want)
@@ -113,7 +117,15 @@ func TestAnUnknownSettingIsBlamedOnlyOnWhatIsUpdated(t *testing.T) {
 		name, text, want string
 		advisesUpdate    bool
 	}{
-		{"one update", updated(statetest.Role, "main"), "provider-config-unknown uncertain main > k8s > web", true},
+		{
+			"the only update", updated(statetest.Role, "main") + "Resources:\n    ~ 1 to update\n    +-2 to replace\n",
+			"provider-config-unknown uncertain main > k8s > web", true,
+		},
+		{"the only one in a fragment", updated(statetest.Role, "main"), "provider-config-unknown uncertain k8s > web", false},
+		{
+			"a database's cluster", updated("aws:rds/cluster:Cluster", "orders"),
+			"provider-config-unknown uncertain k8s > web", false,
+		},
 		{
 			"a cluster among updates", updated(statetest.Role, "role") + updated(eksCluster, "main"),
 			"provider-config-unknown uncertain main > k8s > web", true,
@@ -170,6 +182,9 @@ func TestNoSecretOfAPasteIsPrinted(t *testing.T) {
 		"a variable": replacedRole("~ env: [", "    ~ [0]: {", `            name : "DB_PASSWORD"`,
 			"          "+change("value"), "        }", "  ]"),
 		"a variable whose name is not shown": replacedRole("~ environment: {", "    "+change("DB_PASSWORD"), "  }"),
+		"a value whose name is not shown": replacedRole("~ env: [", "    ~ [0]: {", "          "+change("value"),
+			"        }", "  ]"),
+		"short and shared keys": replacedRole(change("masterPwd"), change("tunnel1PresharedKey")),
 		"a copy of one": replacedRole(change("password"),
 			fmt.Sprintf(`~ url: "db://x/?p=%s" => "db://x/?p=%s"`, old, next)),
 		"a Secret's data": shown("replace", "kubernetes:core/v1:Secret", "s", "default/s",
@@ -185,4 +200,11 @@ func TestNoSecretOfAPasteIsPrinted(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestAnotherChangeBesideALostNameIsShown(t *testing.T) {
+	other := shown("replace", statetest.Role, "web", "1", `~ name: "web-1a2b3c4" => "web-5e6f7a8"`)
+	r := pipe(t, []byte(replacedRole(newSuffix, `~ path: "/" => "/x/"`)+other), "explain").
+		says(`path: "/" => "/x/"`, "may force a replacement too", "if the program itself gives this name")
+	same(t, "promises that nothing else changes", strings.Contains(r.output(), "Nothing needs to change"), false)
 }

@@ -33,7 +33,7 @@ type Assessment struct {
 // Assess judges a preview, given its causes and the state that they were traced with, which may be nil.
 func Assess(p *preview.Preview, causes []*Cause, state *snapshot.Snapshot) Assessment {
 	var a Assessment
-	hasState, shortfall := state != nil, noteOnShortfall(p, state)
+	hasState, shortfall, unknownPlace := state != nil, noteOnShortfall(p, state), noteOnUnknownPlace(p)
 	a.Replaced, a.Deleted = Count(causes)
 	unseen := a.takeSummary(p)
 	switch {
@@ -43,14 +43,19 @@ func Assess(p *preview.Preview, causes []*Cause, state *snapshot.Snapshot) Asses
 		a.Outcome = Partial
 	case len(causes) > 0 || unseen > 0:
 		a.Outcome = Destructive
-	case p.Form.IsText() && p.Summary == nil, shortfall != "":
+	case p.Form.IsText() && p.Summary == nil, shortfall != "", unknownPlace != "":
 		a.Outcome = Partial
 	default:
 		a.Outcome = Clear
 	}
 	notes := []string{noteOnFailure(p), noteOnProtection(p), noteOnGaps(p, unseen)}
+	notes = append(notes, unknownPlace, noteOnReplacedProvider(state))
 	if a.Outcome == Partial {
 		notes = append(notes, shortfall)
+	}
+	if a.Outcome == Clear && p.Form == preview.Diff && !hasState {
+		notes = append(notes, "With --diff, Pulumi writes errors to standard error. "+
+			"So this only holds if the text has that too, or if Pulumi exited with 0.")
 	}
 	if len(causes) > 0 {
 		notes = append(notes, noteOnForm(p, hasState), noteOnOrder(p, causes), noteOnEarlyDeletes(p, state))

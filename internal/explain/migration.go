@@ -25,6 +25,10 @@ func PlanMigration(causes []*Cause) Migration {
 			renames = append(renames, cause)
 			if cause.renaming.obstacle != "" {
 				m.Open = append(m.Open, cause.renaming.describeOpen())
+			} else if cause.renaming.restsOnInputsAlone {
+				m.Open = append(m.Open, fmt.Sprintf("Check this: the steps take %s and %s for one object, only because "+
+					"their inputs are equal. If the second is meant to be a new one, such as another user, take out its steps.",
+					cause.URN.Name(), cause.renaming.old.partner.URN.Name()))
 			}
 		case cause.doubtful != nil:
 			m.Open = append(m.Open, fmt.Sprintf("Not certain: %s is deleted, and may have become %s. "+

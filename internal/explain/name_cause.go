@@ -8,6 +8,8 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 )
 
+const nothingElseChanges = " Nothing needs to change in the program or the cloud."
+
 // addNameCause adds the cause for generated names that the state has lost or has wrong.
 func (t *tracer) addNameCause(step *preview.Step, paths []property.Path) *Cause {
 	problem := "'s generated name is missing from the state's inputs, so the provider makes up a new one"
@@ -23,7 +25,7 @@ func (t *tracer) addNameCause(step *preview.Step, paths []property.Path) *Cause 
 		generalMessage: "the resource" + problem,
 	}
 	if fix, possible := t.nameRepair(step, paths); possible {
-		cause.Advice = "Put the name back in the state. Nothing needs to change in the program or the cloud."
+		cause.Advice = "Put the name back in the state." + nothingElseChanges
 		cause.Commands = []suggest.Command{fix}
 	} else {
 		cause.Advice = "The state does not hold enough to put the name back. " +

@@ -3,6 +3,7 @@ package explain
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
@@ -22,6 +23,8 @@ type renaming struct {
 	edits    []Edit
 	obstacle string
 	isLeaf   bool // the edits change no other resource's URN
+	// restsOnInputsAlone is set if the two names have no word in common, and neither resource names the other's object.
+	restsOnInputsAlone bool
 }
 
 // traceRename explains the delete of a renamed resource. parent is the step that deletes its parent, or nil.
@@ -90,6 +93,7 @@ func (t *tracer) addRenamedCause(old *candidate) {
 	cause.Advice = "To keep the object, " + useAlias
 	if old.doubt == "" {
 		cause.renaming.move = t.pairing.moveOf(next)
+		cause.renaming.restsOnInputsAlone = t.pairing.byInputs[old] && !old.isComponent && !shareAWord(old, next)
 	} else {
 		cause.Verdict = Uncertain
 		cause.Message = "Pulumi deletes this resource and creates " + nameOf(next.URN) +
@@ -98,6 +102,11 @@ func (t *tracer) addRenamedCause(old *candidate) {
 		cause.renaming.obstacle = old.doubt
 	}
 	t.addCause(old.Step, cause)
+}
+
+func shareAWord(a, b *candidate) bool {
+	others := wordsOfName(b.URN.Name())
+	return slices.ContainsFunc(wordsOfName(a.URN.Name()), func(word string) bool { return slices.Contains(others, word) })
 }
 
 // nameOf returns a URN, or the type and the name that a text shows in place of one.

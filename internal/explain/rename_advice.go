@@ -96,7 +96,11 @@ func (r *renaming) moreAdvice() string {
 	case r.edits == nil:
 		return advice + " If you edit the state instead, the resource moves with its parent."
 	}
-	return advice + " Or give the resource its new URN in the state."
+	advice += " Or give the resource its new URN in the state."
+	if r.restsOnInputsAlone {
+		advice += " Do neither if the new resource is meant to be another object: only their inputs are equal."
+	}
+	return advice
 }
 
 func (r *renaming) hasURNAlias() bool { return strings.HasPrefix(r.option, `aliases: ["`) }

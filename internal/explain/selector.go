@@ -56,7 +56,12 @@ func (t *tracer) oldWorkloadURN(step *preview.Step) snapshot.URN {
 	return parts.URN()
 }
 
-func (t *tracer) addSelectorCause(step *preview.Step) {
+// comesWithSelector reports whether a path changes whenever a workload moves to the API that asks for a selector.
+func comesWithSelector(path property.Path) bool {
+	return path.HasPrefix(selectorPath) || selectorPath.HasPrefix(path) || path[0].Key == "apiVersion"
+}
+
+func (t *tracer) addSelectorCause(step *preview.Step) *Cause {
 	live, stated := t.stored(step).Outputs.At(selectorPath), step.New.Inputs.At(selectorPath)
 	oldURN := t.oldWorkloadURN(step)
 	fix := suggest.Doctor("fix", "--include-review", "--only", checkid.KubernetesDefaultedSelector,
@@ -92,9 +97,9 @@ func (t *tracer) addSelectorCause(step *preview.Step) {
 	}
 	if kind, ok := kube.ParseType(oldURN.Parts().Type); ok {
 		if _, isGone := kind.Removal(); isGone {
-			cause.Advice += " Then run `pulumi up` before any refresh. Current clusters do not serve the old " +
+			cause.Advice += " Do not refresh the stack before its next update. Current clusters do not serve the old " +
 				"apiVersion, so a refresh would drop the workload from the state."
 		}
 	}
-	t.addCause(step, cause)
+	return t.addCause(step, cause)
 }

@@ -3,6 +3,7 @@ package explain
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/stack-doctor/stack-doctor/doctor"
 	"github.com/stack-doctor/stack-doctor/internal/document/property"
@@ -25,23 +26,33 @@ func (t *tracer) renewalOf(step *preview.Step, change property.Difference) (rene
 		was = cmp.Or(t.stored(step).Outputs.At(change.Path).Text(), step.Old.ID)
 	}
 	confidence := autoname.JudgeRenewal(step.New, change.Path, was, change.New.Text())
+	// A block that has lost its URN does not show the logical name, from which a name is generated.
+	hasNewSuffix := autoname.Stem(was) != "" && autoname.Stem(was) == autoname.Stem(change.New.Text())
+	if confidence == 0 && hasNewSuffix && preview.IsStandIn(step.URN) && autoname.IsOwnName(step.New, change.Path) {
+		confidence = autoname.Doubtful
+	}
 	return renewal{change.Path, confidence}, confidence != 0
 }
 
 // lostNames returns those of a step's renewals that are a reason for its replacement. The state decides, if it can.
-func (t *tracer) lostNames(step *preview.Step, c shownChanges) []renewal {
+// chosen are the names that only look generated: the state has them intact, so the program has changed them.
+func (t *tracer) lostNames(step *preview.Step, c shownChanges) (lost []renewal, chosen []property.Path) {
 	entry := t.entries[step]
 	// Without a list of what changes from the provider, Pulumi shows the new object, whose name is always new.
 	hasOtherChange := c.upstream || c.changed != nil || c.unknown != nil
 	mayBeConsequence := showsNewID(step) || step.ShowsUnchanged && hasOtherChange
 	// If every input changes, the two kinds of diff look alike.
 	mayShowNewObject := step.ShowsUnchanged || entry == nil && hasOtherChange && !listsChanges(step)
-	var lost []renewal
 	for _, name := range c.names {
 		switch {
 		case entry != nil && t.scanProvesLost(step, name.path):
 			name.confidence = autoname.Certain
-		case mayBeConsequence, entry != nil && !autoname.JudgeStored(entry, name.path).IsFaulty():
+		case mayBeConsequence:
+			continue
+		case entry != nil && !autoname.JudgeStored(entry, name.path).IsFaulty():
+			if listsChanges(step) {
+				chosen = append(chosen, name.path)
+			}
 			continue
 		case mayShowNewObject:
 			name.confidence = autoname.Doubtful
@@ -50,7 +61,7 @@ func (t *tracer) lostNames(step *preview.Step, c shownChanges) []renewal {
 		}
 		lost = append(lost, name)
 	}
-	return lost
+	return lost, chosen
 }
 
 // scanProvesLost reports whether a scan of the state alone finds that the name at path is lost.
@@ -78,9 +89,24 @@ func (t *tracer) addRenewalCause(step *preview.Step, names []renewal, others []p
 		cause.generalMessage = ""
 		cause.adviseExactPreview()
 	}
-	if others != nil {
-		cause.generalMessage = cause.general()
-		cause.Message += ". The diff also changes " + t.pathWords(others) + ", which may force a replacement too"
+	if cause.Verdict == Damage && t.entries[step] == nil {
+		cause.Advice = "Put the name back in the state. But if the program itself gives this name, " +
+			"for example with a commit's hash, the change is real, and the command changes nothing."
+	}
+	t.mentionOthers(cause, step, others)
+}
+
+// mentionOthers says that a diff has more changes than the one that a cause is about. Any may force a replacement.
+func (t *tracer) mentionOthers(cause *Cause, step *preview.Step, others []property.Path) {
+	if others == nil {
+		return
+	}
+	changes, _ := t.describe(step, others[:min(len(others), 3)])
+	cause.Properties = append(cause.Properties, changes...)
+	cause.generalMessage = ""
+	cause.Message += ". The diff also changes " + t.pathWords(others) + ", which may force a replacement too"
+	if cause.Verdict == Damage {
+		cause.Advice = strings.TrimSuffix(cause.Advice, nothingElseChanges) + " Then run explain again, on a new preview."
 	}
 }
 
@@ -90,7 +116,8 @@ func (t *tracer) regeneratedInText(step *preview.Step) []property.Path {
 		return nil
 	}
 	var paths []property.Path
-	for _, name := range t.lostNames(step, t.sortChanges(step)) {
+	lost, _ := t.lostNames(step, t.sortChanges(step))
+	for _, name := range lost {
 		if name.confidence == autoname.Certain {
 			paths = append(paths, name.path)
 		}

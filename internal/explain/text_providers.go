@@ -38,7 +38,7 @@ func findSuspects(p *preview.Preview) providerSuspects {
 		case r.IsProvider() && step.Action == preview.Replace:
 			found.replaced[r.Package()] = append(found.replaced[r.Package()], step)
 		case r.IsProvider(), r.Package() == "kubernetes", r.URN.IsRoot():
-		case strings.HasSuffix(r.Type, "Cluster"):
+		case isCluster(step):
 			found.clusters.add(step)
 			found.all.add(step)
 		default:
@@ -46,6 +46,27 @@ func findSuspects(p *preview.Preview) providerSuspects {
 		}
 	}
 	return found
+}
+
+func isCluster(step *preview.Step) bool {
+	return strings.HasSuffix(step.URN.Parts().Type, "Cluster") && !holdsData(step.URN)
+}
+
+// onlySuspect returns the one resource that can give a provider its unknown value, or nil. That is the only cluster
+// that changes, for Kubernetes, or else the only resource that changes at all, which takes the summary to show.
+func (t *tracer) onlySuspect(provider *preview.Step, s suspects) *preview.Step {
+	if len(s.updated)+len(s.renewed) != 1 {
+		return nil
+	}
+	only := slices.Concat(s.updated, s.renewed)[0]
+	othersChange := t.Summary == nil || t.Summary.Changed > 1 || t.Summary.Changed == 1 && only.Action == preview.Replace
+	switch {
+	case only.Action == preview.Update && holdsData(only.URN): // too much is at stake to advise an update on a guess
+		return nil
+	case provider.New.Package() == "kubernetes" && isCluster(only), !othersChange:
+		return only
+	}
+	return nil
 }
 
 // suspectsOf narrows the suspects to clusters for a Kubernetes provider, if any cluster changes.
@@ -123,12 +144,13 @@ func (t *tracer) addShownSettingsCause(step *preview.Step, settings settingChang
 func (t *tracer) blameSuspects(provider *preview.Step, settings []property.Path) {
 	s := t.suspectsOf(provider)
 	isUnknown := slices.ContainsFunc(provider.Changes, func(c property.Difference) bool { return c.New.HoldsUnknown() })
-	if isUnknown && len(s.updated) == 1 && s.renewed == nil {
+	switch only := t.onlySuspect(provider, s); {
+	case only == nil, !isUnknown:
+	case only.Action == preview.Update:
 		t.addUnknownSettingCauses(provider, settings, s.updated)
-		t.doubtSource(s.updated[0])
+		t.doubtSource(only)
 		return
-	}
-	if isUnknown && len(s.renewed) == 1 && s.updated == nil && t.followReplaced(provider, s.renewed) {
+	case t.followReplaced(provider, s.renewed):
 		return
 	}
 	changes, names := t.describe(provider, settings)

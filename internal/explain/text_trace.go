@@ -78,12 +78,13 @@ func (t *tracer) traceTextOptions(step *preview.Step) bool {
 // traceChanges finds the causes in a diff. explained says that the replacement already has one. It returns the same.
 func (t *tracer) traceChanges(step *preview.Step, explained bool) bool {
 	c := t.sortChanges(step)
-	names := t.lostNames(step, c)
+	names, chosen := t.lostNames(step, c)
+	c.changed = append(c.changed, chosen...)
 	if names != nil {
 		t.addRenewalCause(step, names, c.changed)
 	}
 	if c.selector {
-		t.addSelectorCause(step)
+		t.mentionOthers(t.addSelectorCause(step), step, slices.DeleteFunc(slices.Clone(c.changed), comesWithSelector))
 	}
 	switch {
 	case names != nil, c.selector, explained:
@@ -210,7 +211,8 @@ func (t *tracer) addForcedCause(step *preview.Step) {
 func (t *tracer) onlyRefersToGeneratedNames(step *preview.Step) bool {
 	return !slices.ContainsFunc(step.Changes, func(change property.Difference) bool {
 		stem := autoname.Stem(autoname.LastSegment(change.Old.Text()))
-		return stem == "" || stem != autoname.Stem(autoname.LastSegment(change.New.Text()))
+		isOfOther := stem != "" && stem != "ami" && !autoname.IsOwnName(step.New, change.Path) // an image's ID looks alike
+		return !isOfOther || stem != autoname.Stem(autoname.LastSegment(change.New.Text()))
 	})
 }
 

@@ -4,6 +4,7 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/document/property"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/explain/preview"
+	"github.com/stack-doctor/stack-doctor/internal/text/mask"
 	"github.com/stack-doctor/stack-doctor/internal/text/words"
 )
 
@@ -70,5 +71,19 @@ func (t *tracer) pathWords(paths []property.Path) string {
 func (t *tracer) render(step *preview.Step, d property.Difference) PropertyChange {
 	path := property.Keys("inputs").Join(d.Path)
 	show := func(v property.Value) string { return t.mask.Value(path, v, step.Old, step.New, t.stored(step)) }
+	if t.Form.IsText() && lacksLabel(step.New, d.Path) {
+		show = func(v property.Value) string {
+			if v.IsString() && !v.IsUnknown() && !isMasked(v) {
+				return mask.Hidden
+			}
+			return t.mask.Value(path, v, step.Old, step.New)
+		}
+	}
 	return PropertyChange{t.mask.PropertyPath(d.Path), show(d.Old), show(d.New)}
+}
+
+// lacksLabel reports whether a diff shows the value of a pair such as {name: DB_PASSWORD, value: ...} without its name.
+func lacksLabel(r *snapshot.Resource, path property.Path) bool {
+	pair := r.Inputs.At(path[:len(path)-1])
+	return path[len(path)-1].Key == "value" && !pair.Get("name").IsSet() && !pair.Get("key").IsSet()
 }

@@ -149,3 +149,11 @@ func eachLine(text string, change func(line string) string) string {
 func prefixed(prefix, text string) string {
 	return eachLine(text, func(line string) string { return prefix + line })
 }
+
+// counts returns what a summary says is replaced and deleted.
+func counts(p *Preview) string {
+	if p.Summary == nil {
+		return "<nil>"
+	}
+	return fmt.Sprintf("&{%d %d}", p.Summary.Replaced, p.Summary.Deleted)
+}

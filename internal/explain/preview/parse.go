@@ -60,10 +60,19 @@ func parseCleaned(text string, hasYAMLError bool) (Log, error) {
 	}
 	found = findJSON(logtext.TrimLearned(text, landmark))
 	better, _ := joinRuns(found, found.rest.String(), hasYAMLError)
-	if better != nil && (log == nil || !better.lacksNames()) {
+	if better != nil && (log == nil || !better.lacksNames() && better.destroyed() >= log.destroyed()) {
 		return better, nil
 	}
 	return log, err
+}
+
+// destroyed counts the replacements and deletions. A header that is taken for a prefix would lose one.
+func (l Log) destroyed() int {
+	count := 0
+	for _, p := range l {
+		count += len(slices.DeleteFunc(slices.Clone(p.Steps), func(s *Step) bool { return !s.Destructive() }))
+	}
+	return count
 }
 
 // lacksNames reports whether a diff has none of its URNs. Only headers are read behind a prefix.

@@ -124,6 +124,7 @@ func IsStandIn[Text ~string](text Text) bool { return strings.HasPrefix(string(t
 // A Summary is a run's own count of its steps.
 type Summary struct {
 	Replaced, Deleted int
+	Changed           int // those that are created or updated; only text counts them
 	Total             int // of all resources, also those that stay the same
 }
 

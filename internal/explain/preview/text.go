@@ -95,6 +95,8 @@ type textReader struct {
 	runs []*textRun
 	run  *textRun
 	open *block // the block that more lines may belong to
+	// echoedAfter is the last run after whose summary the log shows another command of Pulumi's.
+	echoedAfter *textRun
 }
 
 // readText returns the runs of a text, or none if nothing in it is Pulumi's.
@@ -102,7 +104,9 @@ func readText(text string) []*textRun {
 	t := &textReader{}
 	t.beginRun()
 	for raw := range strings.Lines(text) {
-		t.readLine(splitLine(raw))
+		for _, one := range unflatten(raw) {
+			t.readLine(splitLine(one))
+		}
 	}
 	for _, run := range t.runs {
 		run.finish()
@@ -128,8 +132,23 @@ func (t *textReader) readLine(l line) {
 	case t.readRow(l):
 		t.run.messages.open = nil
 	default:
+		t.readLaterCommand(l)
 		t.run.summary.readMention(l.whole)
 		t.run.messages.read(l.whole, t.run.hasBegun() && !t.run.summary.hasCounts)
+	}
+}
+
+var echoedCommand = regexp.MustCompile(`(?:^|[\s\]/])pulumi (?:preview|up|refresh|destroy)(?:\s|$)`)
+
+// readLaterCommand begins a run for a command that fails before it prints its heading.
+func (t *textReader) readLaterCommand(l line) {
+	switch {
+	case !t.run.summary.hasCounts:
+	case strings.HasPrefix(l.whole, errorPrefix) && t.echoedAfter == t.run && !afterthought.MatchString(l.whole):
+		t.beginRun()
+		t.run.hasHeading = true
+	case t.run.messages.open == nil && strings.Contains(l.whole, "pulumi ") && echoedCommand.MatchString(l.whole):
+		t.echoedAfter = t.run
 	}
 }
 

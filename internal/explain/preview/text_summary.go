@@ -80,6 +80,8 @@ func (s *textSummary) count(op string, count int) {
 		return
 	case "replace", "replac":
 		s.Replaced = max(s.Replaced, count)
+	case "create", "creat", "update", "updat":
+		s.Changed += count
 	case "delete", "delet":
 		s.Deleted = max(s.Deleted, count)
 	}

@@ -62,8 +62,8 @@ func TestEachFormIsReadInEachDisguise(t *testing.T) {
 				if got := outline(p); got != want {
 					t.Fatalf("got %s\nwant %s\nfrom\n%s", got, want, disguise(text))
 				}
-				same(t, "the run", fmt.Sprint(p.Form, " ", p.Command, " ", p.Stack, p.Summary),
-					string(form)+" update acme/dev&{1 1 5}")
+				same(t, "the run", fmt.Sprint(p.Form, " ", p.Command, " ", p.Stack, counts(p)),
+					string(form)+" update acme/dev&{1 1}")
 				if form == Diff {
 					same(t, "the changes", changesOf(p.Steps[0]), `name: "web-1a2b" > ?; values.replicas:  > 2`)
 				} else {
@@ -159,18 +159,18 @@ func TestOnlyARefreshFindsThatAnObjectIsGone(t *testing.T) {
 func TestSummaries(t *testing.T) {
 	const table = "     Type                 Name      Plan\n     pulumi:pulumi:Stack  shop-dev  "
 	for text, want := range map[string]string{
-		"Resources:\n    5 unchanged":                                   "&{0 0 5}",
-		"Resources: 5 unchanged":                                        "&{0 0 5}",
-		"Resources:\n    - 2 deleted\n    +-1 replaced\n\nDuration: 3s": "&{1 2 3}",
-		"Resources: 5 unchanged\nother:plan:  +-3 to replace":           "&{3 0 8}",
-		"+-3 to replace":                                                "&{3 0 3}",
-		" +  a:b:C x create\nResources:\n    + 1 to create":             "&{0 0 1}",
+		"Resources:\n    5 unchanged":                                   "&{0 0}",
+		"Resources: 5 unchanged":                                        "&{0 0}",
+		"Resources:\n    - 2 deleted\n    +-1 replaced\n\nDuration: 3s": "&{1 2}",
+		"Resources: 5 unchanged\nother:plan:  +-3 to replace":           "&{3 0}",
+		"+-3 to replace":                                                "&{3 0}",
+		" +  a:b:C x create\nResources:\n    + 1 to create":             "&{0 0}",
 		"Resources:\n    + 1 to create":                                 "<nil>",
 		"    + 1 to create\n    4 unchanged":                            "<nil>",
-		table + "\n\nResources:\n    5 unchanged":                       "&{0 0 5}",
+		table + "\n\nResources:\n    5 unchanged":                       "&{0 0}",
 		table + "running.\n\nResources:\n    5 unchanged":               "<nil>",
 	} {
-		same(t, text, fmt.Sprint(read(t, text, nil).Summary), want)
+		same(t, text, counts(read(t, text, nil)), want)
 	}
 }
 
@@ -233,5 +233,25 @@ func TestFailures(t *testing.T) {
 		if p.Failure != nil {
 			same(t, c.name, strings.Join(p.Failure.Messages, "\n"), c.message)
 		}
+	}
+}
+
+func TestADiffIsReadWithoutItsLineBreaks(t *testing.T) {
+	const flat = "Resources:\n    52 unchanged\ntoday: ```+-a:b/c:C: (replace) [id=1] [urn=urn:pulumi:dev::shop::a:b/c:C::x] " +
+		`~ size: 1 => 2 ~ tags: { + note: "a ~ b: c" } - a:b/c:C: (delete) [urn=urn:pulumi:dev::shop::a:b/c:C::y]` + "```"
+	p := read(t, flat, nil)
+	same(t, "the steps", outline(p), "replace a:b/c:C::x; delete a:b/c:C::y")
+	same(t, "the changes", changesOf(p.Steps[0]), `size: 1 > 2; tags.note:  > "a ~ b: c"`)
+}
+
+func TestACommandThatFailsBeforeItsHeadingFailsTheLog(t *testing.T) {
+	const clean = "Previewing update (dev):\n    pulumi:pulumi:Stack shop-dev\nResources:\n    3 unchanged\n"
+	for after, want := range map[string]bool{
+		"$ pulumi preview --stack prod\nerror: the stack is currently locked\n":         true,
+		"##[group]Run pulumi up --yes\nenv:\n  A: b\nerror: getting secrets manager\n":  true,
+		"$ git push\nerror: no such remote\n":                                           false,
+		"$ pulumi up\nerror: --yes must be passed in to proceed when non-interactive\n": false,
+	} {
+		same(t, after, read(t, clean+after, nil).Failure != nil, want)
 	}
 }

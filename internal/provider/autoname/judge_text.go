@@ -56,6 +56,9 @@ func JudgeRenewal(r *snapshot.Resource, path property.Path, was, is string) Conf
 	}
 	switch {
 	case isGenerated(is) && (isGenerated(was) || isGenerated(LastSegment(was))):
+		if hasNumberAtEnd(was) && hasNumberAtEnd(is) {
+			return Doubtful // as a date or a build's number has
+		}
 		if field.Shape == catalog.UUID || field.Shape == catalog.ResizedHex && !Exact(r.URN.Name(), is) {
 			return Doubtful // anyone can write a UUID or a short suffix
 		}
@@ -64,6 +67,12 @@ func JudgeRenewal(r *snapshot.Resource, path property.Path, was, is string) Conf
 		return Doubtful
 	}
 	return 0
+}
+
+// hasNumberAtEnd reports whether a name's suffix is all digits, which few random ones are.
+func hasNumberAtEnd(name string) bool {
+	const suffix = 7
+	return len(name)-len(strings.TrimRight(name, digits)) >= suffix
 }
 
 // differInRandomPart recognises two names from one naming pattern. They have the logical name and one length, and

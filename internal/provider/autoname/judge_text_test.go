@@ -17,6 +17,7 @@ func TestJudgeRenewal(t *testing.T) {
 		{"in no catalog", thing, "thingName", "web-1a2b3c4", "web-5e6f7a8", Certain},
 		{"of an object", service, "metadata.name", realName, newName, Certain},
 		{"after an ID with a namespace", service, "metadata.name", "default/" + realName, newName, Certain},
+		{"two numbers", role, "name", "web-2025010", "web-2026030", Doubtful},
 		{"from a pattern", role, "name", "acme-web-x7k2p", "acme-web-m3q9z", Doubtful},
 
 		{"the same name", role, "name", "web-1a2b3c4", "web-1a2b3c4", 0},

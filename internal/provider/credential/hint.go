@@ -11,7 +11,7 @@ var (
 	phraseWords = []string{"password", "passwd", "passphrase", "authorization", "connectionstring"}
 	// valueWords say that a value is a credential, if its name ends in one.
 	valueWords = slices.Concat(certainWords, []string{
-		"passwd", "authorization", "connectionstring", "accountkey", "clientkeydata",
+		"passwd", "authorization", "connectionstring", "accountkey", "clientkeydata", "sharedkey",
 	})
 	// hintWords say that a property may hold a credential, wherever in its name they are.
 	hintWords = slices.Concat(valueWords, []string{
@@ -64,5 +64,5 @@ func isAbbreviated(name string) bool {
 	if strings.HasSuffix(name, "_KEY") {
 		return !endsInAny(name, harmlessKeys...)
 	}
-	return name == "Pwd" || endsInAny(name, "_PASS", "_PWD", "_PW")
+	return endsInAny(name, "Pwd", "Psk", "_PASS", "_PWD", "_PW", "_PSK") || name == "psk"
 }
