@@ -58,9 +58,11 @@ func TestOnlyHarmlessCommandsRunAndTheBackupIsPrivate(t *testing.T) {
 	p.Doctor(append(fixLive, "--verify")...).Exits(0).Says("read it back")
 	var calls []string
 	for line := range strings.Lines(p.Read("calls.log")) {
-		calls = append(calls, strings.TrimSuffix(line, " --stack dev --non-interactive --color never\n"))
+		line = strings.Replace(line, " --stack dev --non-interactive --color never", "", 1)
+		calls = append(calls, strings.TrimSpace(line))
 	}
-	const want = "stack export; preview --json; stack export; stack import; stack export; preview --json"
+	const preview = "preview --json --show-replacement-steps"
+	const want = "stack export; " + preview + "; stack export; stack import; stack export; " + preview
 	if got := strings.Join(calls, "; "); got != want {
 		t.Errorf("the calls are %q, want %q", got, want)
 	}

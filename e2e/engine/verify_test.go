@@ -53,8 +53,15 @@ func TestANewCreateIsShownAndRolledBack(t *testing.T) {
 }
 
 func TestAChangeThatBreaksThePreviewIsRolledBack(t *testing.T) {
-	p := deployed(t, `role: {type: "aws:iam/role:Role", options: {protect: true}}`)
+	p := deployed(t, roleAndUser)
+	intercept(p, `[ "$n" = 6 ] && set -- "$@" --no-such-flag`)
 	bare(p, badRename).Exits(1).Says("now it fails", "rolled back")
+	p.WantPlan()
+}
+
+func TestAChangeThatEndangersAProtectedResourceIsRolledBack(t *testing.T) {
+	p := deployed(t, `role: {type: "aws:iam/role:Role", options: {protect: true}}`)
+	bare(p, badRename).Exits(1).Says("0 before, 2 after", "rolled back")
 	p.WantPlan()
 }
 
