@@ -114,7 +114,8 @@ func TestProgressLinesFindTheEntryBehindAnAlias(t *testing.T) {
 	p.Damage(func(d *harness.Deployment) { d.Lose("assets", "bucket") })
 	p.Program(`assets: {type: "aws:s3/bucket:Bucket", options: {aliases: [{type: "aws:s3/bucketV2:BucketV2"}]}}`)
 	p.Write("ci.log", p.Pulumi("preview").Stdout)
-	p.Doctor("explain", "ci.log", "--stack", "dev", "--format", "json").HasCauses("autoname-missing state-damage assets")
+	p.Doctor("explain", "ci.log", "--stack", "dev", "--format", "json").
+		HasCauses("autoname-missing state-damage assets")
 }
 
 func TestAnUnknownRegionIsNotCalledSafe(t *testing.T) {

@@ -65,7 +65,8 @@ var situations = []struct {
 		},
 	},
 	{
-		name: "a name with a commit's hash", program: `site: {type: "aws:s3/bucket:Bucket", properties: {bucket: site-a1b2c3d}}`,
+		name:    "a name with a commit's hash",
+		program: `site: {type: "aws:s3/bucket:Bucket", properties: {bucket: site-a1b2c3d}}`,
 		arrange: replacing("a1b2c3d", "9f8e7d6"),
 		want: answers{
 			json:             causes("property-changed real site"),

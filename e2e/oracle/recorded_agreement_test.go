@@ -11,18 +11,21 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/explain/preview"
 )
 
-// causesIn returns the causes of a run in one form, or false if that form cannot be read.
-func causesIn(form []byte, state *snapshot.Snapshot) ([]*explain.Cause, bool) {
+// causesIn returns the causes of a run in one form. A text in which nothing is recognised has none.
+func causesIn(t *testing.T, name string, form []byte, state *snapshot.Snapshot) []*explain.Cause {
 	log, err := preview.Parse(form)
 	if err != nil {
-		return nil, false
+		return nil
 	}
 	run, err := log.For(state)
 	if err != nil {
-		return nil, false
+		t.Errorf("%s: %v", name, err)
 	}
 	causes, err := explain.Explain(run, state, doctor.Options{})
-	return causes, err == nil
+	if err != nil {
+		t.Errorf("%s: %v", name, err)
+	}
+	return causes
 }
 
 func isSure(c *explain.Cause) bool { return c.Verdict == explain.Real || c.Verdict == explain.Damage }
@@ -50,18 +53,15 @@ func TestNoCauseFromTextContradictsTheEvents(t *testing.T) {
 	all, sure := 0, 0
 	for _, run := range recordedRuns(t) {
 		for _, state := range slices.Compact([]*snapshot.Snapshot{nil, run.state}) {
-			ofEvents, _ := causesIn(run.events, state)
-			for form, text := range map[string][]byte{"diff": run.diff, "progress": run.progress} {
-				ofText, _ := causesIn(text, state)
-				for _, cause := range ofText {
-					all++
-					if isSure(cause) {
-						sure++
-					}
-					if contradicts(cause, ofEvents) {
-						t.Errorf("%s, %s, with a state: %t: %s is not among %s",
-							run.name, form, state != nil, inWords(cause), inWords(ofEvents...))
-					}
+			ofEvents := causesIn(t, run.name, run.events, state)
+			for _, cause := range slices.Concat(causesIn(t, run.name, run.diff, state), causesIn(t, run.name, run.progress, state)) {
+				all++
+				if isSure(cause) {
+					sure++
+				}
+				if contradicts(cause, ofEvents) {
+					t.Errorf("%s, with a state: %t: %s is not among %s",
+						run.name, state != nil, inWords(cause), inWords(ofEvents...))
 				}
 			}
 		}

@@ -113,7 +113,8 @@ func TestExplainsExitCodesAndPendingDeletes(t *testing.T) {
 	pipe(t, previewOf(), "explain", "--state", pending).exits(1).says("pending-delete: real", "a-1111111, a-2222222")
 	pipe(t, []byte(`{"diagnostics":[{"severity":"error","message":"boom"}]}`), "explain").
 		exits(2).says("the preview failed", "boom")
-	pipe(t, []byte(`{"sequence":0,"preludeEvent":{}}`), "explain", "--state", pending).exits(2).says("cut short", "not be the whole plan")
+	pipe(t, []byte(`{"sequence":0,"preludeEvent":{}}`), "explain", "--state", pending).
+		exits(2).says("cut short", "not be the whole plan")
 	const newOp = `{"steps":[{"op":"teleport","urn":"urn:pulumi:dev::shop::a:b:C::c"}],"changeSummary":{"%s":1}}`
 	pipe(t, fmt.Appendf(nil, newOp, "teleport"), "explain").exits(0)
 	pipe(t, fmt.Appendf(nil, newOp, "replace"), "explain").refuses("unknown op")

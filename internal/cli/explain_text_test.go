@@ -121,7 +121,7 @@ func TestAnUnknownSettingIsBlamedOnlyOnWhatIsUpdated(t *testing.T) {
 			"the only update", updated(statetest.Role, "main") + "Resources:\n    ~ 1 to update\n    +-2 to replace\n",
 			"provider-config-unknown uncertain main > k8s > web", true,
 		},
-		{"the only one in a fragment", updated(statetest.Role, "main"), "provider-config-unknown uncertain k8s > web", false},
+		{"in a fragment", updated(statetest.Role, "main"), "provider-config-unknown uncertain k8s > web", false},
 		{
 			"a database's cluster", updated("aws:rds/cluster:Cluster", "orders"),
 			"provider-config-unknown uncertain k8s > web", false,
@@ -207,4 +207,12 @@ func TestAnotherChangeBesideALostNameIsShown(t *testing.T) {
 	r := pipe(t, []byte(replacedRole(newSuffix, `~ path: "/" => "/x/"`)+other), "explain").
 		says(`path: "/" => "/x/"`, "may force a replacement too", "if the program itself gives this name")
 	same(t, "promises that nothing else changes", strings.Contains(r.output(), "Nothing needs to change"), false)
+}
+
+func TestProgressLinesSayWhatTheStateLacks(t *testing.T) {
+	t.Chdir(t.TempDir())
+	healthy, _ := shop()
+	write(t, "state.json", healthy)
+	pipe(t, []byte(" +- aws:s3:Bucket logs replace [diff: ~bucket]\n"), "explain", "--state", "state.json").exits(1).
+		says("the type and the name of logs", "another stack")
 }

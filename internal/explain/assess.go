@@ -58,6 +58,7 @@ func Assess(p *preview.Preview, causes []*Cause, state *snapshot.Snapshot) Asses
 			"So this only holds if the text has that too, or if Pulumi exited with 0.")
 	}
 	if len(causes) > 0 {
+		notes = append(notes, noteOnUnfound(causes, hasState))
 		notes = append(notes, noteOnForm(p, hasState), noteOnOrder(p, causes), noteOnEarlyDeletes(p, state))
 	}
 	if !hasState && a.Outcome != Failed {
@@ -176,6 +177,21 @@ func noteOnEarlyDeletes(p *preview.Preview, state *snapshot.Snapshot) string {
 	}
 	return "A replacement deletes first. If the program no longer has " + words.Some(names, 5) + ", Pulumi may " +
 		"delete that along with it. Only a preview with --show-replacement-steps shows this."
+}
+
+// noteOnUnfound names the resources of a text that got no URN from the state.
+func noteOnUnfound(causes []*Cause, hasState bool) string {
+	var names []string
+	for _, cause := range causes {
+		if hasState && cause.origin != nil && preview.IsStandIn(cause.URN) {
+			names = append(names, cause.URN.Name())
+		}
+	}
+	if names == nil {
+		return ""
+	}
+	return "No single entry of the state has the type and the name of " + words.Some(slices.Compact(names), 5) +
+		". Either an alias renames it, or the state is of another stack or time."
 }
 
 func noteOnForm(p *preview.Preview, hasState bool) string {

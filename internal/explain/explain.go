@@ -114,7 +114,7 @@ func (t *tracer) trace(step *preview.Step) {
 
 // sameStack reports whether the preview may be of the state's stack. It may if either of the two shows nothing.
 func sameStack(p *preview.Preview, state *snapshot.Snapshot) bool {
-	showsStack := func(step *preview.Step) bool { return step.Old != nil || !preview.IsStandIn(step.URN) }
+	showsStack := func(step *preview.Step) bool { return !preview.IsStandIn(step.URN) }
 	if state == nil || len(state.Resources) == 0 || !slices.ContainsFunc(p.Steps, showsStack) {
 		return true
 	}

@@ -26,9 +26,7 @@ func PlanMigration(causes []*Cause) Migration {
 			if cause.renaming.obstacle != "" {
 				m.Open = append(m.Open, cause.renaming.describeOpen())
 			} else if cause.renaming.restsOnInputsAlone {
-				m.Open = append(m.Open, fmt.Sprintf("Check this: the steps take %s and %s for one object, only because "+
-					"their inputs are equal. If the second is meant to be a new one, such as another user, take out its steps.",
-					cause.URN.Name(), cause.renaming.old.partner.URN.Name()))
+				m.Open = append(m.Open, cause.renaming.describeAssumption())
 			}
 		case cause.doubtful != nil:
 			m.Open = append(m.Open, fmt.Sprintf("Not certain: %s is deleted, and may have become %s. "+
@@ -52,4 +50,10 @@ func (r *renaming) describeOpen() string {
 	}
 	return fmt.Sprintf("No step: %s becomes %s, but %s. Give the new resource the option %s.",
 		was, is, r.obstacle, r.option)
+}
+
+func (r *renaming) describeAssumption() string {
+	return fmt.Sprintf("Check this: the steps take %s and %s for one object, only because their inputs are equal. "+
+		"If the second is meant to be a new one, such as another user, take out its steps.",
+		r.old.URN.Name(), r.old.partner.URN.Name())
 }

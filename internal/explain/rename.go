@@ -106,7 +106,8 @@ func (t *tracer) addRenamedCause(old *candidate) {
 
 func shareAWord(a, b *candidate) bool {
 	others := wordsOfName(b.URN.Name())
-	return slices.ContainsFunc(wordsOfName(a.URN.Name()), func(word string) bool { return slices.Contains(others, word) })
+	isShared := func(word string) bool { return slices.Contains(others, word) }
+	return slices.ContainsFunc(wordsOfName(a.URN.Name()), isShared)
 }
 
 // nameOf returns a URN, or the type and the name that a text shows in place of one.

@@ -39,10 +39,9 @@ func (t *tracer) renewalOf(step *preview.Step, change property.Difference) (rene
 func (t *tracer) lostNames(step *preview.Step, c shownChanges) (lost []renewal, chosen []property.Path) {
 	entry := t.entries[step]
 	// Without a list of what changes from the provider, Pulumi shows the new object, whose name is always new.
-	hasOtherChange := c.upstream || c.changed != nil || c.unknown != nil
-	mayBeConsequence := showsNewID(step) || step.ShowsUnchanged && hasOtherChange
+	mayBeConsequence := showsNewID(step) || step.ShowsUnchanged && c.hasMoreThanNames()
 	// If every input changes, the two kinds of diff look alike.
-	mayShowNewObject := step.ShowsUnchanged || entry == nil && hasOtherChange && !listsChanges(step)
+	mayShowNewObject := step.ShowsUnchanged || entry == nil && c.hasMoreThanNames() && !listsChanges(step)
 	for _, name := range c.names {
 		switch {
 		case entry != nil && t.scanProvesLost(step, name.path):
@@ -106,7 +105,7 @@ func (t *tracer) mentionOthers(cause *Cause, step *preview.Step, others []proper
 	cause.generalMessage = ""
 	cause.Message += ". The diff also changes " + t.pathWords(others) + ", which may force a replacement too"
 	if cause.Verdict == Damage {
-		cause.Advice = strings.TrimSuffix(cause.Advice, nothingElseChanges) + " Then run explain again, on a new preview."
+		cause.Advice = strings.TrimSuffix(cause.Advice, nothingElseChanges) + " Then explain a new preview."
 	}
 }
 

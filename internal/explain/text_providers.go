@@ -59,7 +59,11 @@ func (t *tracer) onlySuspect(provider *preview.Step, s suspects) *preview.Step {
 		return nil
 	}
 	only := slices.Concat(s.updated, s.renewed)[0]
-	othersChange := t.Summary == nil || t.Summary.Changed > 1 || t.Summary.Changed == 1 && only.Action == preview.Replace
+	counted := 1
+	if only.Action == preview.Replace {
+		counted = 0
+	}
+	othersChange := t.Summary == nil || t.Summary.Changed > counted
 	switch {
 	case only.Action == preview.Update && holdsData(only.URN): // too much is at stake to advise an update on a guess
 		return nil

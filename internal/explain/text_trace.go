@@ -24,6 +24,10 @@ type shownChanges struct {
 	unknown  []property.Path // the value is unknown, and no replacement explains that
 }
 
+func (c shownChanges) hasMoreThanNames() bool {
+	return c.upstream || c.changed != nil || c.unknown != nil
+}
+
 // traceTextReplace is traceReplace for text.
 func (t *tracer) traceTextReplace(step *preview.Step) {
 	if step.New.IsProvider() {
@@ -211,7 +215,8 @@ func (t *tracer) addForcedCause(step *preview.Step) {
 func (t *tracer) onlyRefersToGeneratedNames(step *preview.Step) bool {
 	return !slices.ContainsFunc(step.Changes, func(change property.Difference) bool {
 		stem := autoname.Stem(autoname.LastSegment(change.Old.Text()))
-		isOfOther := stem != "" && stem != "ami" && !autoname.IsOwnName(step.New, change.Path) // an image's ID looks alike
+		// The ID of an image looks like a generated name.
+		isOfOther := stem != "" && stem != "ami" && !autoname.IsOwnName(step.New, change.Path)
 		return !isOfOther || stem != autoname.Stem(autoname.LastSegment(change.New.Text()))
 	})
 }

@@ -237,8 +237,9 @@ func TestFailures(t *testing.T) {
 }
 
 func TestADiffIsReadWithoutItsLineBreaks(t *testing.T) {
-	const flat = "Resources:\n    52 unchanged\ntoday: ```+-a:b/c:C: (replace) [id=1] [urn=urn:pulumi:dev::shop::a:b/c:C::x] " +
-		`~ size: 1 => 2 ~ tags: { + note: "a ~ b: c" } - a:b/c:C: (delete) [urn=urn:pulumi:dev::shop::a:b/c:C::y]` + "```"
+	const flat = "Resources:\n    52 unchanged\ntoday: ```+-a:b/c:C: (replace) [id=1] " +
+		`[urn=urn:pulumi:dev::shop::a:b/c:C::x] ~ size: 1 => 2 ~ tags: { + note: "a ~ b: c" } ` +
+		"- a:b/c:C: (delete) [urn=urn:pulumi:dev::shop::a:b/c:C::y]```"
 	p := read(t, flat, nil)
 	same(t, "the steps", outline(p), "replace a:b/c:C::x; delete a:b/c:C::y")
 	same(t, "the changes", changesOf(p.Steps[0]), `size: 1 > 2; tags.note:  > "a ~ b: c"`)
