@@ -68,7 +68,7 @@ func reportProviderVersions(p *pass) {
 		if !r.IsProvider() || r.Delete {
 			continue
 		}
-		version := p.mask.Text(r.PluginVersion())
+		version := p.mask.Text(r.ProviderVersion())
 		if version == "" || slices.Contains(versions[r.Type], version) {
 			continue
 		}

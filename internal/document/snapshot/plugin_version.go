@@ -2,11 +2,68 @@ package snapshot
 
 import (
 	"cmp"
+	"encoding/base64"
 	"strings"
+
+	"github.com/stack-doctor/stack-doctor/internal/document/property"
 )
 
-// PluginVersion returns the version that a provider's entry asks for, without a leading "v", or "" if it has none.
-func (r *Resource) PluginVersion() string {
-	version := cmp.Or(r.Inputs.Get("version").Text(), r.Inputs.Get("__internal", "version").Text())
-	return strings.TrimPrefix(version, "v")
+// PluginSettings is the input in which the engine records how to start a provider's plugin.
+const PluginSettings = "__internal"
+
+// TerraformPlugin is the plugin that serves any of Terraform's providers, through the bridge.
+const TerraformPlugin = "terraform-provider"
+
+// A Plugin is the program that the engine starts for a provider. Versions have no leading "v", and are "" if unknown.
+type Plugin struct {
+	Name, Version string
+	// Parameterized is set if the plugin can serve many packages, and is told by a parameter which one.
+	Parameterized bool
+	// Parameter is that parameter. Only the plugin knows its form, so it is absent unless it is JSON.
+	Parameter property.Value
 }
+
+// Plugin returns the plugin that a provider's entry asks for.
+func (r *Resource) Plugin() Plugin {
+	settings := r.Inputs.Get(PluginSettings)
+	plugin := Plugin{Name: cmp.Or(settings.Get("name").Text(), r.Package())}
+	encoded := settings.Get("parameterization")
+	if !encoded.Exists() {
+		plugin.Version = versionText(r.Inputs.Get("version"))
+		return plugin
+	}
+	plugin.Parameterized, plugin.Version = true, versionText(settings.Get("version"))
+	if decoded, err := base64.StdEncoding.DecodeString(encoded.Text()); err == nil {
+		plugin.Parameter = property.Parse(string(decoded))
+	}
+	return plugin
+}
+
+// WrapsTerraform reports whether the plugin runs one of Terraform's providers. Its types and its generated names are
+// then not those of Pulumi's own provider of the same name.
+func (p Plugin) WrapsTerraform() bool { return p.Parameterized && p.Name == TerraformPlugin }
+
+// WrappedVersion returns the version of the Terraform provider that the plugin runs. It is "" for any other plugin,
+// and for a provider that is given by a local path.
+func (p Plugin) WrappedVersion() string {
+	if !p.WrapsTerraform() {
+		return ""
+	}
+	return versionText(p.Parameter.Get("remote", "version"))
+}
+
+// ProviderVersion returns the version of the package that a provider's entry serves, or "" if it does not show one.
+func (r *Resource) ProviderVersion() string {
+	plugin := r.Plugin()
+	if !plugin.Parameterized {
+		return plugin.Version
+	}
+	// The input "version" is only a label here, and an explicit provider may have its plugin's version in it.
+	label := versionText(r.Inputs.Get("version"))
+	if label == plugin.Version && !r.IsDefaultProvider() {
+		label = ""
+	}
+	return cmp.Or(plugin.WrappedVersion(), label)
+}
+
+func versionText(version property.Value) string { return strings.TrimPrefix(version.Text(), "v") }

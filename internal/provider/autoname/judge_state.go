@@ -200,7 +200,7 @@ func (n *Name) providerReusesUnlisted() bool {
 
 func (n *Name) providerVersion() string {
 	if provider := n.state.Provider(n.Resource.Provider); provider != nil {
-		return provider.PluginVersion()
+		return provider.ProviderVersion()
 	}
 	return ""
 }
