@@ -11,13 +11,20 @@ import (
 
 // These checks put the verdicts of package autoname into words.
 
+const (
+	newNameEffect = "The next `pulumi up` generates a new name and replaces the resource."
+	refreshFails  = " A refresh does not help."
+
+	askPreviewAdvice = "To find out, pass the output of `pulumi preview --json` with `--preview`."
+)
+
 var autonameMissing = Check{
 	ID: checkid.AutonameMissing, Severity: Error,
 	Summary: "a generated name is in the outputs but missing from the inputs",
 	Meaning: "A provider generates a name once. After that, it looks for the name only in the resource's inputs, " +
 		"and this resource's inputs no longer have it. This is an error if the evidence is strong. " +
 		"It is a warning if the name does not look generated, which can happen with a naming pattern or an alias.",
-	Effect: "The next `pulumi up` generates a new name and replaces the resource. A refresh does not help.",
+	Effect: newNameEffect + " With most providers a refresh does not help. With aws-native and google-native it may.",
 	Advice: "Copy the name back into the inputs with `stack-doctor fix`. " +
 		"To confirm a doubtful case, pass the output of `pulumi preview --json` with `--preview`.",
 	run: reportMissingNames,
@@ -54,7 +61,7 @@ func reportMissingNames(p *pass) {
 		case autoname.Missing:
 			p.reportMissingName(name)
 		case autoname.Unmarked:
-			p.reportMissingAnnotation(name)
+			p.reportMissingMark(name)
 		}
 	}
 }
@@ -72,6 +79,7 @@ func (p *pass) reportMissingName(name *autoname.Name) {
 	r, path := name.Resource, name.Path()
 	certain := name.Verdict.Confidence == autoname.Certain
 	f := Finding{
+		Effect: lostNameEffect(name),
 		Message: fmt.Sprintf("%s is missing, and the object is named %s %s%s",
 			path, p.mask.Value(path, name.Output, r), evidenceNote(name), p.dependentsNote(r)),
 	}
@@ -84,27 +92,47 @@ func (p *pass) reportMissingName(name *autoname.Name) {
 		f.Cause = "a name that may be generated is in the outputs but not in the inputs"
 		f.Effect = "Unless the program sets this name, the next `pulumi up` generates a new one and replaces the " +
 			"resource."
-		f.Advice = "The state does not prove that this name was generated. " +
-			"To find out, pass the output of `pulumi preview --json` with `--preview`."
+		f.Advice = "The state does not prove that this name was generated. " + askPreviewAdvice
 	case f.Fix == nil:
 		f.Advice = obstacleAdvice[name.Obstacle()]
 	case r.Type == kube.HelmRelease:
-		f.Effect = "Without the release's name, the provider fails or installs a new release. A refresh does not help."
+		f.Effect = "Without the release's name, the provider fails or installs a new release." + refreshFails
 	}
 	p.report(place{resource: r, path: path}, f)
 }
 
-func (p *pass) reportMissingAnnotation(name *autoname.Name) {
-	r, path := name.Resource, autoname.AnnotationPath
+func lostNameEffect(name *autoname.Name) string {
+	if name.RefreshMayRestore() {
+		return newNameEffect + " With this provider a refresh may also repair that, from its own copy of the inputs."
+	}
+	return newNameEffect + refreshFails
+}
+
+func (p *pass) reportMissingMark(name *autoname.Name) {
+	r, path := name.Resource, name.MarkPath()
 	certain := name.Verdict.Confidence == autoname.Certain
 	f := Finding{
-		Cause: "a Kubernetes object lacks the annotation that marks its name as generated",
+		Cause:  "a Kubernetes object lacks the annotation that marks its name as generated",
+		Effect: lostNameEffect(name),
 		Message: fmt.Sprintf("%s is missing, so the provider does not reuse the name %s%s",
 			path, evidenceNote(name), p.dependentsNote(r)),
-		Fix: newFix(certain, "put the annotation back", name.Annotate()),
+		Fix: newFix(certain, "put the annotation back", name.Mark()),
 	}
-	if !certain {
+	if !autoname.IsKubernetesObject(r) {
+		f.Cause = "a resource lacks the input that marks its name as generated"
+		f.Advice = "Put the mark back with `stack-doctor fix`."
+		f.Fix.Description = "set " + path.String()
+	}
+	switch name.Verdict.Confidence {
+	case autoname.Certain:
+	case autoname.Doubtful:
 		f.Severity = Warning
+		f.Advice = "The state does not prove that this name was generated. " + askPreviewAdvice
+	case autoname.Harmless:
+		f.Severity = Note
+		f.Message = fmt.Sprintf("%s is missing, which a newer provider needs %s", path, evidenceNote(name))
+		f.Effect = "None with this version of the provider. From 0.21.0 on, it generates a new name."
+		f.Advice = "Before you upgrade the provider, add the mark with `stack-doctor fix --include-review`."
 	}
 	p.report(place{resource: r, path: path}, f)
 }
@@ -122,7 +150,7 @@ func reportUnlistedNames(p *pass) {
 		}
 		switch confidence {
 		case autoname.Certain:
-			f.Severity, f.Effect = Error, autonameMissing.Effect
+			f.Severity, f.Effect = Error, lostNameEffect(name)
 		case autoname.Doubtful:
 			f.Severity = Warning
 		case autoname.Harmless:

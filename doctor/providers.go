@@ -62,27 +62,54 @@ func reportUnusedProviders(p *pass) {
 }
 
 func reportProviderVersions(p *pass) {
-	versions := map[string][]string{}
-	var reported []*snapshot.Resource // of each type, the provider that brings a second version
+	// Pulumi's aws and Terraform's, run by terraform-provider, have one type. Their versions are unrelated.
+	type served struct{ typ, plugin string }
+	groups, plugins := map[served]*versionGroup{}, map[string]int{}
+	var reported []*versionGroup
 	for _, r := range p.Resources {
 		if !r.IsProvider() || r.Delete {
 			continue
 		}
-		version := p.mask.Text(r.ProviderVersion())
-		if version == "" || slices.Contains(versions[r.Type], version) {
-			continue
+		key := served{r.Type, r.Plugin().Name}
+		if groups[key] == nil {
+			groups[key] = &versionGroup{}
+			plugins[r.Type]++
 		}
-		versions[r.Type] = append(versions[r.Type], version)
-		if len(versions[r.Type]) == 2 {
-			reported = append(reported, r)
+		if g := groups[key]; g.add(r, p.mask.Text(r.ProviderVersion())) {
+			reported = append(reported, g)
 		}
 	}
-	for _, r := range reported {
+	for _, g := range reported {
+		r := g.second
+		args := []string{"edit", "provider-version", "--type", r.Type}
+		if plugins[r.Type] > 1 {
+			args = args[:2]
+			for _, provider := range g.providers {
+				args = append(args, "--urn", string(provider.URN))
+			}
+		}
 		p.report(at(r, "inputs", "version"), Finding{
-			Message: "the state uses these versions of " + r.Package() + ": " + words.Some(versions[r.Type], 6),
-			Choices: []Choice{{"use one version, in the program too", []string{
-				"edit", "provider-version", "--type", r.Type, "--to", "VERSION",
-			}}},
+			Message: "the state uses these versions of " + r.Package() + ": " + words.Some(g.versions, 6),
+			Choices: []Choice{{"use one version, in the program too", append(args, "--to", "VERSION")}},
 		})
 	}
+}
+
+// A versionGroup is the providers of one package and plugin.
+type versionGroup struct {
+	providers []*snapshot.Resource
+	versions  []string
+	second    *snapshot.Resource // the provider that brings a second version
+}
+
+// add reports whether the provider is the one that brings a second version.
+func (g *versionGroup) add(provider *snapshot.Resource, version string) bool {
+	g.providers = append(g.providers, provider)
+	if version != "" && !slices.Contains(g.versions, version) {
+		g.versions = append(g.versions, version)
+		if len(g.versions) == 2 {
+			g.second = provider
+		}
+	}
+	return g.second == provider
 }

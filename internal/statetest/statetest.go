@@ -3,6 +3,7 @@ package statetest
 
 import (
 	"bytes"
+	"encoding/base64"
 	"encoding/json"
 	"strings"
 
@@ -75,6 +76,15 @@ func (s *State) Provider(pkg, name string, settings Map) *Resource {
 		s.defaults[pkg] = r
 	}
 	return r
+}
+
+// Wrapped returns the settings of a default provider that runs a version of one of Terraform's providers.
+func Wrapped(name, version string) Map {
+	parameter := Map{"remote": Map{"url": "registry.example/acme/" + name, "version": version}}
+	return Map{"version": version, "__internal": Map{
+		"name": "terraform-provider", "version": "1.0.0",
+		"parameterization": base64.StdEncoding.EncodeToString(Encode(parameter)),
+	}}
 }
 
 // Reference returns what a resource holds to name a provider.

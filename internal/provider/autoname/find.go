@@ -7,7 +7,6 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/document/property"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/provider/catalog"
-	"github.com/stack-doctor/stack-doctor/internal/provider/kube"
 )
 
 // Hints are evidence that a state does not hold. The zero value is fine.
@@ -23,21 +22,18 @@ type Hints struct {
 // Then it looks at those inputs in each resource. In a type that the catalog does not know, it also looks at any
 // output that has the shape of a generated name.
 func Find(s *snapshot.Snapshot, hints Hints) []*Name {
-	f := &finder{Snapshot: s, hints: hints}
-	types := map[string]*typeFacts{}
-	for _, r := range s.Resources {
-		if !hasLiveObject(r) {
-			continue
+	f := &finder{Snapshot: s, hints: hints, uses: map[use]*typeFacts{}, kinds: map[kind]*typeFacts{}}
+	facts := make([]*typeFacts, len(s.Resources))
+	for i, r := range s.Resources {
+		if hasLiveObject(r) {
+			facts[i] = f.factsOf(r)
+			facts[i].learnFrom(r)
 		}
-		if types[r.Type] == nil {
-			types[r.Type] = f.lookUp(r.Type)
-		}
-		types[r.Type].learnFrom(r)
 	}
 	var names []*Name
-	for _, r := range s.Resources {
-		if hasLiveObject(r) {
-			names = append(names, f.namesIn(r, types[r.Type])...)
+	for i, r := range s.Resources {
+		if facts[i] != nil {
+			names = append(names, f.namesIn(r, facts[i])...)
 		}
 	}
 	for _, name := range names {
@@ -50,7 +46,21 @@ func Find(s *snapshot.Snapshot, hints Hints) []*Name {
 type finder struct {
 	*snapshot.Snapshot
 	hints  Hints
+	kinds  map[kind]*typeFacts
+	uses   map[use]*typeFacts            // the same facts, found without reading the provider's entry again
 	owners map[string]*snapshot.Resource // nil until ownerOf needs it
+}
+
+// A kind is a type within a family. A wrapped provider and Pulumi's own can have the same token for a type.
+type kind struct {
+	typ    string
+	family family
+}
+
+// A use is a type under one provider.
+type use struct {
+	typ      string
+	provider *snapshot.Resource
 }
 
 // hasLiveObject reports whether a program can ask a provider to keep the entry's object.
@@ -60,24 +70,47 @@ func hasLiveObject(r *snapshot.Resource) bool {
 
 // typeFacts is what is known about the autonamed inputs of one type.
 type typeFacts struct {
+	family     family
 	known      bool // to the catalog, which then also says what is not autonamed
 	catalogued []catalog.Field
 	siblings   []string // the inputs that are autonamed in a healthy resource of the type
 }
 
-func (f *finder) lookUp(typ string) *typeFacts {
-	facts := &typeFacts{}
-	facts.catalogued, facts.known = catalog.Lookup(typ)
-	if typ == kube.HelmRelease {
+func (f *finder) factsOf(r *snapshot.Resource) *typeFacts {
+	u := use{r.Type, providerOf(r)}
+	if facts := f.uses[u]; facts != nil {
+		return facts
+	}
+	k := kind{r.Type, familyOf(r)}
+	if f.kinds[k] == nil {
+		f.kinds[k] = f.lookUp(k)
+	}
+	f.uses[u] = f.kinds[k]
+	return f.kinds[k]
+}
+
+func (f *finder) lookUp(k kind) *typeFacts {
+	facts := &typeFacts{family: k.family}
+	if k.family != wrapped {
+		facts.catalogued, facts.known = catalog.Lookup(k.typ)
+	}
+	if k.family == helm {
 		facts.catalogued, facts.known = []catalog.Field{{Input: "name"}}, true
 	}
-	for _, input := range f.hints.Autonamed[typ] {
+	for _, input := range f.hints.Autonamed[k.typ] {
 		facts.catalogued = append(slices.Clip(facts.catalogued), catalog.Field{Input: input})
 	}
 	return facts
 }
 
 func (facts *typeFacts) learnFrom(r *snapshot.Resource) {
+	if facts.family == wrapped {
+		// Whoever chose this name, it shows that the type has the input.
+		if r.Inputs.Get(wrappedName).Reveal().IsString() && facts.siblings == nil {
+			facts.siblings = []string{wrappedName}
+		}
+		return
+	}
 	for _, listed := range r.Inputs.Get(snapshot.Defaults).Elements() {
 		key := listed.Text()
 		if slices.Contains(facts.siblings, key) {
@@ -97,6 +130,7 @@ func hasHexSuffix(r *snapshot.Resource, value property.Value) bool {
 // candidates collects the inputs of one resource that may be generated names.
 type candidates struct {
 	resource    *snapshot.Resource
+	family      family
 	inputsCopy  property.Value // outputs.__inputs, revealed
 	siblings    []string
 	regenerated []string
@@ -105,17 +139,18 @@ type candidates struct {
 }
 
 func (f *finder) namesIn(r *snapshot.Resource, facts *typeFacts) []*Name {
-	family, regenerated := familyOf(r), f.hints.Regenerated[string(r.URN)]
+	family, regenerated := facts.family, f.hints.Regenerated[string(r.URN)]
 	if family == kubernetes {
 		return f.kubernetesName(r, slices.Contains(regenerated, "metadata.name"))
 	}
 	c := candidates{
 		resource:    r,
+		family:      family,
 		inputsCopy:  r.Outputs.Get(snapshot.InputsCopy).Reveal(),
 		siblings:    facts.siblings,
 		regenerated: regenerated,
 	}
-	if !facts.known {
+	if !facts.known && family != wrapped {
 		c.diverged = divergedDefaults(r)
 	}
 	for _, field := range facts.catalogued {
@@ -129,15 +164,29 @@ func (f *finder) namesIn(r *snapshot.Resource, facts *typeFacts) []*Name {
 			f.consider(&c, catalog.Field{Input: key}, false)
 		}
 	}
-	if facts.known || family == azureNative || slices.Contains(selfNaming, r.Package()) {
-		return c.found
-	}
-	for key, value := range r.Outputs.Members() {
-		if looksLikeName(r, key, value) {
-			f.consider(&c, catalog.Field{Input: key}, false)
-		}
+	for _, input := range namesByShape(r, facts) {
+		f.consider(&c, catalog.Field{Input: input}, false)
 	}
 	return c.found
+}
+
+// namesByShape returns the keys of the outputs that look like generated names, where no catalog says which are.
+func namesByShape(r *snapshot.Resource, facts *typeFacts) []string {
+	switch {
+	case facts.family == wrapped && r.Outputs.Get(wrappedName).IsSet():
+		return []string{wrappedName}
+	case facts.family == wrapped:
+		return nil
+	case facts.known, facts.family == azureNative, slices.Contains(selfNaming, r.Package()):
+		return nil
+	}
+	var keys []string
+	for key, value := range r.Outputs.Members() {
+		if looksLikeName(r, key, value) {
+			keys = append(keys, key)
+		}
+	}
+	return keys
 }
 
 func looksLikeName(r *snapshot.Resource, key string, value property.Value) bool {
@@ -155,7 +204,7 @@ func (f *finder) consider(c *candidates, field catalog.Field, catalogued bool) {
 		return
 	}
 	name := &Name{
-		Resource: r, Input: r.Inputs.Get(key), state: f, family: familyOf(r), field: field,
+		Resource: r, Input: r.Inputs.Get(key), state: f, family: c.family, field: field,
 		catalogued: catalogued,
 		sibling:    slices.Contains(c.siblings, key),
 		defaulted:  !catalogued && slices.Contains(c.diverged, key),
@@ -179,11 +228,11 @@ func divergedDefaults(r *snapshot.Resource) []string {
 	return keys
 }
 
-// isIntact reports whether an input equals its output and needs no listing, which leaves nothing to judge.
+// isIntact reports whether an input equals its output and needs no mark, which leaves nothing to judge.
 // It runs for every resource, so it searches the text of __defaults and does not decode it.
 func isIntact(r *snapshot.Resource, input string) bool {
 	value := r.Inputs.Get(input)
-	if !value.IsSet() || value.Raw != r.Outputs.Get(input).Raw {
+	if !value.IsSet() || value.Raw != r.Outputs.Get(input).Raw || lacksGoogleMarker(r) {
 		return false
 	}
 	defaults := r.Inputs.Get(snapshot.Defaults)

@@ -1,6 +1,7 @@
 package autoname
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,6 +14,7 @@ import (
 
 func (n *Name) isInInputs() bool           { return n.Input.IsSet() }
 func (n *Name) isOfKubernetesObject() bool { return n.family == kubernetes }
+func (n *Name) lacksGoogleMarker() bool    { return lacksGoogleMarker(n.Resource) }
 
 func (n *Name) judgeMissing() Verdict {
 	switch {
@@ -28,12 +30,33 @@ func (n *Name) judgeMissing() Verdict {
 		return notLost(NamesAnother)
 	case n.catalogued && n.shaped && n.isAutonamedInThisVersion():
 		return lost(Missing, Certain, Catalogued)
+	case n.catalogued && n.marked:
+		return lost(Missing, Certain, Marked)
 	case n.repeatsAnotherProperty():
 		return notLost(RepeatsAnother)
+	case n.family == wrapped && !n.catalogued:
+		return n.judgeMissingWrappedName()
 	case n.shaped && (n.recorded || n.sibling):
 		return lost(Missing, Certain, ShownByState)
 	}
 	return n.judgeMissingByOneSign()
+}
+
+// judgeMissingWrappedName has no catalog and no __defaults to go by, but knows the shape exactly.
+func (n *Name) judgeMissingWrappedName() Verdict {
+	switch {
+	case programSets(n.Resource, n.Key()):
+		return notLost(SetByProgram)
+	case hasWrappedShape(n.Resource.Parts.Name, cmp.Or(n.text, LastSegment(n.Resource.ID))):
+		return lost(Missing, Certain, WrappedShape)
+	case n.sibling && n.shaped:
+		return lost(Missing, Certain, ShownByState)
+	case n.sibling:
+		return lost(Missing, Doubtful, UsuallyAutonamed)
+	case n.shaped:
+		return lost(Missing, Doubtful, LooksGenerated)
+	}
+	return notLost(NotGenerated)
 }
 
 // judgeMissingByOneSign decides where either the input is known to be autonamed or the name looks generated,
@@ -76,6 +99,26 @@ func (n *Name) judgeAnnotation() Verdict {
 	return lost(Unmarked, Doubtful, LooksGenerated)
 }
 
+func (n *Name) judgeMarker() Verdict {
+	r := n.Resource
+	switch {
+	case n.previewed:
+		return lost(Unmarked, Certain, Previewed)
+	case programSets(r, n.Key()):
+		return notLost(SetByProgram)
+	case n.marked && (n.catalogued || n.shaped):
+		return lost(Unmarked, Certain, Marked)
+	case !n.looksGenerated(n.Input.Reveal().Text()), n.namesAnother():
+		return notLost(NotGenerated)
+	case catalog.ReusesUnmarked(n.providerVersion()):
+		return lost(Unmarked, Harmless, ReusedAnyway)
+	case n.catalogued && !n.recorded && r.Entry.Get("importID").IsEmpty():
+		return lost(Unmarked, Certain, Catalogued)
+	}
+	// The provider's copy of the inputs has no marker either, or someone else named the object.
+	return lost(Unmarked, Doubtful, LooksGenerated)
+}
+
 func (n *Name) judgeListing() Verdict {
 	switch {
 	case !n.needsListing():
@@ -108,8 +151,9 @@ func (n *Name) hasNoRandomPart() bool {
 	if strings.EqualFold(n.text, n.Resource.Parts.Name) {
 		return true
 	}
-	suffixedAllTheSame := n.family == azureNative && n.shaped
-	return n.field.Shape == catalog.Plain && !suffixedAllTheSame
+	// Under pulumi:autonaming, azure-native names a child by the pattern too.
+	fromPattern := n.family == azureNative && (n.shaped || !programSets(n.Resource, n.Key()))
+	return n.field.Shape == catalog.Plain && !fromPattern
 }
 
 // inputWasGenerated reports whether the name in the inputs is one that the provider generated.
@@ -199,7 +243,7 @@ func (n *Name) providerReusesUnlisted() bool {
 }
 
 func (n *Name) providerVersion() string {
-	if provider := n.state.Provider(n.Resource.Provider); provider != nil {
+	if provider := providerOf(n.Resource); provider != nil {
 		return provider.ProviderVersion()
 	}
 	return ""

@@ -49,12 +49,14 @@ func (s Step) generatesName(path property.Path) bool {
 	}
 	key, value := path[0].Key, r.Inputs.At(path)
 	mayBeText := value.IsString() || value.IsSecret()
-	if len(path) > 1 || !mayBeText || value.IsUnknown() {
+	if len(path) > 1 || !mayBeText || value.IsUnknown() || key != wrappedName && isWrapped(r) {
 		return false
 	}
 	shaped := Generated(r.URN.Name(), value.Text(), catalog.Hex)
 	isName := shaped || holdsName(r, key, value.Text())
 	switch {
+	case r.Inputs.Get(googleMarker).IsTrue():
+		return isName && !programSets(r, key)
 	case hasDefaults(r):
 		return isName && isListed(r, key)
 	case s.FromEvents:
@@ -86,6 +88,7 @@ type plannedName struct {
 func (n plannedName) input() property.Value      { return n.old.Inputs.At(n.path) }
 func (n plannedName) isInInputs() bool           { return n.input().IsSet() }
 func (n plannedName) isOfKubernetesObject() bool { return IsKubernetesObject(n.old) }
+func (n plannedName) lacksGoogleMarker() bool    { return lacksGoogleMarker(n.old) }
 
 // looksGenerated accepts a suffix of letters as well as one of hex digits, since the input is known to be autonamed.
 func (n plannedName) looksGenerated(text string) bool {
@@ -109,10 +112,20 @@ func (n plannedName) judgeAnnotation() Verdict {
 	return notLost(NotGenerated)
 }
 
+func (n plannedName) judgeMarker() Verdict {
+	switch {
+	case programSets(n.old, n.path[0].Key): // the program no longer sets it, which is a real change
+		return notLost(SetByProgram)
+	case !n.looksGenerated(LastSegment(n.input().Text())):
+		return notLost(NotGenerated)
+	}
+	return lost(Unmarked, Certain, Previewed)
+}
+
 func (n plannedName) judgeListing() Verdict {
 	key := n.path[0].Key
 	switch {
-	case !hasDefaults(n.old), isListed(n.old, key):
+	case !hasDefaults(n.old), isListed(n.old, key), isWrapped(n.old):
 		return notLost(Intact)
 	case programSets(n.old, key): // the program no longer sets it, which is a real change
 		return notLost(SetByProgram)

@@ -19,6 +19,9 @@ func CanGenerate(r *snapshot.Resource, path property.Path) bool {
 	if len(path) != 1 {
 		return false
 	}
+	if isWrapped(r) {
+		return path[0].Key == wrappedName
+	}
 	_, known := catalog.Lookup(r.Type)
 	return IsOwnName(r, path) || !known && IsNameKey(path[0].Key)
 }

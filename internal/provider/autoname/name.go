@@ -25,6 +25,7 @@ type Name struct {
 	sibling    bool // a healthy resource of the same type has it autonamed
 	recorded   bool // outputs.__inputs has it
 	annotated  bool // Kubernetes marks the name as generated
+	marked     bool // the inputs or their copy still have the family's marker
 	defaulted  bool // its own __defaults lists it, with a different generated name than the object has
 	shaped     bool // the name has the generated shape
 	previewed  bool // a preview is about to generate it anew
@@ -52,11 +53,20 @@ func (n *Name) Sources() []string {
 	add(n.catalogued, "catalog")
 	add(n.recorded, "state (outputs.__inputs)")
 	add(n.annotated && !n.recorded, "state (the live annotation)")
+	add(n.family == wrapped && n.Key() == wrappedName, "the rule of "+snapshot.TerraformPlugin)
+	add(n.marked, "state ("+markers[n.family]+")")
 	add(n.sibling, "state (healthy resources of this type)")
 	add(n.defaulted, "state (__defaults)")
 	add(n.shaped, "shape")
 	add(n.previewed, "preview")
 	return sources
+}
+
+// RefreshMayRestore reports whether a refresh can bring a lost name back. The native providers then rebuild the
+// inputs from their own copy, and aws-native and google-native always do.
+func (n *Name) RefreshMayRestore() bool {
+	hasCopy := n.Resource.Outputs.Get(snapshot.InputsCopy).Exists()
+	return n.family == awsNative || n.family == googleNative || n.family == azureNative && hasCopy
 }
 
 // looksGenerated reports whether the provider could have generated text for this input.
@@ -71,6 +81,9 @@ func (n *Name) looksGenerated(text string) bool {
 
 // readOutput finds the object's name. inputsCopy is the revealed outputs.__inputs.
 func (n *Name) readOutput(inputsCopy property.Value) {
+	if marker, has := markers[n.family]; has {
+		n.marked = n.Resource.Inputs.Get(marker).IsTrue() || inputsCopy.Get(marker).IsTrue()
+	}
 	output := n.nameInOutputs()
 	if copied := inputsCopy.Get(n.field.Input); copied.IsSet() {
 		n.recorded = true
@@ -98,7 +111,7 @@ func (n *Name) nameInOutputs() property.Value {
 		if output.IsString() {
 			return textValue(LastSegment(output.Text()))
 		}
-	case n.family == bridged && strings.HasPrefix(output.Text(), "projects/"):
+	case (n.family == bridged || n.family == wrapped) && strings.HasPrefix(output.Text(), "projects/"):
 		// Some Google APIs answer with the whole path of what they were given.
 		short := LastSegment(output.Text())
 		if !n.looksGenerated(output.Text()) && n.looksGenerated(short) {

@@ -2,6 +2,7 @@ package autoname
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/stack-doctor/stack-doctor/internal/document/jsonscan"
 	"github.com/stack-doctor/stack-doctor/internal/document/property"
@@ -44,14 +45,12 @@ func (n *Name) Restore() (edits []snapshot.Edit, mark string) {
 	if n.Obstacle() != NoObstacle {
 		return nil, ""
 	}
-	r := n.Resource
 	edits = []snapshot.Edit{n.CopyOutput()}
 	switch {
 	case n.needsAnnotation():
-		return append(edits, n.Annotate()), Annotation
+		return append(edits, n.Mark()), Annotation
 	case n.needsMarker():
-		marker := markers[n.family]
-		return append(edits, snapshot.Set(r, property.Keys("inputs", marker), "true")), marker
+		return append(edits, n.Mark()), markers[n.family]
 	case n.needsListing():
 		return append(edits, n.List()), ""
 	}
@@ -61,8 +60,21 @@ func (n *Name) Restore() (edits []snapshot.Edit, mark string) {
 // CopyOutput returns the edit that puts the object's name into the inputs.
 func (n *Name) CopyOutput() snapshot.Edit { return snapshot.Set(n.Resource, n.Path(), n.Output.Raw) }
 
-// Annotate returns the edit that repairs an Unmarked name.
-func (n *Name) Annotate() snapshot.Edit { return snapshot.SetText(n.Resource, AnnotationPath, "true") }
+// MarkPath returns the place in the entry of the Annotation or the marker that goes with the name.
+func (n *Name) MarkPath() property.Path {
+	if n.family == kubernetes {
+		return AnnotationPath
+	}
+	return property.Keys("inputs", markers[n.family])
+}
+
+// Mark returns the edit that repairs an Unmarked name.
+func (n *Name) Mark() snapshot.Edit {
+	if n.family == kubernetes {
+		return snapshot.SetText(n.Resource, AnnotationPath, "true")
+	}
+	return snapshot.Set(n.Resource, n.MarkPath(), "true")
+}
 
 // List returns the edit that repairs an Unlisted name. It keeps __defaults sorted, as the bridge does.
 func (n *Name) List() snapshot.Edit {
@@ -81,11 +93,18 @@ func (n *Name) needsAnnotation() bool {
 }
 
 func (n *Name) needsMarker() bool {
-	marker, has := markers[n.family]
-	if !has {
+	r := n.Resource
+	switch {
+	case n.family != azureNative:
+		return lacksGoogleMarker(r)
+	case r.At(n.MarkPath()).IsTrue(), programSets(r, n.Key()):
 		return false
+	case n.marked, n.shaped:
+		return true
 	}
-	return n.shaped || n.previewed || n.Resource.Outputs.Get(snapshot.InputsCopy).Reveal().Get(marker).IsTrue()
+	// With a fixed name the marker does harm: a replacement would be created while the name is still taken.
+	isFixed := n.recorded || strings.EqualFold(n.text, r.Parts.Name)
+	return !isFixed
 }
 
 // needsListing is false where there is no __defaults. Making one would stop every other old default from being reused.

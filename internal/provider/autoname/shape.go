@@ -18,6 +18,12 @@ func Exact(logical, name string) bool {
 	return ok && startsWithSeparator(rest) && madeOf(rest[1:], hex, 7, 8)
 }
 
+// hasWrappedShape reports whether name is the logical name, a dash and 7 hex digits. A cloud may change the case.
+func hasWrappedShape(logical, name string) bool {
+	suffix, ok := strings.CutPrefix(strings.ToLower(name), strings.ToLower(logical)+"-")
+	return ok && madeOf(suffix, hex, 7, 7)
+}
+
 func startsWithSeparator(text string) bool { return text != "" && (text[0] == '-' || text[0] == '_') }
 
 // Generated reports whether a provider could have made name from the logical name, in the given shape.

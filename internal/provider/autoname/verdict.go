@@ -32,7 +32,7 @@ type Loss uint8
 const (
 	NoLoss   Loss = iota
 	Missing       // the name itself
-	Unmarked      // the Annotation of a Kubernetes object
+	Unmarked      // the Annotation of a Kubernetes object, or google-native's marker
 	Unlisted      // the name's key in __defaults
 )
 
@@ -57,8 +57,10 @@ const (
 	ShownByState     Reason = "the state shows that the input is autonamed, and the name looks generated"
 	UsuallyAutonamed Reason = "the input is usually autonamed"
 	ExactShape       Reason = "the name is the logical name and a random suffix, and no catalog covers the provider"
+	WrappedShape     Reason = "the name has the one shape that terraform-provider generates"
+	Marked           Reason = "the state still has the provider's marker for a generated name"
 	LooksGenerated   Reason = "the name looks generated"
-	ReusedAnyway     Reason = "this version of the provider keeps a name that is not listed"
+	ReusedAnyway     Reason = "this version of the provider keeps a name that is not listed or marked"
 )
 
 // The reasons for no loss.
@@ -86,8 +88,10 @@ func notLost(reason Reason) Verdict { return Verdict{Reason: reason} }
 type evidence interface {
 	isInInputs() bool
 	isOfKubernetesObject() bool
+	lacksGoogleMarker() bool
 	judgeMissing() Verdict    // asked only if the name is not in the inputs
 	judgeAnnotation() Verdict // asked only if it is, for a Kubernetes object
+	judgeMarker() Verdict     // asked only if it is, and google-native's marker is not
 	judgeListing() Verdict    // asked only if it is, for anything else
 	isStale() bool
 }
@@ -98,9 +102,12 @@ func judge(e evidence) Verdict {
 		return e.judgeMissing()
 	}
 	var verdict Verdict
-	if e.isOfKubernetesObject() {
+	switch {
+	case e.isOfKubernetesObject():
 		verdict = e.judgeAnnotation()
-	} else {
+	case e.lacksGoogleMarker():
+		verdict = e.judgeMarker()
+	default:
 		verdict = e.judgeListing()
 	}
 	verdict.Stale = e.isStale()

@@ -11,11 +11,13 @@ import (
 type object = statetest.Map
 
 const (
-	role     = statetest.Role
-	thing    = "acme:index:Thing" // in no catalog
-	service  = "kubernetes:core/v1:Service"
-	realName = "web-1a2b3c4d"
-	newName  = "web-5e6f7a8b"
+	role        = statetest.Role
+	thing       = "acme:index:Thing" // in no catalog
+	service     = "kubernetes:core/v1:Service"
+	network     = "google-native:compute/v1:Network"
+	wrappedRole = "aws:index/iamRole:IamRole"
+	realName    = "web-1a2b3c4d"
+	newName     = "web-5e6f7a8b"
 )
 
 func named(name string) object    { return object{"name": name} }
@@ -155,10 +157,14 @@ func TestVerdictsOnAStep(t *testing.T) {
 		inputs, outputs, planned object
 		want                     Verdict
 	}{
-		"missing":       {role, nil, named("prod-web"), listed(newName), previewed(Missing)},
-		"unlisted":      {role, unlisted(realName), named(realName), listed(newName), previewed(Unlisted)},
-		"unmarked":      {service, unmarked(realName), unmarked(realName), marked(newName), previewed(Unmarked)},
-		"stale":         {role, listed(newName), named(realName), listed(newName), stale(notLost(Intact))},
+		"missing":  {role, nil, named("prod-web"), listed(newName), previewed(Missing)},
+		"unlisted": {role, unlisted(realName), named(realName), listed(newName), previewed(Unlisted)},
+		"unmarked": {service, unmarked(realName), unmarked(realName), marked(newName), previewed(Unmarked)},
+		"stale":    {role, listed(newName), named(realName), listed(newName), stale(notLost(Intact))},
+		"no marker": {
+			network, named(realName), named(realName), object{"name": newName, googleMarker: true}, previewed(Unmarked),
+		},
+		"wrapped":       {wrappedRole, nil, named(realName), named(newName), previewed(Missing)},
 		"now chosen":    {role, nil, named(realName), unlisted("chosen"), notLost(NotGenerated)},
 		"once chosen":   {role, unlisted("chosen"), named("chosen"), listed(newName), notLost(NotGenerated)},
 		"once a prefix": {role, object{"namePrefix": "web-"}, named(realName), listed(newName), notLost(FromPrefix)},
@@ -181,6 +187,15 @@ func TestVerdictsOnAStep(t *testing.T) {
 				t.Errorf("the state gives %+v, want %+v", got, c.want)
 			}
 		})
+	}
+}
+
+func TestAWrappedProviderGeneratesOnlyName(t *testing.T) {
+	_, old := stateOf(t, wrappedRole, nil, object{"bucket": realName})
+	_, planned := stateOf(t, wrappedRole, object{"bucket": newName}, nil)
+	path := property.Keys("bucket")
+	if (Step{Old: old, New: planned, FromEvents: true}).Judge(path).IsFaulty() || CanGenerate(planned, path) {
+		t.Error("bucket is taken for a generated name")
 	}
 }
 

@@ -18,10 +18,20 @@ var firstReusing = map[string]semver.Version{
 // that keeps an old name even if __defaults does not list it.
 func ReusesUnlisted(pkg, version string) bool {
 	first, bridged := firstReusing[pkg]
-	if !bridged {
-		return false
-	}
-	// ParseTolerant would take "10" for 10.0.0, and such a version proves nothing.
-	release, err := semver.Parse(strings.TrimPrefix(version, "v"))
-	return err == nil && release.GTE(first)
+	release, err := parseVersion(version)
+	return bridged && err == nil && release.GTE(first)
+}
+
+// firstMarking is the release of google-native from which it reuses a name only if that is marked as generated.
+var firstMarking = semver.Version{Minor: 21}
+
+// ReusesUnmarked reports whether that version of google-native is known to keep an old name that has no marker.
+func ReusesUnmarked(version string) bool {
+	release, err := parseVersion(version)
+	return err == nil && release.LT(firstMarking)
+}
+
+// parseVersion is strict. ParseTolerant would take "10" for 10.0.0, and such a version proves nothing.
+func parseVersion(version string) (semver.Version, error) {
+	return semver.Parse(strings.TrimPrefix(version, "v"))
 }

@@ -51,11 +51,24 @@ func Covers(pkg string) bool {
 	return !strings.Contains(pkg, ":") && strings.HasPrefix(seek(table, prefix), prefix)
 }
 
+const azureNative = "azure-native"
+
+// BasePackage returns azure-native for the packages that it makes for one API version, such as
+// azure-native_storage_v20240101, and any other package as it is.
+func BasePackage(pkg string) string {
+	if strings.HasPrefix(pkg, azureNative+"_") {
+		return azureNative
+	}
+	return pkg
+}
+
 // Unversioned removes the API version from an azure-native token and returns any other token as it is.
 func Unversioned(typ string) string {
-	if !strings.HasPrefix(typ, "azure-native:") {
+	pkg, _, _ := strings.Cut(typ, ":")
+	if BasePackage(pkg) != azureNative {
 		return typ
 	}
+	typ = azureNative + typ[len(pkg):]
 	module, rest, _ := strings.Cut(typ, "/")
 	_, name, versioned := strings.Cut(rest, ":")
 	if !versioned {

@@ -25,6 +25,7 @@ var (
 	// freeIDTypes stand for an action, or have the ID of something that they do not own.
 	freeIDTypes = []packageType{
 		{"aws", "CertificateValidation"}, {"aws", "DomainIdentityVerification"}, {"aws", "Invocation"},
+		{"aws", "AcmCertificateValidation"}, {"aws", "SesDomainIdentityVerification"}, {"aws", "LambdaInvocation"},
 		{"docker", "Image"}, {"eks", "RandomSuffix"}, {"gcp", "DatasetAccess"},
 	}
 	placeholderIDs = []string{

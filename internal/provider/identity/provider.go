@@ -15,7 +15,7 @@ import (
 
 // Settings returns a text that is equal for two providers whose settings are the same but for their version.
 func Settings(provider *snapshot.Resource) string {
-	settings := provider.Type
+	settings := provider.Type + "\x00" + provider.Plugin().Name
 	for key, value := range provider.Inputs.Members() {
 		if !isPluginSetting(key) {
 			settings += "\x00" + key + "=" + value.Canonical()

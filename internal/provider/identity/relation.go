@@ -29,10 +29,23 @@ var relations = map[packageType][]string{
 	},
 }
 
+// wrappedAWSRelations maps the names that these types have under the plugin terraform-provider to those above.
+var wrappedAWSRelations = map[string]string{
+	"IamRolePolicyAttachment": "RolePolicyAttachment", "IamUserPolicyAttachment": "UserPolicyAttachment",
+	"IamGroupPolicyAttachment": "GroupPolicyAttachment", "IamPolicyAttachment": "PolicyAttachment",
+	"IamUserGroupMembership": "UserGroupMembership", "IamGroupMembership": "GroupMembership",
+	"LbTargetGroupAttachment": "TargetGroupAttachment", "AlbTargetGroupAttachment": "TargetGroupAttachment",
+	"AutoscalingAttachment": "Attachment",
+}
+
 // relationOf returns the ends of a relation, with "" for those that are not set.
 // It returns nil for other entries, and if an end cannot be read.
 func relationOf(r *snapshot.Resource) []string {
-	keys := relations[packageTypeOf(r)]
+	typ := packageTypeOf(r)
+	keys := relations[typ]
+	if name, isWrapped := wrappedAWSRelations[typ.name]; isWrapped && typ.pkg == "aws" {
+		keys = relations[packageType{typ.pkg, name}]
+	}
 	ends, set := make([]string, len(keys)), 0
 	for i, key := range keys {
 		value := r.Outputs.Get(key)
