@@ -1,18 +1,13 @@
 package doctor
 
 import (
-	"slices"
-
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/provider/identity"
 	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 )
 
-// These stand, in a printed command, for what the user has to fill in.
-const (
-	idPlaceholder     = "ITS-ID"
-	parentPlaceholder = "PARENT-URN"
-)
+// parentPlaceholder stands, in a printed command, for a parent that the user has to name.
+const parentPlaceholder = "PARENT-URN"
 
 func restoreChoice(urn snapshot.URN) Choice {
 	args := []string{"restore", "--from", suggest.OlderState, "--urn", string(urn)}
@@ -26,51 +21,8 @@ func editChoice(purpose, verb string, r *snapshot.Resource, to string) Choice {
 
 // forgetChoice forgets exactly this entry, whatever others share its URN or depend on it.
 func (p *pass) forgetChoice(purpose string, r *snapshot.Resource) Choice {
-	args := []string{"edit", "forget", "--urn", string(r.URN)}
-	if r.Delete {
-		args = append(args, "--pending-delete")
-	}
 	showsID := r.ID != "" && p.mask.ID(r) == r.ID
-	if showsID {
-		args = append(args, "--id", r.ID)
-	}
-	alsoSelected := func(other *snapshot.Resource) bool {
-		return (other.Delete || !r.Delete) && (other.ID == r.ID || !showsID)
-	}
-	if copies, complete := p.fewCopies(r); !complete || slices.ContainsFunc(copies, alsoSelected) {
-		args = append(args, "--entry", identity.EntryDigest(r))
-	}
-	if r.Protect {
-		args = append(args, "--include-protected")
-	}
-	if p.isNeeded(r) {
-		args = append(args, "--keep-dependents")
-	}
-	return Choice{purpose, args}
-}
-
-// fewCopies returns the other entries with the URN of r. It stops at a few, so thousands are not quadratic.
-func (p *pass) fewCopies(r *snapshot.Resource) (copies []*snapshot.Resource, complete bool) {
-	const most = 16
-	for other := range p.Entries(r.URN) {
-		if len(copies) == most {
-			return copies, false
-		}
-		if other != r {
-			copies = append(copies, other)
-		}
-	}
-	return copies, true
-}
-
-// isNeeded reports whether a link would lead nowhere without r.
-func (p *pass) isNeeded(r *snapshot.Resource) bool {
-	if r.IsProvider() && p.countUsers(r) > 0 {
-		return true
-	}
-	copies, _ := p.fewCopies(r)
-	takesOverLinks := func(other *snapshot.Resource) bool { return r.Delete || !other.Delete }
-	return len(p.Dependents(r.First())) > 0 && !slices.ContainsFunc(copies, takesOverLinks)
+	return Choice{purpose, suggest.Forget(p.Snapshot, r, showsID).Args}
 }
 
 // canForget reports whether r can go alone. The resources of a provider cannot stay without it.

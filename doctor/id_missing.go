@@ -53,7 +53,7 @@ func (p *pass) recoverID(f *Finding, r *snapshot.Resource) string {
 	}
 	urn := string(r.URN)
 	suggest.SetSteps(f,
-		suggest.Doctor("edit", "set", "--urn", urn, "--path", "outputs.id", "--value", idPlaceholder, "--write"),
+		suggest.Doctor("edit", "set", "--urn", urn, "--path", "outputs.id", "--value", suggest.UnknownID, "--write"),
 		suggest.Doctor("fix", "--include-review", "--only", p.check.ID, "--urn", urn, "--write"))
 	return "Look up the object's ID in the cloud, and record it with the two commands below." + care
 }

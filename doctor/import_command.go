@@ -1,14 +1,12 @@
 package doctor
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/stack-doctor/stack-doctor/internal/document/property"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/provider/catalog"
-	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 )
 
 // likelyNamePath returns the path of the input that probably holds the object's name, or nil.
@@ -26,22 +24,6 @@ func likelyNamePath(r *snapshot.Resource) property.Path {
 		}
 	}
 	return nil
-}
-
-// importCommand adopts an object under the URN, parent, provider and protection of an entry.
-func importCommand(r *snapshot.Resource, id string) suggest.Command {
-	command := suggest.Pulumi("import", r.Type, r.Parts.Name, cmp.Or(id, idPlaceholder))
-	if r.Parent != "" && !r.Parent.IsRoot() {
-		command = command.With("--parent", "parent="+string(r.Parent))
-	}
-	// Without this an import makes a default provider of its own, whose version is not the program's.
-	if provider, _, ok := snapshot.SplitReference(r.Provider); ok {
-		command = command.With("--provider", "provider="+string(provider))
-	}
-	if !r.Protect {
-		command = command.With("--protect=false")
-	}
-	return command.With("--generate-code=false")
 }
 
 // pathIDs are the packages whose IDs are never just a name.

@@ -102,7 +102,7 @@ func (p *pass) describeCreate(op *snapshot.Resource, adopted map[snapshot.URN]bo
 	if op.Inputs.HoldsSecret() {
 		message += ". It has secret inputs, and an import may store them in plain text"
 	}
-	return message, []suggest.Command{importCommand(op, p.likelyImportID(op))}
+	return message, []suggest.Command{suggest.Adopt(op, p.likelyImportID(op))}
 }
 
 func hasName(r *snapshot.Resource, name string) bool {

@@ -20,6 +20,8 @@ type Command struct {
 	Args    []string
 	// NeedsPreview marks a repair that only the evidence of a preview makes safe.
 	NeedsPreview bool
+	// isComplete marks a command that names what it works on, whatever the target is.
+	isComplete bool
 }
 
 // Doctor returns a command of stack-doctor.
@@ -31,6 +33,20 @@ func Pulumi(args ...string) Command { return Command{program: pulumiProgram, Arg
 // With returns the command with more arguments.
 func (c Command) With(args ...string) Command {
 	c.Args = slices.Concat(c.Args, args)
+	return c
+}
+
+// OnFile returns the command for a file other than the target's.
+func (c Command) OnFile(path string) Command {
+	c = c.With(fileArgument(path))
+	c.isComplete = !c.is(doctorProgram, "import") // which still needs its stack
+	return c
+}
+
+// OnStack returns the command for a stack other than the target's.
+func (c Command) OnStack(name string) Command {
+	c = c.With("--stack", name)
+	c.isComplete = true
 	return c
 }
 
@@ -48,12 +64,14 @@ func (c Command) is(program string, words ...string) bool {
 	return c.program == program && len(c.Args) >= len(words) && slices.Equal(c.Args[:len(words)], words)
 }
 
-// writes reports whether this is a command of stack-doctor that is no dry run. --write stands last, or after fix,
+// writes reports whether this is a command of stack-doctor that changes its target. --write stands last, or after fix,
 // so that it cannot be mistaken for the value of another flag.
 func (c Command) writes() bool { return c.writeFlag() >= 0 }
 
 func (c Command) writeFlag() int {
 	switch {
+	case c.isComplete:
+		return -1
 	case c.is(doctorProgram, "fix", "--write"):
 		return 1
 	case c.program == doctorProgram && c.Args[len(c.Args)-1] == "--write":

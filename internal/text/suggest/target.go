@@ -90,6 +90,9 @@ type Target struct {
 
 // Line returns one command for the target.
 func (t Target) Line(c Command) string {
+	if c.isComplete {
+		return c.String()
+	}
 	if c.program == pulumiProgram || c.is(doctorProgram, "import") || c.is(doctorProgram, "explain") {
 		return t.Stack.Line(c)
 	}
