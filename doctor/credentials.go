@@ -29,8 +29,8 @@ var providerCredentials = Check{
 	ID: checkid.ProviderCredentials, Severity: Warning,
 	Summary: "a provider's settings hold credentials",
 	Meaning: "Credentials that a program passes to a provider are saved in the state, " +
-		"and change only with an update. This is a warning if they are readable or short-lived, " +
-		"and a note if they are encrypted and long-lived.",
+		"and change only with an update. This is a warning if they are not marked secret or are short-lived, " +
+		"and otherwise a note. In an export made with `--show-secrets`, even a secret is readable.",
 	Effect: "Refresh and destroy keep using the stored credentials, and fail when those expire.",
 	Advice: credentialsAdvice + environmentAdvice + " Never unset a kubeconfig, a key file, a URL or a connection " +
 		"string, as they also say where the objects are. Set a fresh value with `stack-doctor edit set --value-file`.",
@@ -105,7 +105,8 @@ func (p *pass) reportCredentialsOf(provider *snapshot.Resource) {
 		case credential.IsShortLived(provider.Package(), key):
 			f.Message = where.path.String() + " holds a short-lived token"
 		case isPlaintext(value):
-			f.Message, f.Severity = where.path.String()+" holds a credential that is marked secret", Note
+			f.Message = where.path.String() + " holds a credential that is marked secret, but is plain text in this file"
+			f.Severity = Note
 		default:
 			f.Message, f.Severity = where.path.String()+" holds an encrypted credential", Note
 		}

@@ -90,13 +90,14 @@ type Check struct {
 // checks is the one list behind the scan, the help, the docs and the SARIF rules. Reports follow its order.
 var checks = []Check{
 	keyDuplicate, resourceMalformed, manifestMagic, urnDuplicate, parentMissing, providerMissing,
-	dependencyMissing, dependencyCycle, resourceOrder,
+	dependencyMissing, dependencyCycle, resourceOrder, extensionMissing,
 	secretNull, sharedID, idMissing, autonameMissing, autonameStale, autonameUnlisted,
 	pendingOperation, pendingDelete, pendingReplacement, initErrors, unknownValue, urnMismatch,
+	deltaMisfit, localPath, secretKeyForeign,
 	secretPlaintext, secretExposed, providerCredentials, formatUnknown,
 	formatUnderstated, valueFlattened,
 	kubernetesRemovedAPI, kubernetesDefaultedSelector, kubernetesProviderUnpinned,
-	providerUnused, providerVersions, stackMismatch, lockStale, ignoreUnused,
+	providerUnused, providerVersions, providerUnversioned, stackMismatch, lockStale, ignoreUnused,
 }
 
 // Checks returns every check, including the three that need more than a state and that only the command runs.

@@ -19,6 +19,7 @@ type (
 )
 
 // A scenario builds a state, and wants all its findings, notes too, as "severity check path fix".
+// The note on a provider without a version is left out, as most of these states have one.
 type scenario struct {
 	name  string
 	build func(builder)
@@ -36,7 +37,9 @@ func check(t *testing.T, scenarios []scenario) {
 		}
 		var got []string
 		for _, f := range doctor.Scan(st, doctor.Options{}) {
-			got = append(got, fmt.Sprint(f.Severity, " ", f.Check, " ", f.Path, " ", safetyOf(f.Fix)))
+			if f.Check != unversioned {
+				got = append(got, fmt.Sprint(f.Severity, " ", f.Check, " ", f.Path, " ", safetyOf(f.Fix)))
+			}
 		}
 		if text := strings.Join(slices.Compact(got), "; "); text != c.want {
 			t.Errorf("%s:\n got %q\nwant %q", c.name, text, c.want)
@@ -71,6 +74,7 @@ const (
 	doubtful       = "warning autoname-missing inputs.name review"
 	retainedCopy   = "note pending-delete delete none"
 	unusedProvider = "note provider-unused  none"
+	unversioned    = "provider-unversioned"
 	unknown        = "acme:index:Thing"
 	secret         = "kubernetes:core/v1:Secret"
 )

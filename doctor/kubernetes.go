@@ -14,13 +14,16 @@ import (
 var kubernetesRemovedAPI = Check{
 	ID: checkid.KubernetesRemovedAPI, Severity: Warning,
 	Summary: "an object is recorded under an apiVersion that current clusters no longer serve",
-	Meaning: "The object still exists under a newer apiVersion, but the state asks for the old one.",
+	Meaning: "The state asks for the old apiVersion. Most kinds still exist under a newer one. " +
+		"PodSecurityPolicy does not: its objects go when the cluster is upgraded.",
 	Effect: "On a cluster without the old apiVersion, updating the object fails, " +
 		"and a refresh may drop it from the state.",
-	Advice: "Change the program to the newer apiVersion, and run `pulumi up` before any refresh. " +
-		"The SDKs have an alias for the old type, so this updates the object and does not replace it.",
-	run: reportRemovedAPIs,
+	Advice: successorAdvice + " If the kind has no successor, remove the resource from the program.",
+	run:    reportRemovedAPIs,
 }
+
+const successorAdvice = "Change the program to the newer apiVersion, and run `pulumi up` before any refresh. " +
+	"The SDKs have an alias for the old type, so this updates the object and does not replace it."
 
 var kubernetesDefaultedSelector = Check{
 	ID: checkid.KubernetesDefaultedSelector, Severity: Warning,
@@ -52,16 +55,29 @@ func reportRemovedAPIs(p *pass) {
 			continue
 		}
 		if removal, removed := kind.Removal(); removed {
-			successor := "its successor is " + removal.Successor
-			if removal.Successor == "" {
-				successor = "it has no successor"
-			}
-			p.report(at(r, "type"), Finding{
-				Message: fmt.Sprintf("%s %s was removed in Kubernetes %s; %s",
-					kind.APIVersion(), kind.Kind, removal.Release, successor),
-			})
+			p.reportRemovedAPI(r, kind, removal)
 		}
 	}
+}
+
+func (p *pass) reportRemovedAPI(r *snapshot.Resource, kind kube.Kind, removal kube.Removal) {
+	removed := fmt.Sprintf("%s %s was removed in Kubernetes %s", kind.APIVersion(), kind.Kind, removal.Release)
+	if removal.Successor != "" {
+		p.report(at(r, "type"), Finding{
+			Message: removed + "; its successor is " + removal.Successor,
+			Advice:  successorAdvice,
+		})
+		return
+	}
+	p.report(at(r, "type"), Finding{
+		Cause:   "an object is of a kind that current clusters no longer have",
+		Message: removed + ", and no other apiVersion has this kind",
+		Effect:  "On a cluster without the kind the object is gone, and creating or updating it fails.",
+		Advice: "Remove the resource from the program, and enforce its rules in another way, such as Pod Security " +
+			"Admission. On a cluster that still has the kind, the next update deletes the object. " +
+			"On a newer cluster there is nothing to delete, so forget the entry.",
+		Choices: []Choice{p.forgetChoice("forget it, if the cluster no longer has the kind", r)},
+	})
 }
 
 func reportDefaultedSelectors(p *pass) {

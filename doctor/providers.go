@@ -29,6 +29,17 @@ var providerVersions = Check{
 	run: reportProviderVersions,
 }
 
+var providerUnversioned = Check{
+	ID: checkid.ProviderUnversioned, Severity: Note,
+	Summary: "a provider's entry has no version",
+	Meaning: "The program did not say which version it wants. YAML programs and some SDKs leave it out.",
+	Effect: "Pulumi uses the newest version that is installed, or else downloads the newest. " +
+		"So a refresh or a destroy on another machine can run another version, or fail to find the plugin.",
+	Advice: "Give the provider a version in the program. The next update records it. " +
+		"If you cannot update, record the version that made the resources with `stack-doctor edit provider-version`.",
+	run: reportUnversionedProviders,
+}
+
 // countUsers counts the entries that a provider manages.
 func (s *scan) countUsers(provider *snapshot.Resource) int {
 	count := 0
@@ -56,6 +67,26 @@ func reportUnusedProviders(p *pass) {
 			p.report(at(r), Finding{
 				Message: "no resource in the state uses this provider",
 				Choices: []Choice{p.forgetChoice("remove it from the state", r)},
+			})
+		}
+	}
+}
+
+// builtInPackages have no plugin of their own: they come with the CLI.
+var builtInPackages = []string{"pulumi", "pulumi-nodejs", "pulumi-python"}
+
+func reportUnversionedProviders(p *pass) {
+	for _, r := range p.Resources {
+		if !r.IsProvider() || r.Delete || slices.Contains(builtInPackages, r.Package()) {
+			continue
+		}
+		if !r.Inputs.Get("version").IsEmpty() || r.Plugin().Parameterized {
+			continue
+		}
+		if users := p.countUsers(r); users > 0 {
+			p.report(at(r, "inputs", "version"), Finding{
+				Message: "it has no version, and manages " + words.Count(users, "resource"),
+				Choices: []Choice{editChoice("record its version", "provider-version", r, "VERSION")},
 			})
 		}
 	}

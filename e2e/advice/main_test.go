@@ -31,7 +31,7 @@ const urnPrefix = "urn:pulumi:dev::shop::"
 var everyForm = []Form{Live, Export, Checkpoint}
 
 var scenarios = slices.Concat(integrity, lostEntries, owners, names, interrupted, leftovers, providers, urns,
-	surroundings, causes, engineCauses, origins, hazards, renames)
+	surroundings, stored, causes, engineCauses, origins, hazards, renames)
 
 func TestAdvice(t *testing.T) {
 	t.Parallel()

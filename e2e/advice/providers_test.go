@@ -71,6 +71,21 @@ main: {type: "aws:eks/cluster:Cluster", options: {provider: "${ci}", protect: tr
 		}}},
 	},
 	{
+		Check: "provider-unversioned", Ask: AskVerbosely, Program: managedInTheEast("aws:eks/cluster:Cluster"),
+		Ways: []Way{
+			{Name: "in the program", Take: func(u *User) {
+				u.Edit("{region: us-east-2}", "{region: us-east-2}, options: {version: 7.0.0}")
+				up(u.Project)
+			}},
+			{Option: "record its version", Take: func(u *User) { u.Option("VERSION", "7.0.0") }},
+		},
+	},
+	{
+		Check: "provider-unversioned", Name: "a default provider", Ask: AskVerbosely,
+		Program: `role: {type: "aws:iam/role:Role"}`,
+		Ways:    []Way{{Option: "record its version", Take: func(u *User) { u.Option("VERSION", "7.0.0") }}},
+	},
+	{
 		Check: "provider-versions", Ask: AskVerbosely,
 		Program: `
 role: {type: "aws:iam/role:Role", options: {version: 6.1.0}}

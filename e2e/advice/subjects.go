@@ -29,12 +29,15 @@ func (s subject) needsCluster() bool {
 		s.cause == "provider-config-unknown" // a bridged provider is not replaced for an unknown setting
 }
 
+// needsPulumiCloud reports whether the advice is followed in package cloud, as a scenario has a DIY backend.
+func (s subject) needsPulumiCloud() bool { return s.check == "secret-key-foreign" }
+
 // WantCoverage fails the test for each check or cause that has commands and no scenario, and for each option that a
 // fixture shows and no way takes. It looks at the subjects that need a cluster, or else at the others.
 func WantCoverage(t *testing.T, scenarios []Scenario, onCluster bool) {
 	t.Helper()
 	for _, s := range slices.Concat(checkSubjects(t), causeSubjects(t)) {
-		if s.commands && s.needsCluster() == onCluster {
+		if s.commands && s.needsCluster() == onCluster && !s.needsPulumiCloud() {
 			for _, gap := range s.gaps(scenarios) {
 				t.Errorf("%s%s: %s", s.check, s.cause, gap)
 			}

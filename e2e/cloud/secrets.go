@@ -12,7 +12,7 @@ import (
 
 // cipher is the stack's own, so one stack cannot read another's secrets. No two ciphertexts are equal.
 func (st *stack) cipher() cipher.AEAD {
-	key := sha256.Sum256([]byte(st.fullName()))
+	key := sha256.Sum256([]byte(st.key))
 	block, _ := aes.NewCipher(key[:])              // the key has a valid length
 	aead, _ := cipher.NewGCMWithRandomNonce(block) // and the block is AES
 	return aead

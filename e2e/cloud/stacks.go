@@ -20,10 +20,7 @@ type stack struct {
 	// versions are its states, oldest first. They are kept as they came, with any field that the CLI does not know.
 	versions []apitype.UntypedDeployment
 	imports  int
-}
-
-func (st *stack) fullName() string {
-	return path.Join(st.OrgName, st.ProjectName, string(st.StackName))
+	key      string // is its first name
 }
 
 // Put gives a stack, named in full, a new state behind the CLI's back. It makes the stack if there is none.
@@ -48,6 +45,7 @@ func (s *Service) create(name string) {
 	s.stacks[name] = &stack{
 		Stack:    apitype.Stack{OrgName: parts[0], ProjectName: parts[1], StackName: tokens.QName(parts[2])},
 		versions: []apitype.UntypedDeployment{{Version: 3, Deployment: []byte("{}")}},
+		key:      name,
 	}
 }
 
@@ -104,4 +102,13 @@ func (s *Service) list(r *http.Request, _ nothing) (page apitype.ListStacksRespo
 		})
 	}
 	return page, nil
+}
+
+// Rename gives a stack another full name. It keeps its key, and its state still has the old name.
+func (s *Service) Rename(from, to string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.create(to)
+	s.stacks[to].versions, s.stacks[to].key = s.stacks[from].versions, s.stacks[from].key
+	delete(s.stacks, from)
 }

@@ -132,6 +132,18 @@ func ageTheBudget(p *harness.Project) {
 	p.Pulumi("stack", "import", "--file", "aged.json")
 }
 
+// leavePolicy adds the entry of an object that went with its kind, when the cluster was upgraded.
+func leavePolicy(p *harness.Project) {
+	p.Corrupt(func(d *harness.Deployment) {
+		const typ = "kubernetes:policy/v1beta1:PodSecurityPolicy"
+		policy := *d.Find("settings")
+		policy.Type, policy.URN, policy.ID = typ, "urn:pulumi:dev::shop::"+typ+"::strict", "strict"
+		policy.Inputs = statetest.Map{"metadata": statetest.Map{"name": "strict"}}
+		policy.Outputs = policy.Inputs
+		d.Resources = append(d.Resources, policy)
+	})
+}
+
 // interruptCreates makes the state look as if the update had been killed as the objects were made.
 func interruptCreates(p *harness.Project) {
 	p.Corrupt(func(d *harness.Deployment) {
@@ -171,6 +183,11 @@ budget:
   # The SDKs of the other languages add this by themselves.
   options: {aliases: [{type: "kubernetes:policy/v1beta1:PodDisruptionBudget"}]}`,
 		Ways: []advice.Way{{Take: func(u *advice.User) { u.Prose("pulumi up") }}},
+	},
+	{
+		Check: "kubernetes-removed-api", Name: "with no successor", Arrange: leavePolicy,
+		Program: `settings: {type: "kubernetes:core/v1:ConfigMap"}`,
+		Ways:    []advice.Way{{Option: "forget it"}},
 	},
 	{Check: "kubernetes-defaulted-selector", Program: gateway, Arrange: defaultTheSelector},
 	{

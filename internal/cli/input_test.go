@@ -192,7 +192,7 @@ func TestTheJSONReport(t *testing.T) {
 	same(t, "the report", pipe(t, damaged, "scan", "--format", "json").exits(1).stdout, `{"schemaVersion":1,"states":[
   {"source":"standard input","stack":"dev","project":"shop","findings":[
     {"check":"autoname-missing","severity":"error",`+
-		`"urn":"urn:pulumi:dev::shop::aws:iam/role:Role::worker","path":"inputs.name","line":32,`+
+		`"urn":"urn:pulumi:dev::shop::aws:iam/role:Role::worker","path":"inputs.name","line":38,`+
 		`"message":"inputs.name is missing, and the object is named \"worker-1a2b3c4\" `+
 		`(evidence: catalog, state (healthy resources of this type), shape); 1 dependent may be replaced too",`+
 		`"fix":{"description":"copy the name from the outputs into inputs.name","safety":"safe"}}]}

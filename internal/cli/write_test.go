@@ -112,7 +112,7 @@ func TestWhatFixSaysAndWithholds(t *testing.T) {
 	for _, twist := range [][2]string{
 		{`"resources"`, `"Resources"`},
 		{`"magic"`, `"magic": "", "magic"`},
-		{`"inputs"`, `"Inputs"`},
+		{`"parent"`, `"Parent"`},
 		{`"path": "/"`, `"path": "/", "p\u0061th": 1`},
 	} {
 		ambiguous := bytes.Replace(damaged, []byte(twist[0]), []byte(twist[1]), 1)

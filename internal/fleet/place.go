@@ -19,12 +19,31 @@ type Placement struct {
 	LiveName string
 	// Misplaced holds a finding if the state is stored as another stack than its URNs say.
 	Misplaced []doctor.Finding
+	// foreignKey holds a finding if the secrets' key is that of a stack in another organization.
+	foreignKey []doctor.Finding
 }
 
 // Locate returns the placement of the source's state. For a checkpoint it looks at the folders around the file.
 func (source Source) Locate(s *snapshot.Snapshot) Placement {
 	stored := source.storedAs(s)
-	return Placement{LiveName: source.liveName(s, stored), Misplaced: source.misplaced(s, stored)}
+	return Placement{
+		LiveName: source.liveName(s, stored), Misplaced: source.misplaced(s, stored), foreignKey: source.foreignKey(s),
+	}
+}
+
+// foreignKey compares the organization, which only a live stack's name shows. The check itself compares the rest.
+func (source Source) foreignKey(s *snapshot.Snapshot) []doctor.Finding {
+	organization, _, isNamed := strings.Cut(source.Stack, "/")
+	if !isNamed || organization+"/" == store.DIYPrefix {
+		return nil
+	}
+	key, has := s.CloudKey()
+	isReported := store.Place{Project: key.Project, Stack: key.Stack}.Other(store.Place{Project: s.Project, Stack: s.Stack})
+	if !has || isReported || strings.EqualFold(key.Organization, organization) {
+		return nil
+	}
+	message := fmt.Sprintf("the key is that of %s, but this stack is in the organization %s", key, organization)
+	return []doctor.Finding{config.NewFinding(checkid.SecretKeyForeign, message)}
 }
 
 func (source Source) liveName(s *snapshot.Snapshot, stored store.Place) string {

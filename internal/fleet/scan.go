@@ -143,7 +143,7 @@ func (sc Scanner) scanOne(ctx context.Context, source Source, inFleet bool) *Res
 
 // findingsAt returns the findings of a state, and of the place where it is stored.
 func (sc Scanner) findingsAt(placement Placement, s *snapshot.Snapshot) []doctor.Finding {
-	return append(sc.Findings(s), placement.Misplaced...)
+	return slices.Concat(sc.Findings(s), placement.Misplaced, placement.foreignKey)
 }
 
 // detach frees findings from their state: their strings and edits point into its bytes.

@@ -99,7 +99,7 @@ func (s *State) Custom(typ, name, id string, inputs, outputs Map) *Resource {
 func (s *State) CustomUnder(parent *Resource, typ, name, id string, inputs, outputs Map) *Resource {
 	pkg, _, _ := strings.Cut(typ, ":")
 	if s.defaults[pkg] == nil {
-		s.Provider(pkg, "default", nil)
+		s.Provider(pkg, "default", Map{"version": "5.0.0"})
 	}
 	r := s.Add(parent, typ, name)
 	r.Custom, r.ID, r.Inputs, r.Outputs, r.Provider = true, resource.ID(id), inputs, outputs, Reference(s.defaults[pkg])

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
@@ -30,17 +29,9 @@ func (p Place) DIYName() string {
 func (p Place) String() string { return strings.TrimPrefix(p.Project+"/"+p.Stack, "/") }
 
 // OtherProject reports whether two places are known to be in different projects.
-func (p Place) OtherProject(q Place) bool { return differ(p.Project, q.Project) }
+func (p Place) OtherProject(q Place) bool { return snapshot.NamesDiffer(p.Project, q.Project) }
 
 // Other reports whether two places are known to be different stacks.
-func (p Place) Other(q Place) bool { return p.OtherProject(q) || differ(p.Stack, q.Stack) }
-
-// notInNames matches what Pulumi Cloud replaces in a project's name, while URNs keep it.
-var notInNames = regexp.MustCompile(`[^a-zA-Z0-9_.-]`)
-
-func differ(a, b string) bool {
-	if a == "" || b == "" || a == b {
-		return false
-	}
-	return notInNames.ReplaceAllString(a, "-") != notInNames.ReplaceAllString(b, "-")
+func (p Place) Other(q Place) bool {
+	return p.OtherProject(q) || snapshot.NamesDiffer(p.Stack, q.Stack)
 }

@@ -42,6 +42,10 @@ var kinds = []kind{
 		address: bucketARN,
 	},
 	{
+		token: "aws:s3/bucketObject:BucketObject", nameField: "key", naming: tfbridge.AutoName("key", 63, "-"),
+		keys: []string{assetField}, address: "arn:aws:s3:::objects/${id}",
+	},
+	{
 		token: "aws:lambda/permission:Permission", nameField: "statement_id",
 		naming:  tfbridge.AutoName("statementId", 100, "-"),
 		address: "arn:aws:lambda:${region}:${account}:permission/${id}",

@@ -44,6 +44,7 @@ func main() {
 			info.Resources[terraformName].Fields = map[string]*tfbridge.SchemaInfo{k.nameField: k.naming}
 		}
 		spec.Resources[k.token] = resourceSpec(k.fields())
+		k.takeAsset(info.Resources[terraformName], spec.Resources[k.token])
 	}
 	info.P = shimv2.NewProvider(terraform)
 	encoded, err := json.Marshal(spec)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/stack-doctor/stack-doctor/internal/document/property"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/provider/rawstate"
 )
 
 // pathHelp is for the verbs that take --path.
@@ -72,8 +73,27 @@ func (x *run) editProperties(texts propertyPaths, change propertyChange) error {
 			edits = append(edits, snapshot.DropRawStateDelta(r)...)
 		}
 	}
-	return x.edit(edits...)
+	if err := x.edit(edits...); err != nil {
+		return err
+	}
+	if slices.ContainsFunc(paths, isInDelta) {
+		x.noteMisfits()
+	}
+	return nil
 }
+
+// noteMisfits follows an edit of the delta itself, which is the only one that keeps a delta beside changed outputs.
+func (x *run) noteMisfits() {
+	for _, selected := range x.selected {
+		r := x.State.All[selected.Index]
+		if misfit := rawstate.FindMisfit(r); misfit != nil {
+			x.notef("The provider will fail on %s: %s %s. To avoid that, unset %s.",
+				r.URN, x.mask.Path(misfit.Path), misfit.Problem, rawstate.Path)
+		}
+	}
+}
+
+func isInDelta(path property.Path) bool { return path.HasPrefix(rawstate.Path) }
 
 func checkNotInsideSecret(r *snapshot.Resource, path property.Path) error {
 	for end := 2; end < len(path); end++ {
@@ -88,6 +108,5 @@ func checkNotInsideSecret(r *snapshot.Resource, path property.Path) error {
 // A user who edits the delta too has taken care of it.
 func outdatesDelta(edited []property.Path) bool {
 	inOutputs := func(path property.Path) bool { return path[0].Key == "outputs" }
-	inDelta := func(path property.Path) bool { return path.HasPrefix(property.Keys("outputs", snapshot.RawStateDelta)) }
-	return slices.ContainsFunc(edited, inOutputs) && !slices.ContainsFunc(edited, inDelta)
+	return slices.ContainsFunc(edited, inOutputs) && !slices.ContainsFunc(edited, isInDelta)
 }

@@ -61,8 +61,7 @@ func (g *graft) checkEntries() error {
 		if err != nil {
 			return err
 		}
-		extension := r.Entry.Get("extensionRef").Text()
-		if extension != "" && !g.State.Section("extensions").Get(extension).Exists() {
+		if r.Extension != "" && !g.State.Section("extensions").Get(r.Extension).Exists() {
 			return fmt.Errorf("%s needs a provider extension that this state no longer has", r.URN)
 		}
 	}

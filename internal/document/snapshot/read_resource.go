@@ -228,6 +228,8 @@ func (rd *reader) store(r *Resource, name string, value property.Value) {
 		r.Parent = URN(rd.intern(value.Text()))
 	case "provider":
 		r.Provider = rd.intern(value.Text())
+	case "extensionRef":
+		r.Extension = value.Text()
 	case "replacementTrigger":
 		r.Trigger = value
 	case "initErrors":

@@ -30,6 +30,8 @@ type Resource struct {
 	ID       string
 	Parent   URN
 	Provider string
+	// Extension is the extensionRef, a key in the deployment's extensions.
+	Extension string
 
 	Custom, Delete, External, Protect  bool
 	PendingReplacement, RetainOnDelete bool

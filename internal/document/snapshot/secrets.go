@@ -34,3 +34,23 @@ func (s *Snapshot) AllSecretsNull() bool {
 	}
 	return found
 }
+
+// A CloudKey is the stack in Pulumi Cloud whose key encrypts a state's secrets.
+type CloudKey struct{ Organization, Project, Stack string }
+
+func (k CloudKey) String() string { return k.Organization + "/" + k.Project + "/" + k.Stack }
+
+// CloudKey returns false unless the state has a secret that only Pulumi Cloud can decrypt.
+func (s *Snapshot) CloudKey() (CloudKey, bool) {
+	section := s.Section("secrets_providers")
+	if section.Get("type").Text() != "service" {
+		return CloudKey{}, false
+	}
+	name := func(key string) string { return section.Get("state", key).Text() }
+	for _, secret := range s.Secrets() {
+		if secret.Get("ciphertext").Exists() {
+			return CloudKey{name("owner"), name("project"), name("stack")}, true
+		}
+	}
+	return CloudKey{}, false
+}
