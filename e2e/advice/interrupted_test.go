@@ -50,6 +50,7 @@ prefixed: {type: "aws:s3/bucket:Bucket", properties: {bucketPrefix: made-, note:
 			up(u.Project) // a generated name must also survive the update after this one
 		}}, {Name: "from the JSON", Take: func(u *User) {
 			commands := u.Doctor("scan", "--stack", "dev", "--format", "json").JSONCommands()
+			commands = commands[:len(commands)-1] // the last is that of the note on the provider's version
 			u.Follow(commands, "ITS-ID", u.Object("made-").ID)
 		}}},
 	},

@@ -54,11 +54,17 @@ func TestEveryPageOfTheStacksIsScanned(t *testing.T) {
 	p.Must(json.Unmarshal([]byte(p.Doctor("scan", "--all-stacks", "--format", "json").Exits(1).Stdout), &report))
 	var got []string
 	for _, state := range report.States {
-		got = append(got, fmt.Sprint(state.Source, " ", len(state.Findings)))
+		errors := 0
+		for _, f := range state.Findings {
+			if f.Severity == "error" {
+				errors++
+			}
+		}
+		got = append(got, fmt.Sprint(state.Source, " ", errors))
 	}
 	want := []string{"stack acme/net/dev 0", "stack dev 0", "stack empty 0", "stack prod 0", "stack zeta/dev 1"}
 	if !slices.Equal(got, want) {
-		t.Errorf("the states and their findings are %q, want %q\n%+v", got, want, report)
+		t.Errorf("the states and their errors are %q, want %q\n%+v", got, want, report)
 	}
 }
 

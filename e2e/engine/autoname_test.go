@@ -83,7 +83,7 @@ reports: {type: "aws:athena/database:Database"}`)
 		d.Unlist("reports", "name")
 	})
 	p.WantPlan("replace reports")
-	p.Doctor("scan", "--stack", "dev").Exits(0).Says("0 errors, 1 warning, 1 note", "::reports")
+	p.Doctor("scan", "--stack", "dev").Exits(0).Says("0 errors, 1 warning, 2 notes", "::reports")
 	for _, command := range p.WantCauses("autoname-missing state-damage reports")[0].Commands {
 		p.Follow(command)
 	}

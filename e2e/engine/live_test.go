@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -200,18 +201,20 @@ func TestAFleetAndAHistoryThatTheCLIWrote(t *testing.T) {
 	p.Pulumi("stack", "select", "dev")
 	lock(p, time.Now().Add(-48*time.Hour))
 
+	type finding struct{ Check string }
 	for _, args := range [][]string{{p.Backend}, {filepath.Join(p.Backend, ".pulumi")}, {"--all-stacks"}} {
 		var report struct {
 			States []struct {
 				Source   string
-				Findings []struct{ Check string }
+				Findings []finding
 			}
 		}
 		scanned := p.Doctor(append([]string{"scan", "--format", "json"}, args...)...).Exits(1)
 		p.Must(json.Unmarshal([]byte(scanned.Stdout), &report))
 		got := ""
 		for _, state := range report.States {
-			got += fmt.Sprint(filepath.Base(state.Source), state.Findings, " ")
+			isUnversioned := func(f finding) bool { return f.Check == "provider-unversioned" } // as YAML leaves it
+			got += fmt.Sprint(filepath.Base(state.Source), slices.DeleteFunc(state.Findings, isUnversioned), " ")
 		}
 		want := "dev.json[{autoname-missing} {lock-stale}] empty.json[] prod.json.gz[] "
 		if args[0] == "--all-stacks" {

@@ -223,7 +223,15 @@ func ignoredKeys(body property.Value) map[string]bool {
 	return ignored
 }
 
+// isPlainInside spares most maps and lists the walk: nothing in them has a delta, and nothing is an object.
+func isPlainInside(body, container property.Value) bool {
+	return body.IsEmpty() && !strings.Contains(container.Raw[1:], "{")
+}
+
 func fitMap(body, value property.Value) *Misfit {
+	if isPlainInside(body, value) {
+		return nil
+	}
 	deltas, readable := partsOf(body.Get("el"))
 	for key, member := range value.Members() {
 		if !readable || !member.IsSet() { // providers on Terraform's older SDK never see a null member
@@ -237,6 +245,9 @@ func fitMap(body, value property.Value) *Misfit {
 }
 
 func fitList(body, value property.Value) *Misfit {
+	if isPlainInside(body, value) {
+		return nil
+	}
 	deltas, readable := partsOf(body.Get("el"))
 	if !readable {
 		return nil
