@@ -49,9 +49,10 @@ func TestNamesUnderAWrappedProvider(t *testing.T) {
 		{"encrypted", aws(one(wrappedRole, "r", nil, object{"name": statetest.Ciphertext("x")},
 			func(r *resource) { r.ID = "r-1a2b3c4" })), lost},
 		{"another shape", acme(one(wrappedSite, "r", nil, named("r_1a2b3c4d"))), doubtful},
-		{"another shape, and the type has the input", aws(sibling, one(wrappedRole, "r", nil, named("r_1a2b3c4d"))), lost},
-		{"a pattern, and the type has the input", aws(sibling, one(wrappedRole, "r", nil, named("prod-r"))), doubtful},
-		{"stale", aws(one(wrappedRole, "r", named("r-0000000"), generated)), "warning autoname-stale inputs.name review"},
+		{"the same, with a sibling", aws(sibling, one(wrappedRole, "r", nil, named("r_1a2b3c4d"))), lost},
+		{"a pattern, with a sibling", aws(sibling, one(wrappedRole, "r", nil, named("prod-r"))), doubtful},
+		{"stale", aws(one(wrappedRole, "r", named("r-0000000"), generated)),
+			"warning autoname-stale inputs.name review"},
 
 		{"healthy", aws(one(wrappedRole, "r", generated, generated)), ""},
 		{"a __defaults from another provider",
@@ -59,7 +60,8 @@ func TestNamesUnderAWrappedProvider(t *testing.T) {
 		{"only an output", aws(one("aws:index/thing:Thing", "r", nil, named("from-the-cloud"))), ""},
 		{"a prefix", aws(sibling, one(wrappedRole, "r", object{"namePrefix": "r-"}, named("r-2026122515"))), ""},
 		{"set by the program", aws(sibling, one(wrappedRole, "r", nil, generated, setByProgram("name"))), ""},
-		{"no other input is autonamed", aws(one("aws:index/s3Bucket:S3Bucket", "r", nil, object{"bucket": "r-1a2b3c4"})), ""},
+		{"no other input is autonamed",
+			aws(one("aws:index/s3Bucket:S3Bucket", "r", nil, object{"bucket": "r-1a2b3c4"})), ""},
 		{"nor in another provider", acme(one(wrappedSite, "r", nil, object{"siteName": "r-1a2b3c4"})), ""},
 		{"a token of the catalog", aws(one(statetest.Bucket, "r", nil, object{"bucket": "r-1a2b3c4"})), ""},
 		{"another resource's name", aws(one(wrappedRole, "r", generated, generated), func(s builder) {
@@ -153,7 +155,8 @@ func fixedEntry(t *testing.T, st *state.State, fix *doctor.Fix) (entry apitype.R
 }
 
 func TestARepairSetsTheMarkerThatTheProviderWould(t *testing.T) {
-	previewed := doctor.Options{Regenerated: map[string][]string{"urn:pulumi:dev::shop::" + subnet + "::r": {"subnetName"}}}
+	const urn = "urn:pulumi:dev::shop::" + subnet + "::r"
+	previewed := doctor.Options{Regenerated: map[string][]string{urn: {"subnetName"}}}
 	for name, c := range map[string]struct {
 		build   func(builder)
 		options doctor.Options
@@ -205,7 +208,8 @@ func TestVersionsAreComparedWithinOnePlugin(t *testing.T) {
 			}
 		}
 	}
-	own, old, current := object{"version": "7.0.0"}, statetest.Wrapped("aws", "5.57.0"), statetest.Wrapped("aws", "5.100.0")
+	own := object{"version": "7.0.0"}
+	old, current := statetest.Wrapped("aws", "5.57.0"), statetest.Wrapped("aws", "5.100.0")
 	relabelled := statetest.Wrapped("aws", "5.57.0")
 	relabelled["version"] = "1.0.0"
 	check(t, []scenario{{"two plugins", providers(own, old), ""}, {"two labels", providers(old, relabelled), ""}})

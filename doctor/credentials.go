@@ -105,7 +105,7 @@ func (p *pass) reportCredentialsOf(provider *snapshot.Resource) {
 		case credential.IsShortLived(provider.Package(), key):
 			f.Message = where.path.String() + " holds a short-lived token"
 		case isPlaintext(value):
-			f.Message = where.path.String() + " holds a credential that is marked secret, but is plain text in this file"
+			f.Message = where.path.String() + " holds a credential that is marked secret, but is readable in this file"
 			f.Severity = Note
 		default:
 			f.Message, f.Severity = where.path.String()+" holds an encrypted credential", Note

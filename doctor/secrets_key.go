@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/stack-doctor/stack-doctor/internal/document/property"
-	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/text/checkid"
 )
 
@@ -24,7 +23,7 @@ var secretKeyForeign = Check{
 
 func reportForeignKey(p *pass) {
 	key, has := p.CloudKey()
-	if !has || !snapshot.NamesDiffer(key.Project, p.Project) && !snapshot.NamesDiffer(key.Stack, p.Stack) {
+	if !has || key.NamesStackOf(p.Snapshot) {
 		return
 	}
 	where := place{path: property.Keys("secrets_providers"), offset: p.Section("secrets_providers").Offset}

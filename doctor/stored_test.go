@@ -20,7 +20,8 @@ const deltaKey = "__pulumi_raw_state_delta"
 // e2e/oracle holds the rule to the bridge's own code. These are the cases that the bridge cannot be asked about.
 func TestDeltas(t *testing.T) {
 	withDelta := func(delta object, value any) func(builder) {
-		return one(unknown, "r", nil, object{"rule": value, deltaKey: object{"obj": object{"ps": object{"rule": delta}}}})
+		whole := object{"obj": object{"ps": object{"rule": delta}}}
+		return one(unknown, "r", nil, object{"rule": value, deltaKey: whole})
 	}
 	list, encrypted := object{"arr": object{}}, statetest.Ciphertext("x")
 	check(t, []scenario{
@@ -65,7 +66,8 @@ func TestLocalPaths(t *testing.T) {
 		{"a runner", stored(`D:\a\_work\pulumi-asset-0a1b`), fixable},
 		{"other content", stored("/tmp/pulumi-asset-ffff"), "warning local-path outputs.source none"},
 		{"in a block", one(unknown, "r", object{"code": []object{{"zip": asset}}},
-			object{"code": []object{{"zip": "/tmp/pulumi-asset-0a1b"}}}), "warning local-path outputs.code[0].zip review"},
+			object{"code": []object{{"zip": "/tmp/pulumi-asset-0a1b"}}}),
+			"warning local-path outputs.code[0].zip review"},
 		{"the asset", stored(asset), ""},
 		{"the program's own path", stored("/tmp/build/site.html"), ""},
 		{"a key in the cloud", stored("/site/index.html"), ""},

@@ -38,8 +38,7 @@ func (source Source) foreignKey(s *snapshot.Snapshot) []doctor.Finding {
 		return nil
 	}
 	key, has := s.CloudKey()
-	isReported := store.Place{Project: key.Project, Stack: key.Stack}.Other(store.Place{Project: s.Project, Stack: s.Stack})
-	if !has || isReported || strings.EqualFold(key.Organization, organization) {
+	if !has || !key.NamesStackOf(s) || strings.EqualFold(key.Organization, organization) {
 		return nil
 	}
 	message := fmt.Sprintf("the key is that of %s, but this stack is in the organization %s", key, organization)

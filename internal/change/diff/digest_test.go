@@ -23,6 +23,7 @@ func parse(t *testing.T, export []byte) *snapshot.Snapshot {
 // sample returns a state, a resource with a secret, and one without.
 func sample() (s *statetest.State, secret, plain *statetest.Resource) {
 	s = statetest.New("dev")
+	s.Provider("aws", "default", nil)
 	plain, secret = s.Role(s.Root(), "plain"), s.Role(s.Root(), "secret")
 	statetest.Depend(secret, "path", plain, s.Root())
 	secret.Inputs["key"], secret.Modified = statetest.Ciphertext("first"), new(time.Unix(1, 0).UTC())

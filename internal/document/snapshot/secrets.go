@@ -40,6 +40,11 @@ type CloudKey struct{ Organization, Project, Stack string }
 
 func (k CloudKey) String() string { return k.Organization + "/" + k.Project + "/" + k.Stack }
 
+// NamesStackOf reports whether the project and the stack are those of a state's URNs.
+func (k CloudKey) NamesStackOf(s *Snapshot) bool {
+	return !NamesDiffer(k.Project, s.Project) && !NamesDiffer(k.Stack, s.Stack)
+}
+
 // CloudKey returns false unless the state has a secret that only Pulumi Cloud can decrypt.
 func (s *Snapshot) CloudKey() (CloudKey, bool) {
 	section := s.Section("secrets_providers")

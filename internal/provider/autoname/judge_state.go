@@ -34,6 +34,13 @@ func (n *Name) judgeMissing() Verdict {
 		return lost(Missing, Certain, Marked)
 	case n.repeatsAnotherProperty():
 		return notLost(RepeatsAnother)
+	}
+	return n.judgeMissingByState()
+}
+
+// judgeMissingByState decides where the catalog does not.
+func (n *Name) judgeMissingByState() Verdict {
+	switch {
 	case n.family == wrapped && !n.catalogued:
 		return n.judgeMissingWrappedName()
 	case n.shaped && (n.recorded || n.sibling):

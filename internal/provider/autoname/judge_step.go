@@ -48,8 +48,7 @@ func (s Step) generatesName(path property.Path) bool {
 		return slices.Equal(path, objectName) && IsAnnotated(r.Inputs.Get("metadata"))
 	}
 	key, value := path[0].Key, r.Inputs.At(path)
-	mayBeText := value.IsString() || value.IsSecret()
-	if len(path) > 1 || !mayBeText || value.IsUnknown() || key != wrappedName && isWrapped(r) {
+	if len(path) > 1 || !mayBeKnownText(value) || key != wrappedName && isWrapped(r) {
 		return false
 	}
 	shaped := Generated(r.URN.Name(), value.Text(), catalog.Hex)
@@ -64,6 +63,8 @@ func (s Step) generatesName(path property.Path) bool {
 	}
 	return isName && !programSets(r, key)
 }
+
+func mayBeKnownText(v property.Value) bool { return v.IsSecret() || v.IsString() && !v.IsUnknown() }
 
 // holdsName reports whether an input is a name, whatever its shape.
 func holdsName(r *snapshot.Resource, key, text string) bool {

@@ -92,9 +92,13 @@ func fit(delta, value property.Value) *Misfit {
 	if delta.IsSet() && !delta.IsObject() || kind != "" && !body.IsObject() {
 		return &Misfit{Problem: "has a delta that the bridge cannot read"}
 	}
+	return fitKind(kind, body, value)
+}
+
+func fitKind(kind string, body, value property.Value) *Misfit {
 	switch value.Signature() {
 	case sig.Secret:
-		return fitSecret(delta, value)
+		return fitSecret(kind, body, value)
 	case sig.AssetSig, sig.ArchiveSig:
 		return fitAsset(kind, body, value)
 	case "":
@@ -103,8 +107,8 @@ func fit(delta, value property.Value) *Misfit {
 	return nil // the engine turns the other special values into what the provider takes
 }
 
-func fitSecret(delta, secret property.Value) *Misfit {
-	if plain := secret.Plaintext(); plain.Exists() && fit(delta, plain) != nil {
+func fitSecret(kind string, body, secret property.Value) *Misfit {
+	if plain := secret.Plaintext(); plain.Exists() && fitKind(kind, body, plain) != nil {
 		return &Misfit{Problem: "is a secret whose content does not fit the delta"}
 	}
 	return nil
