@@ -72,7 +72,8 @@ var stored = []Scenario{
 		Check: "delta-misfit", Name: "a wrong output", Program: shop, Arrange: misfit("path", `{"by": "hand"}`),
 		Ways: []Way{{Take: func(u *User) {
 			u.Once(u.Answer.Lines().After("Next, ")[0]) // only a look
-			u.Follow(one(u.Quoted("stack-doctor edit set") + " --name assets --path outputs.path --value / --stack dev"))
+			const flags = " --name assets --path outputs.path --value / --stack dev"
+			u.Follow(one(u.Quoted("stack-doctor edit set") + flags))
 			refreshForANewDelta(u)
 		}}},
 	},
