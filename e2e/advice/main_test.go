@@ -31,14 +31,23 @@ const urnPrefix = "urn:pulumi:dev::shop::"
 var everyForm = []Form{Live, Export, Checkpoint}
 
 var scenarios = slices.Concat(integrity, lostEntries, owners, names, interrupted, leftovers, providers, urns,
-	surroundings, stored, causes, engineCauses, origins, hazards, renames)
+	surroundings, stored, causes, engineCauses, origins, hazards, renames, stateErrors, refusedUpdates, providerErrors)
 
 func TestAdvice(t *testing.T) {
 	t.Parallel()
+	newWorld(t).Run(t, scenarios)
+}
+
+func TestEachMessageIsKnownInEachForm(t *testing.T) {
+	t.Parallel()
+	newWorld(t).WantEachFormKnown(t, scenarios)
+}
+
+func newWorld(t *testing.T) World {
 	empty := harness.NewQuick(t, []string{OtherStack})
 	deployed := empty.Fork(t)
 	deployed.Deploy(shop)
-	World{
+	return World{
 		Start: func(t *testing.T, program string) *project {
 			if program == shop {
 				return deployed.Fork(t)
@@ -50,7 +59,7 @@ func TestAdvice(t *testing.T) {
 			return p
 		},
 		Watch: func(p *project) Watch { return p.Watch() },
-	}.Run(t, scenarios)
+	}
 }
 
 func TestAllAdviceHasAScenario(t *testing.T) { WantCoverage(t, scenarios, false) }

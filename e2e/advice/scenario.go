@@ -25,6 +25,10 @@ type Scenario struct {
 	Arrange      func(*harness.Project)
 	// Forms are those in which stack-doctor gets the state. By default that is the live stack.
 	Forms []Form
+	// Fails, or Warns, is a command of Pulumi's that prints the message of the Cause. explain then gets its log.
+	Fails, Warns []string
+	// About is the name of the resource that the message is about, if there is one.
+	About string
 	// Ask, if set, stands in for scan and explain.
 	Ask func(*harness.Project) harness.Result
 	// Ways must run each command of the advice between them. By default there is one, the zero Way.

@@ -14,6 +14,7 @@ import (
 
 	"github.com/stack-doctor/stack-doctor/doctor"
 	"github.com/stack-doctor/stack-doctor/e2e/harness"
+	"github.com/stack-doctor/stack-doctor/internal/explain/diagnose"
 )
 
 // A subject is a check or a kind of cause, with what the product itself shows of its advice.
@@ -26,6 +27,7 @@ type subject struct {
 
 func (s subject) needsCluster() bool {
 	return strings.HasPrefix(s.check, "kubernetes-") || s.cause == "defaulted-selector" ||
+		slices.Contains([]string{"cluster-unreachable", "release-exists", "secret-null"}, s.cause) ||
 		s.cause == "provider-config-unknown" // a bridged provider is not replaced for an unknown setting
 }
 
@@ -36,7 +38,7 @@ func (s subject) needsPulumiCloud() bool { return s.check == "secret-key-foreign
 // fixture shows and no way takes. It looks at the subjects that need a cluster, or else at the others.
 func WantCoverage(t *testing.T, scenarios []Scenario, onCluster bool) {
 	t.Helper()
-	for _, s := range slices.Concat(checkSubjects(t), causeSubjects(t)) {
+	for _, s := range slices.Concat(checkSubjects(t), causeSubjects(t), messageSubjects()) {
 		if s.commands && s.needsCluster() == onCluster && !s.needsPulumiCloud() {
 			for _, gap := range s.gaps(scenarios) {
 				t.Errorf("%s%s: %s", s.check, s.cause, gap)
@@ -110,6 +112,21 @@ func causeSubjects(t *testing.T) (subjects []subject) {
 	}
 	if subjects == nil {
 		t.Fatal("the source has no kinds of cause where they used to be")
+	}
+	return subjects
+}
+
+// messagesRunElsewhere are the kinds of message that have a test of their own, and no scenario.
+var messagesRunElsewhere = []string{
+	"stack-mismatch", "passphrase-incorrect", // in this package: they take more than one stack
+	"ignore-path-missing",    // in package compat
+	"state-undecodable",      // in package providers
+	"dynamic-module-missing", // nowhere, as the docs say
+}
+
+func messageSubjects() (subjects []subject) {
+	for _, e := range diagnose.Errors() {
+		subjects = append(subjects, subject{cause: e.Kind, commands: !slices.Contains(messagesRunElsewhere, e.Kind)})
 	}
 	return subjects
 }

@@ -33,16 +33,20 @@ type User struct {
 	Advice harness.Lines
 
 	scenario Scenario
+	form     Form
 	way      Way
 	pasted   []string // as printed, with their placeholders
 	results  []harness.Result
 }
 
 func newUser(p *harness.Project, s Scenario, form Form, way Way) *User {
-	u := &User{Project: p, scenario: s, way: way}
-	if s.Ask != nil {
+	u := &User{Project: p, scenario: s, form: form, way: way}
+	switch {
+	case s.Ask != nil:
 		u.Answer = s.Ask(p)
-	} else {
+	case s.command() != nil:
+		u.Answer = askAboutLog(p, s, form)
+	default:
 		u.Answer = ask(p, s, form)
 	}
 	p.Log(u.Answer)
@@ -78,7 +82,7 @@ func ask(p *harness.Project, s Scenario, form Form) harness.Result {
 	default:
 	}
 	p.Write(planned, p.TryPulumi(flags...).Stdout) // it fails on a protected resource
-	if form == NoState || form == DiffAlone || form == ProgressAlone {
+	if !form.hasState() {
 		return p.Doctor("explain", planned)
 	}
 	return p.Doctor("explain", planned, "--state", file)

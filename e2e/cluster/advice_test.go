@@ -18,10 +18,19 @@ import (
 
 func TestAdvice(t *testing.T) {
 	t.Parallel()
-	advice.World{Start: startInNamespace, Watch: watchNamespace}.Run(t, scenarios)
+	world.Run(t, slices.Concat(scenarios, errorScenarios))
 }
 
-func TestAllAdviceHasAScenario(t *testing.T) { advice.WantCoverage(t, scenarios, true) }
+func TestEachMessageIsKnownInEachForm(t *testing.T) {
+	t.Parallel()
+	world.WantEachFormKnown(t, errorScenarios)
+}
+
+var world = advice.World{Start: startInNamespace, Watch: watchNamespace}
+
+func TestAllAdviceHasAScenario(t *testing.T) {
+	advice.WantCoverage(t, slices.Concat(scenarios, errorScenarios), true)
+}
 
 // startInNamespace deploys a program into a namespace of its own. In the program, KUBECONFIG and NAMESPACE stand for
 // a kubeconfig that defaults to it, and for its name. The file good.json holds that kubeconfig too.

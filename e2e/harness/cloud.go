@@ -75,8 +75,8 @@ func (p *Project) Events() []Event {
 }
 
 // Faults sets what goes wrong in the cloud from now on. Each is "ACTION MODE TEXT", for the objects whose ID holds
-// the text. The action is create, update or delete. The mode is fails or hangs, before the work is done, or
-// fails-after or hangs-after. A create that fails after leaves initErrors.
+// the text. The action is create, update or delete. The mode is fails, denied or hangs, before the work is done,
+// or fails-after or hangs-after. A create that fails after leaves initErrors.
 func (p *Project) Faults(faults ...string) {
 	p.Helper()
 	p.Write(filepath.Join(cloudDir, "faults"), strings.Join(faults, "\n"))

@@ -25,7 +25,7 @@ func (p *Project) Printed(form preview.Form, args ...string) string {
 		line = append(line, "--diff", "--color", "always")
 	case preview.Digest, preview.Events:
 		line = append(line, "--json")
-	case preview.Progress:
+	case preview.Progress, preview.Bare:
 	}
 	return p.Run(slices.Concat([]string{"sh", "-c", `"$@" --non-interactive 2>&1`, "sh"}, line)...).Stdout
 }

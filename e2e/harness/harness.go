@@ -91,6 +91,15 @@ func (p *Project) Fork(t *testing.T) *Project {
 	return fork
 }
 
+// ForkWithEnvironment is Fork for a project whose test has added to Env, or has installed plugins.
+func (p *Project) ForkWithEnvironment(t *testing.T) *Project {
+	t.Helper()
+	fork := p.Fork(t)
+	home := slices.IndexFunc(p.Env, func(v string) bool { return strings.HasPrefix(v, "PULUMI_HOME=") })
+	fork.Env = slices.Concat(fork.Env, p.Env[home:home+1], p.Env[len(fork.Env):])
+	return fork
+}
+
 // Program sets the program's resources, given as YAML without indentation.
 func (p *Project) Program(resources string) {
 	p.Helper()

@@ -36,11 +36,16 @@ func LinesOf(text string) Lines {
 // Commands returns the lines that are commands.
 func (l Lines) Commands() (commands []string) {
 	for _, line := range l {
-		if commandLine.MatchString(line) {
+		if isCommand(line) {
 			commands = append(commands, line)
 		}
 	}
 	return commands
+}
+
+// isCommand is false for a line that says that a command has failed.
+func isCommand(line string) bool {
+	return commandLine.MatchString(line) && !strings.Contains(line, " failed (exit status ")
 }
 
 func purposeOf(line string) (purpose string, isOption bool) {
@@ -72,7 +77,7 @@ func (l Lines) Steps() []string { return l.withoutOptions().Commands() }
 func (l Lines) withoutOptions() (rest Lines) {
 	inOption := false
 	for _, line := range l {
-		if !commandLine.MatchString(line) {
+		if !isCommand(line) {
 			_, inOption = purposeOf(line)
 		}
 		if !inOption {
@@ -107,7 +112,7 @@ func (l Lines) Next() []string {
 	if undo := slices.IndexFunc(l, undoHeading.MatchString); undo >= 0 {
 		l = l[:undo]
 	}
-	return l.commandsBelow(slices.IndexFunc(l, commandLine.MatchString))
+	return l.commandsBelow(slices.IndexFunc(l, isCommand))
 }
 
 func (l Lines) commandsBelow(from int) []string {
@@ -116,7 +121,7 @@ func (l Lines) commandsBelow(from int) []string {
 	}
 	var commands []string
 	for _, line := range l[from:] {
-		if commandLine.MatchString(line) {
+		if isCommand(line) {
 			commands = append(commands, line)
 		} else if commands != nil {
 			break

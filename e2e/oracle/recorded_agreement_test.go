@@ -54,7 +54,8 @@ func TestNoCauseFromTextContradictsTheEvents(t *testing.T) {
 	for _, run := range recordedRuns(t) {
 		for _, state := range slices.Compact([]*snapshot.Snapshot{nil, run.state}) {
 			ofEvents := causesIn(t, run.name, run.events, state)
-			for _, cause := range slices.Concat(causesIn(t, run.name, run.diff, state), causesIn(t, run.name, run.progress, state)) {
+			fromDiff, fromProgress := causesIn(t, run.name, run.diff, state), causesIn(t, run.name, run.progress, state)
+			for _, cause := range slices.Concat(fromDiff, fromProgress) {
 				all++
 				if isSure(cause) {
 					sure++

@@ -4,18 +4,19 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/stack-doctor/stack-doctor/doctor"
 	"github.com/stack-doctor/stack-doctor/internal/change/diff"
-	"github.com/stack-doctor/stack-doctor/internal/change/guard"
 	"github.com/stack-doctor/stack-doctor/internal/explain"
+	"github.com/stack-doctor/stack-doctor/internal/explain/diagnose"
+	"github.com/stack-doctor/stack-doctor/internal/explain/preview"
 	"github.com/stack-doctor/stack-doctor/internal/fleet"
 	"github.com/stack-doctor/stack-doctor/internal/fleet/config"
 	"github.com/stack-doctor/stack-doctor/internal/report"
+	"github.com/stack-doctor/stack-doctor/internal/store/process"
 	"github.com/stack-doctor/stack-doctor/internal/store/pulumi"
 	"github.com/stack-doctor/stack-doctor/internal/text/mask"
 	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
@@ -24,7 +25,8 @@ import (
 var explainHelp = help{
 	about: []string{
 		"Traces every replacement and deletion in a preview to its cause: a real change, damage in the state, or a " +
-			"value that the preview cannot know yet.",
+			"value that the preview cannot know yet. It also gives the cause and the cure of Pulumi's error " +
+			"messages, in a run that failed or pasted by themselves.",
 		"PREVIEW is a file, or - for a pipe. It holds the JSON or the text that Pulumi prints for preview, up, " +
 			"refresh or destroy: a whole CI log, a pull request's comment, or a part pasted from a chat. JSON gives " +
 			"the most exact answer. --state or --stack adds the state, which makes any answer more exact.",
@@ -38,12 +40,14 @@ var explainHelp = help{
 		"stack-doctor explain --stack dev",
 		"stack-doctor explain --stack dev -- --refresh",
 		"stack-doctor explain ci.log --state state.json",
+		"stack-doctor explain up.log --stack dev",
 		"stack-doctor explain --stack dev --format migration > refactor.yaml",
 	},
 	exits: exits{
-		ok:       "nothing is replaced or deleted",
-		findings: "something is replaced or deleted, or would be if it were not protected",
-		trouble:  "the preview failed, or is too incomplete to tell, or the command could not run",
+		ok: "nothing is replaced or deleted",
+		findings: "something is replaced or deleted, or would be if it were not protected; " +
+			"or the input is a known error message alone",
+		trouble: "the run failed, or is too incomplete to tell, or the command could not run",
 	},
 }
 
@@ -55,7 +59,7 @@ func (p *program) explainCommand() *cli.Command {
 	}
 	return &cli.Command{
 		Name:        "explain",
-		Usage:       "say why a preview replaces or deletes resources",
+		Usage:       "say why a preview replaces or deletes resources, or why a run failed",
 		ArgsUsage:   "[PREVIEW] [-- PULUMI-FLAGS]",
 		Description: explainHelp.String(),
 		Flags:       slices.Concat(flags, stackFlags()),
@@ -118,30 +122,33 @@ func (p *program) runExplain(ctx context.Context, opts explainOptions) error {
 		}
 		opts.stacks = []string{stack}
 	}
-	in, err := p.loadExplainedState(ctx, opts)
+	in, unloadable, err := p.loadExplainedState(ctx, opts)
 	if err != nil {
 		return err
 	}
-	var scan doctor.Options
+	evidence := diagnose.Evidence{State: in.state, IsLive: opts.isLive(), HasEnded: process.HasEnded}
 	if in.state != nil {
 		tool.Mask = mask.New(in.state)
-		scan = p.optionalEvidence().Options(in.state)
+		evidence.Scan = p.optionalEvidence().Options(in.state)
+	}
+	if in.isFile() {
+		evidence.StateFile, evidence.IsPlainExport = in.Path, sync.OnceValue(in.isPlainExport)
 	}
 	plan, err := p.loadPlan(ctx, opts, in, tool)
-	if err == nil && plan.failure != nil && plan.failure.Is(pulumi.ErrIntegrity) {
-		err = plan.whole()
-	}
-	if errors.Is(err, pulumi.ErrIntegrity) {
-		return p.explainIntegrityError(opts, in, scan, err)
-	}
 	if err != nil {
 		return err
 	}
-	causes, err := explain.Explain(plan.Preview, in.state, scan)
-	if err != nil {
-		return named(plan.name, err)
+	if unloadable != nil && opts.planFile != "" { // a preview of our own has failed on it too
+		plan.AddFailure(preview.FailedToStart(unloadable.Messages()).Failure.Messages)
 	}
-	return p.answer(opts, plan, in, causes)
+	if evidence.Traced, err = explain.Explain(plan.Preview, in.state, evidence.Scan); err != nil {
+		return named(plan.source.Name, err)
+	}
+	messages, err := diagnose.Run(plan.Preview, evidence)
+	if err != nil {
+		return named(plan.source.Name, err)
+	}
+	return p.answer(opts, plan, in, evidence.Traced, messages)
 }
 
 // selectedStack returns the stack that pulumi would work on, and says so: the user has not named it.
@@ -156,15 +163,21 @@ func (p *program) selectedStack(ctx context.Context, tool pulumi.CLI) (string, e
 	return stack, err
 }
 
-// loadExplainedState returns an input whose state is nil if none was asked for.
-func (p *program) loadExplainedState(ctx context.Context, opts explainOptions) (*input, error) {
+// loadExplainedState returns an input whose state is nil if none was asked for, or if Pulumi cannot load the stack.
+// That is then one more error to explain.
+func (p *program) loadExplainedState(ctx context.Context, opts explainOptions) (*input, *pulumi.Failure, error) {
 	switch {
 	case opts.isLive():
-		return load(ctx, fleet.Stack(p.pulumi(opts.cwd), opts.stacks[0]))
+		in, err := load(ctx, fleet.Stack(p.pulumi(opts.cwd), opts.stacks[0]))
+		if failure, failed := errors.AsType[*pulumi.Failure](err); failed && failure.Is(pulumi.ErrUnloadable) {
+			return in, failure, nil
+		}
+		return in, nil, err
 	case opts.stateFile != "":
-		return load(ctx, p.fileSource(opts.stateFile))
+		in, err := load(ctx, p.fileSource(opts.stateFile))
+		return in, nil, err
 	}
-	return &input{}, nil
+	return &input{}, nil, nil
 }
 
 func (p *program) loadPlan(ctx context.Context, opts explainOptions, in *input, tool pulumi.CLI) (plan, error) {
@@ -179,16 +192,24 @@ func (p *program) loadPlan(ctx context.Context, opts explainOptions, in *input, 
 }
 
 // answer prints the causes, and ends the command as the preview's outcome demands.
-func (p *program) answer(opts explainOptions, plan plan, in *input, causes []*explain.Cause) error {
+func (p *program) answer(
+	opts explainOptions, plan plan, in *input, causes []*explain.Cause, messages diagnose.Result,
+) error {
+	name := plan.source.Name
+	if plan.Form == preview.Bare && !messages.IsRecognised {
+		return cmp.Or(plan.whole(), named(name, preview.ErrNothingKnown))
+	}
 	e := report.Explanation{
-		Source:     plan.name,
+		Source:     name,
 		Form:       plan.Form,
+		Diagnoses:  messages.Causes,
 		Causes:     causes,
 		Assessment: explain.Assess(plan.Preview, causes, in.state),
-		Target:     opts.explainTarget(in, plan, causes),
+		Target:     opts.explainTarget(in, plan, slices.Concat(messages.Causes, causes)),
 	}
-	if plan.failure != nil {
-		e.Errors = plan.failure.Lines
+	e.Notes = append(messages.Notes, e.Notes...)
+	if plan.Failure != nil {
+		e.Failed, e.Errors = plan.failed(), plan.failure(plan.Failure.Messages).Lines
 	}
 	if opts.pulumiFlags != nil {
 		e.Notes = append(e.Notes, "This holds for an update with the flags that you passed after --.")
@@ -197,12 +218,12 @@ func (p *program) answer(opts explainOptions, plan plan, in *input, causes []*ex
 		return err
 	}
 	switch e.Outcome {
-	case explain.Failed:
-		return plan.whole()
+	case explain.Failed: // a message that has its cause above is not repeated: its own advice may do harm
+		return named(name, plan.failure(messages.Unanswered))
 	case explain.Partial:
-		return named(plan.name, errors.New("the preview may not be the whole plan, so it proves nothing"))
+		return named(name, errors.New("the preview may not be the whole plan, so it proves nothing"))
 	default:
-		return outcome(nil, e.Outcome == explain.Destructive)
+		return outcome(nil, e.Outcome != explain.Clear)
 	}
 }
 
@@ -219,15 +240,18 @@ func (p *program) optionalEvidence() fleet.Evidence {
 // explainTarget returns what the ways out work on: the state that was given, or else the preview's stack.
 func (o explainOptions) explainTarget(in *input, plan plan, causes []*explain.Cause) suggest.Target {
 	target := suggest.Target{Stack: suggest.Stack{Name: plan.Stack}}
-	if in.state != nil {
+	switch {
+	case in.state != nil:
 		target = o.targetOf(in)
+	case o.isLive():
+		target.Stack = suggest.Stack{Name: o.stacks[0], Dir: o.cwd}
 	}
 	hasCommands := func(cause *explain.Cause) bool { return len(cause.Commands) > 0 }
 	if target.File != "" && slices.ContainsFunc(causes, hasCommands) {
 		target.Base = diff.Digest(in.state)
 	}
-	if isRegularFile(plan.path) {
-		target.Preview = plan.path
+	if isRegularFile(plan.source.Path) {
+		target.Preview = plan.source.Path
 	}
 	return target
 }
@@ -242,29 +266,4 @@ func (p *program) printExplanation(opts explainOptions, e report.Explanation) er
 		return report.ExplainMigration(p.stdout, e)
 	}
 	return p.print(opts.verbose, func(out *report.Printer) { out.Explain(e) })
-}
-
-// explainIntegrityError answers for a preview that Pulumi would not start, with a scan of the state.
-// That goes to standard error unless the format is text: a program expects causes, or nothing.
-func (p *program) explainIntegrityError(opts explainOptions, in *input, scan doctor.Options, failure error) error {
-	if in.state == nil {
-		return fmt.Errorf("%w\nThe state is damaged, and `stack-doctor scan` says where", failure)
-	}
-	result := &fleet.Result{
-		Source: in.Source, StackName: in.state.Stack, Project: in.state.Project,
-		Resources: len(in.state.Resources), Findings: guard.Scan(in.state, scan),
-	}
-	if !guard.Refused(in.state, result.Findings) {
-		return fmt.Errorf("%w\n%s does not have that fault, so it is not the state that was previewed",
-			failure, in.Name)
-	}
-	reportTo := p.stderr
-	if opts.format == formatText {
-		reportTo = p.stdout
-	}
-	out := newPrinter(reportTo, opts.verbose)
-	target := func(*fleet.Result) suggest.Target { return opts.targetOf(in) }
-	out.Scan(report.Scan{Results: []*fleet.Result{result}, Target: target})
-	const advice = "The state is damaged: repair what the scan above shows, then run explain again"
-	return errors.Join(out.Flush(), fmt.Errorf("%w\n%s", failure, advice))
 }

@@ -129,6 +129,8 @@ func (w *writer) importInto(ctx context.Context, opts importOptions, stack *stor
 		State: file.state, Held: live.data, Current: live.state, Place: live.Place,
 		Expected: expected, Unexpected: opts.base != "" && !expected, DiscardNewer: opts.discardNewer,
 	}
+	_, unloadable := stack.Unloadable()
+	request.Unloadable = unloadable != nil
 	request.Previous, _ = snapshot.Parse(stack.Previous()) // what cannot be read is not compared
 	policy := w.policy(live, file.state, w.evidence.Options(file.state))
 	planned, differences, err := commit.PlanImport(request, stack, policy)

@@ -18,75 +18,84 @@ import (
 // A plan is a preview as it was read.
 type plan struct {
 	*preview.Preview
-	name, path string // of its source; only a file has a path
-	// failure is not nil if the run failed. It has the messages of Preview.Failure, masked.
-	failure *pulumi.Failure
+	source fleet.Source
+	// tool puts the messages of a failed run into words.
+	tool pulumi.CLI
+}
+
+// failed names the run that failed.
+func (p plan) failed() string {
+	if p.Failure == nil || p.Failure.Of == "" {
+		return "Pulumi"
+	}
+	return "the " + p.Failure.Of
+}
+
+// failure returns the error of a failed run, with some of its messages, masked.
+func (p plan) failure(messages []preview.Message) *pulumi.Failure {
+	what := p.failed() + " failed"
+	if p.Form != preview.Bare {
+		what += ", so its steps are not the whole plan"
+	}
+	p.tool.Mask = p.tool.Mask.With(explain.EntriesOf(p.Preview))
+	return p.tool.Failure(what, preview.TextOf(messages), cmp.Or(p.source.Stack, p.Stack))
 }
 
 // whole returns an error unless the plan has every step.
 func (p plan) whole() error {
 	switch {
-	case p.failure != nil:
-		return named(p.name, p.failure)
+	case p.Failure != nil:
+		return named(p.source.Name, p.failure(p.Failure.Messages))
 	case p.CutShort:
-		return named(p.name, errors.New("the preview stops at a protected resource, so it is not the whole plan"))
+		const stops = "the preview stops at a protected resource, so it is not the whole plan"
+		return named(p.source.Name, errors.New(stops))
 	}
 	return nil
 }
 
-// readPlan reads the run of a state's stack from a file or a pipe. state may be nil.
+// readPlan reads the run of a state's stack, or else bare messages, from a file or a pipe. state may be nil.
 func readPlan(ctx context.Context, source fleet.Source, state *snapshot.Snapshot, tool pulumi.CLI) (plan, error) {
-	log, err := parseSource(ctx, source, preview.Parse)
+	log, err := parseSource(ctx, source, preview.ParseWithMessages)
 	if err != nil {
 		return plan{}, err
 	}
 	run, err := log.For(state)
-	if err != nil {
-		return plan{}, named(source.Name, err)
-	}
-	return newPlan(run, source, tool), nil
-}
-
-// newPlan has tool put the messages of a failed run into words.
-func newPlan(run *preview.Preview, source fleet.Source, tool pulumi.CLI) plan {
-	p := plan{Preview: run, name: source.Name, path: source.Path}
-	if run.Failure != nil {
-		tool.Mask = tool.Mask.With(explain.EntriesOf(run))
-		const what = "the preview failed, so its steps are not the whole plan"
-		p.failure = tool.Failure(what, strings.Join(run.Failure.Messages, "\n"), cmp.Or(source.Stack, run.Stack))
-	}
-	return p
+	return plan{run, source, tool}, named(source.Name, err)
 }
 
 func previewOnce(ctx context.Context, tool pulumi.CLI, stack string, flags []string) (plan, error) {
 	source := fleet.Source{Name: "the preview of stack " + stack, Stack: stack}
 	data, runErr := tool.Preview(ctx, stack, flags...)
-	exit, exited := errors.AsType[*pulumi.Failure](runErr)
+	standardError := ""
+	if exit, exited := errors.AsType[*pulumi.Failure](runErr); exited {
+		standardError = cmp.Or(strings.TrimSpace(exit.Messages()), exit.Error())
+	} else if runErr != nil {
+		return plan{}, named(source.Name, runErr)
+	}
 	log, err := preview.Parse(data)
-	if err != nil || runErr != nil && !exited {
-		return plan{}, named(source.Name, cmp.Or(runErr, err))
+	if log == nil && standardError != "" {
+		return plan{preview.FailedToStart(standardError), source, tool}, nil
+	}
+	if err != nil {
+		return plan{}, named(source.Name, err)
 	}
 	run, err := log.For(nil)
 	if err != nil {
 		return plan{}, named(source.Name, err)
 	}
-	run.Exited(runErr == nil)
-	p := newPlan(run, source, tool)
-	if run.Failure != nil && run.Failure.Messages == nil { // the reason is on standard error
-		p.failure = exit
-	}
-	return p, nil
+	run.Exited(runErr == nil, standardError)
+	return plan{run, source, tool}, nil
 }
 
 // runPlan previews a live stack, with more flags for Pulumi.
 func runPlan(ctx context.Context, tool pulumi.CLI, stack string, flags ...string) (plan, error) {
 	first, err := previewOnce(ctx, tool, stack, flags)
-	if err != nil || first.failure != nil || !first.CutShort && !explain.MaySkipDeletes(first.Preview) {
+	if err != nil || first.Failure != nil || !first.CutShort && !explain.MaySkipDeletes(first.Preview) {
 		return first, err
 	}
 	// A preview changes nothing, so it can safely look past the protection. Older CLIs lack the flag.
 	second, err := previewOnce(ctx, tool, stack, slices.Concat(flags, []string{"--ignore-protect"}))
-	if err != nil || second.failure != nil {
+	if err != nil || second.Failure != nil {
 		return first, ctx.Err()
 	}
 	second.Blocked = true

@@ -64,7 +64,7 @@ func (w *walker) walk(cause *Cause) {
 	push(w.followers[cause.origin], 1)
 	seen := map[*preview.Step]bool{cause.origin: true}
 	w.explained[cause.origin] = true
-	cause.HoldsData = cause.DestroysOwnData()
+	cause.HoldsData = cause.RisksOwnData()
 	for len(stack) > 0 {
 		step, depth := stack[len(stack)-1].step, stack[len(stack)-1].depth
 		stack = stack[:len(stack)-1]
@@ -92,7 +92,7 @@ func isHidden(step *preview.Step) bool { return step.Old != nil && step.Old.IsDe
 // isListed reports whether a step is one that needs an explanation.
 func isListed(step *preview.Step) bool { return step.Destructive() && !isHidden(step) }
 
-func stepHoldsData(step *preview.Step) bool { return holdsData(step.URN) }
+func stepHoldsData(step *preview.Step) bool { return HoldsData(step.URN) }
 
 // putFirst moves some items to the front. Both they and the others keep their order.
 func putFirst[T any](items []T, isFirst func(T) bool) {

@@ -19,6 +19,7 @@ const (
 	Destructive Outcome = "destructive" // it replaces or deletes something
 	Partial     Outcome = "partial"     // a part of the plan is not shown, and may replace or delete something
 	Failed      Outcome = "failed"      // Pulumi or the program did not finish
+	Recognised  Outcome = "recognised"  // the input is no run, but a message whose cause is known
 )
 
 // An Assessment is the outcome of a preview, and how far its causes can be trusted.
@@ -32,6 +33,16 @@ type Assessment struct {
 
 // Assess judges a preview, given its causes and the state that they were traced with, which may be nil.
 func Assess(p *preview.Preview, causes []*Cause, state *snapshot.Snapshot) Assessment {
+	switch {
+	case p.Form != preview.Bare:
+		return assessRun(p, causes, state)
+	case p.Failure != nil:
+		return Assessment{Outcome: Failed}
+	}
+	return Assessment{Outcome: Recognised}
+}
+
+func assessRun(p *preview.Preview, causes []*Cause, state *snapshot.Snapshot) Assessment {
 	var a Assessment
 	hasState, shortfall, unknownPlace := state != nil, noteOnShortfall(p, state), noteOnUnknownPlace(p)
 	a.Replaced, a.Deleted = Count(causes)

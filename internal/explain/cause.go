@@ -3,6 +3,7 @@ package explain
 import (
 	"slices"
 
+	"github.com/stack-doctor/stack-doctor/doctor"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/explain/preview"
 	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
@@ -19,7 +20,8 @@ const (
 	NoVerdict Verdict = "unknown"
 )
 
-// A Cause is a root cause of replacements or deletions, in one resource. Its text holds no secret.
+// A Cause is a root cause of replacements or deletions in one resource, or the cause of one of Pulumi's messages.
+// Its text holds no secret.
 type Cause struct {
 	// Kind is always given as a literal: the tests of advice read the kinds from the source.
 	Kind    string
@@ -43,6 +45,15 @@ type Cause struct {
 	Protected bool
 	Hazards   []Hazard
 
+	// Severity is that of Pulumi's message, and Quote its words. Only the cause of a message has them, and only its
+	// URN may be empty.
+	Severity doctor.Severity
+	Quote    string
+	// Options are the ways out where a person has to choose one.
+	Options []Option
+	// SharesWayOut is set if the commands of all causes of this kind make one sequence, of which each has a part.
+	SharesWayOut bool
+
 	mayCollide     []*preview.Step // the replacements for which the preview leaves the hazard SameObject open
 	generalMessage string          // Message without what is particular to the resource, if the two differ
 	origin         *preview.Step   // whose followers the cause affects; nil if it has no step
@@ -51,8 +62,24 @@ type Cause struct {
 	doubtful       *doubtfulDelete // of a removal that may be a rename
 }
 
-// DestroysOwnData reports whether the cause's own resource holds data, and is replaced or deleted.
-func (c *Cause) DestroysOwnData() bool { return c.Action.Destructive() && holdsData(c.URN) }
+// An Option is one of several ways out. Its command is a dry run, or asks before it changes anything.
+type Option struct {
+	Purpose string
+	Command suggest.Command
+}
+
+// RenamedTo returns the new URN of a renamed resource, and "" for any other cause.
+func (c *Cause) RenamedTo() snapshot.URN {
+	if c.renaming == nil {
+		return ""
+	}
+	return c.renaming.old.partner.URN
+}
+
+// RisksOwnData reports whether the cause's own resource holds data, and is replaced, is deleted or has an error.
+func (c *Cause) RisksOwnData() bool {
+	return (c.Action.Destructive() || c.Severity != 0) && HoldsData(c.URN)
+}
 
 // ReachesProtected reports whether the cause's own resource, or any that it affects, is protected.
 func (c *Cause) ReachesProtected() bool {
@@ -108,11 +135,20 @@ func Count(causes []*Cause) (replaced, deleted int) {
 	return len(urns[preview.Replace]), len(urns[preview.Delete])
 }
 
-// CommandLines returns the commands of each cause for a target. They work in the order of the causes.
+// CommandLines returns the commands of each cause for a target: those of its options, and then those that work in the
+// order of the causes.
 func CommandLines(causes []*Cause, target suggest.Target) [][]string {
 	ways := make([][]suggest.Command, len(causes))
 	for i, cause := range causes {
 		ways[i] = cause.Commands
 	}
-	return target.Sequence(ways)
+	lines := target.Sequence(ways)
+	for i, cause := range causes {
+		var options []string
+		for _, option := range cause.Options {
+			options = append(options, target.Line(option.Command))
+		}
+		lines[i] = append(options, lines[i]...)
+	}
+	return lines
 }

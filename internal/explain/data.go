@@ -29,8 +29,8 @@ var (
 	}
 )
 
-// holdsData reports whether a resource is of a type whose deletion loses data. It goes by the type's name.
-func holdsData(urn snapshot.URN) bool {
+// HoldsData reports whether a resource is of a type whose deletion loses data. It goes by the type's name.
+func HoldsData(urn snapshot.URN) bool {
 	typ := urn.Parts().Type
 	endsIn := func(kinds []string) bool {
 		return slices.ContainsFunc(kinds, func(kind string) bool { return strings.HasSuffix(typ, kind) })

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/stack-doctor/stack-doctor/doctor"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 )
@@ -41,6 +42,7 @@ type groupKey struct {
 	kind, advice, commands, message string
 	move                            snapshot.URN
 	verdict                         Verdict
+	severity                        doctor.Severity
 	hasHazard                       bool
 }
 
@@ -49,7 +51,15 @@ func (c *Cause) groupKey() groupKey {
 		return groupKey{kind: c.Kind, move: c.renaming.move, message: c.renaming.old.doubt}
 	}
 	k := groupKey{kind: c.Kind, verdict: c.Verdict, advice: c.Advice, hasHazard: len(c.Hazards) > 0}
-	for _, command := range c.Commands {
+	k.severity = c.Severity
+	if c.SharesWayOut {
+		return k
+	}
+	commands := slices.Clone(c.Commands)
+	for _, option := range c.Options {
+		commands = append(commands, option.Command)
+	}
+	for _, command := range commands {
 		others := command.Without(string(c.URN))
 		if !slices.ContainsFunc(others.Args, func(arg string) bool { return snapshot.URN(arg).Valid() }) {
 			command = others
@@ -68,14 +78,29 @@ func (g Group) Commands() []suggest.Command {
 		return commandsOf(mergeEdits(g))
 	}
 	var commands []suggest.Command
-	for place := range g[0].Commands {
-		alike := make([]suggest.Command, len(g))
-		for i, cause := range g {
-			alike[i] = cause.Commands[place]
+	if g[0].SharesWayOut {
+		for _, cause := range g {
+			commands = append(commands, cause.Commands...)
 		}
-		commands = append(commands, suggest.Merge(alike)...)
+		return slices.CompactFunc(commands, func(a, b suggest.Command) bool { return a.String() == b.String() })
+	}
+	for place := range g[0].Commands {
+		commands = append(commands, g.merge(func(c *Cause) suggest.Command { return c.Commands[place] })...)
 	}
 	return commands
+}
+
+// OptionCommands returns the commands that take one of the options for the whole group.
+func (g Group) OptionCommands(place int) []suggest.Command {
+	return g.merge(func(c *Cause) suggest.Command { return c.Options[place].Command })
+}
+
+func (g Group) merge(commandOf func(*Cause) suggest.Command) []suggest.Command {
+	alike := make([]suggest.Command, len(g))
+	for i, cause := range g {
+		alike[i] = commandOf(cause)
+	}
+	return suggest.Merge(alike)
 }
 
 // CommonProperties returns the changes that each of several causes has, or nil if they differ.

@@ -64,7 +64,7 @@ func (t *tracer) sameObjectHazard(step *preview.Step) Hazard {
 		hazard.Message, hazard.Advice = collidesWithRetained, "Import the object, or give the new one another name."
 	case old.RetainOnDelete: // deleteBeforeReplace would delete nothing
 		hazard.Message, hazard.Advice = collidesWithRetained, renameTheObject+"."
-	case holdsData(step.URN):
+	case HoldsData(step.URN):
 		hazard.Advice = orDeleteFirst + "Both destroy the data in the old object, so save the data first."
 	default:
 		hazard.Advice = orDeleteFirst + "With that option there is no object until the new one is ready."

@@ -31,6 +31,8 @@ func PlanMigration(causes []*Cause) Migration {
 		case cause.doubtful != nil:
 			m.Open = append(m.Open, fmt.Sprintf("Not certain: %s is deleted, and may have become %s. "+
 				"It has no step, because %s.", nameOf(cause.URN), cause.doubtful.candidates, cause.doubtful.reason))
+		case cause.URN == "":
+			others = append(others, cause.Kind)
 		default:
 			others = append(others, cause.URN.Name()+" ("+cause.Kind+")")
 		}

@@ -49,7 +49,7 @@ func findSuspects(p *preview.Preview) providerSuspects {
 }
 
 func isCluster(step *preview.Step) bool {
-	return strings.HasSuffix(step.URN.Parts().Type, "Cluster") && !holdsData(step.URN)
+	return strings.HasSuffix(step.URN.Parts().Type, "Cluster") && !HoldsData(step.URN)
 }
 
 // onlySuspect returns the one resource that can give a provider its unknown value, or nil. That is the only cluster
@@ -65,7 +65,7 @@ func (t *tracer) onlySuspect(provider *preview.Step, s suspects) *preview.Step {
 	}
 	othersChange := t.Summary == nil || t.Summary.Changed > counted
 	switch {
-	case only.Action == preview.Update && holdsData(only.URN): // too much is at stake to advise an update on a guess
+	case only.Action == preview.Update && HoldsData(only.URN): // too much is at stake to advise an update on a guess
 		return nil
 	case provider.New.Package() == "kubernetes" && isCluster(only), !othersChange:
 		return only

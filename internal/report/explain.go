@@ -1,10 +1,12 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/stack-doctor/stack-doctor/doctor"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/explain"
 	"github.com/stack-doctor/stack-doctor/internal/explain/preview"
@@ -16,8 +18,11 @@ import (
 type Explanation struct {
 	Source string
 	Form   preview.Form
-	Causes []*explain.Cause
+	// Diagnoses are the causes of Pulumi's messages, and Causes those of the steps.
+	Diagnoses, Causes []*explain.Cause
 	explain.Assessment
+	// Failed names the run that failed, if one did: "the update".
+	Failed string
 	// Errors are the messages of a run that failed, masked.
 	Errors []string
 	// Target is the state that repairs are for.
@@ -44,20 +49,52 @@ const (
 	mostInTree = 40 // the resources that one cause affects
 )
 
-// totals says how many resources are replaced and deleted. A group counts as one cause.
+// groups returns the causes as a report for people has them: those of errors, of steps, and then of warnings.
+func (e Explanation) groups() []explain.Group { return explain.GroupCauses(e.allCauses()) }
+
+func (e Explanation) allCauses() []*explain.Cause {
+	errors := slices.IndexFunc(e.Diagnoses, func(c *explain.Cause) bool { return c.Severity != doctor.Error })
+	if errors < 0 {
+		errors = len(e.Diagnoses)
+	}
+	return slices.Concat(e.Diagnoses[:errors], e.Causes, e.Diagnoses[errors:])
+}
+
+// totals says how many resources are replaced and deleted, and how many messages are known. A group counts as one.
 func (e Explanation) totals(groups []explain.Group) string {
+	bySeverity := map[doctor.Severity]int{}
+	for _, g := range groups {
+		bySeverity[g[0].Severity]++
+	}
+	var known []string
+	for _, severity := range []doctor.Severity{doctor.Error, doctor.Warning} {
+		if count := bySeverity[severity]; count > 0 {
+			known = append(known, words.Count(count, severity.String()))
+		}
+	}
+	messages := strings.Join(known, " and ") + " with a known cause"
+	switch {
+	case e.Outcome == explain.Recognised:
+		return messages
+	case known != nil:
+		return e.stepTotals(bySeverity[0]) + "; " + messages
+	}
+	return e.stepTotals(bySeverity[0])
+}
+
+func (e Explanation) stepTotals(causes int) string {
 	counts := fmt.Sprintf("%d to replace and %d to delete", e.Replaced, e.Deleted)
-	if len(groups) > 0 {
-		counts += ", from " + words.Count(len(groups), "cause")
+	if causes > 0 {
+		counts += ", from " + words.Count(causes, "cause")
 	}
 	switch {
 	case e.Outcome == explain.Clear:
 		return "nothing is replaced or deleted"
-	case e.Outcome == explain.Failed && len(groups) == 0:
-		return "the preview failed"
+	case e.Outcome == explain.Failed && causes == 0:
+		return e.Failed + " failed"
 	case e.Outcome == explain.Failed:
-		return "the preview failed, with " + counts
-	case e.Outcome == explain.Partial && len(groups) == 0:
+		return e.Failed + " failed, with " + counts
+	case e.Outcome == explain.Partial && causes == 0:
 		return "only a part of the plan is shown"
 	}
 	return counts
@@ -77,6 +114,9 @@ const beforeLastImport = "Make the edits that you want, in this order. Then impo
 // verdictOf says what a group comes to: "state damage, in 3 resources".
 func verdictOf(g explain.Group) string {
 	text := verdictTexts[g[0].Verdict]
+	if g[0].Severity != 0 {
+		text = g[0].Severity.String()
+	}
 	if len(g) > 1 {
 		text += ", in " + words.Count(len(g), "resource")
 	}
@@ -113,7 +153,7 @@ func resourceName(urn snapshot.URN) string {
 
 // Explain writes each cause with a tree of what it affects, its reason and its way out.
 func (p *Printer) Explain(e Explanation) {
-	groups := explain.GroupCauses(e.Causes)
+	groups := e.groups()
 	p.Linef(Bold, "%s: %s.", e.Source, e.totals(groups))
 	p.hazards(e)
 	shown := groups[:p.limit(len(groups), mostCauses)]
@@ -121,13 +161,16 @@ func (p *Printer) Explain(e Explanation) {
 	for i, commands := range lines {
 		g := shown[i]
 		p.Blank()
-		p.Linef(verdictStyles[g[0].Verdict], "%d. %s: %s", i+1, g[0].Kind, verdictOf(g))
+		style := cmp.Or(severityStyles[g[0].Severity], verdictStyles[g[0].Verdict])
+		p.Linef(style, "%d. %s: %s", i+1, g[0].Kind, verdictOf(g))
 		p.causes(g)
 		p.Paragraph("  Way out: ", e.Target.Stack.Prose(g[0].Advice))
 		for _, command := range commands {
 			p.Line(Cyan, underLabel+command)
 		}
+		p.options(g, e.Target)
 	}
+	p.explainOptions()
 	if lastImport != "" {
 		p.Blank()
 		p.Line(Plain, beforeLastImport)
@@ -140,6 +183,16 @@ func (p *Printer) Explain(e Explanation) {
 	for _, note := range e.Notes {
 		p.Blank()
 		p.Paragraph("", e.Target.Stack.Prose(note))
+	}
+}
+
+func (p *Printer) options(g explain.Group, target suggest.Target) {
+	for place, option := range g[0].Options {
+		p.hasShownOption = true
+		p.Line(Plain, "  Option:  "+option.Purpose)
+		for _, command := range g.OptionCommands(place) {
+			p.Line(Cyan, underLabel+target.Line(command))
+		}
 	}
 }
 
@@ -167,8 +220,13 @@ const underLabel = "           "
 func (p *Printer) causes(g explain.Group) {
 	common, commonChanges := g.CommonMessage(), g.CommonProperties()
 	shown := p.limit(len(g), mostInGroup)
+	if g[0].Quote != "" {
+		p.Paragraph("  Pulumi:  ", g[0].Quote)
+	}
 	for _, cause := range g[:shown] {
-		p.Line(Plain, "  "+actionOn(cause)+marks(cause.DestroysOwnData(), cause.Protected))
+		if cause.URN != "" {
+			p.Line(Plain, "  "+actionOn(cause)+marks(cause.RisksOwnData(), cause.Protected))
+		}
 		p.details(cause)
 		switch {
 		case common == "":

@@ -21,13 +21,21 @@ type jsonCause struct {
 	Alias      snapshot.URN    `json:"alias,omitempty"`
 	Advice     string          `json:"advice"`
 	Commands   []string        `json:"commands"`
+	Severity   string          `json:"severity,omitempty"`
+	Options    []jsonOption    `json:"options,omitempty"`
+}
+
+type jsonOption struct {
+	Purpose string `json:"purpose"`
+	Command string `json:"command"`
 }
 
 // ExplainJSON writes the causes for programs. They are not grouped: each resource has its own.
 func ExplainJSON(out io.Writer, e Explanation) error {
-	commands := explain.CommandLines(e.Causes, e.Target)
-	causes := make([]jsonCause, len(e.Causes))
-	for i, c := range e.Causes {
+	all := e.allCauses()
+	commands := explain.CommandLines(all, e.Target)
+	causes := make([]jsonCause, len(all))
+	for i, c := range all {
 		causes[i] = jsonCause{
 			Kind:       c.Kind,
 			URN:        c.URN,
@@ -47,6 +55,12 @@ func ExplainJSON(out io.Writer, e Explanation) error {
 		}
 		for j, change := range c.Properties {
 			causes[i].Properties[j] = jsonProperty(change)
+		}
+		if c.Severity != 0 {
+			causes[i].Severity = c.Severity.String()
+		}
+		for j, option := range c.Options {
+			causes[i].Options = append(causes[i].Options, jsonOption{option.Purpose, commands[i][j]})
 		}
 	}
 	notes := make([]string, len(e.Notes))

@@ -10,7 +10,7 @@ import (
 
 // ExplainMarkdown writes the causes for a pull request or job summary.
 func ExplainMarkdown(out io.Writer, e Explanation) error {
-	groups := explain.GroupCauses(e.Causes)
+	groups := e.groups()
 	m := &markdown{}
 	m.block("## stack-doctor: "+e.totals(groups), "", "From "+code(e.Source)+".")
 	if e.Errors != nil {
@@ -28,7 +28,7 @@ func ExplainMarkdown(out io.Writer, e Explanation) error {
 		for _, command := range commands {
 			lines = append(lines, commandItem("  - ", command)...)
 		}
-		m.block(lines...)
+		m.block(append(lines, e.markdownOptions(g)...)...)
 	}
 	if lastImport != "" {
 		m.block(append([]string{beforeLastImport, ""}, commandItem("- ", lastImport)...)...)
@@ -37,6 +37,16 @@ func ExplainMarkdown(out io.Writer, e Explanation) error {
 		m.block("Note: " + code(e.Target.Stack.Prose(note)))
 	}
 	return m.writeTo(out)
+}
+
+func (e Explanation) markdownOptions(g explain.Group) (lines []string) {
+	for place, option := range g[0].Options {
+		lines = append(lines, "- Option: "+code(option.Purpose))
+		for _, command := range g.OptionCommands(place) {
+			lines = append(lines, commandItem("  - ", e.Target.Line(command))...)
+		}
+	}
+	return lines
 }
 
 func codeItems(texts []string) []string {
@@ -61,7 +71,9 @@ func markdownCauses(g explain.Group) []string {
 	common := g.CommonMessage()
 	var lines []string
 	for _, cause := range g[:min(len(g), mostItems)] {
-		lines = append(lines, "- "+code(actionOn(cause))+marks(cause.DestroysOwnData(), cause.Protected))
+		if cause.URN != "" {
+			lines = append(lines, "- "+code(actionOn(cause))+marks(cause.RisksOwnData(), cause.Protected))
+		}
 		for _, detail := range cause.Details {
 			lines = append(lines, "  - "+code(detail))
 		}

@@ -11,9 +11,9 @@ import (
 
 // ExplainMigration writes the migration file that makes the state match a refactor. All else is in comments.
 func ExplainMigration(out io.Writer, e Explanation) error {
-	m := explain.PlanMigration(e.Causes)
+	m := explain.PlanMigration(e.allCauses())
 	var y yamlFile
-	y.comment("From " + e.Source + ": " + e.totals(explain.GroupCauses(e.Causes)) + ".")
+	y.comment("From " + e.Source + ": " + e.totals(e.groups()) + ".")
 	switch {
 	case e.Outcome == explain.Failed:
 		m.Steps = nil

@@ -1,11 +1,13 @@
 // Command pulumi-language-fixed is a language host with one built-in program: a role, and a permission that uses
-// its name. It serves CLIs that are too old for the YAML host.
+// its name. It serves CLIs that are too old for the YAML host. The role ignores changes to TEST_IGNORE_CHANGES.
 package main
 
 import (
 	"context"
 	"fmt"
 	"log"
+	"os"
+	"strings"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/util/rpcutil"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
@@ -20,7 +22,8 @@ func program(ctx *pulumi.Context) error {
 		Name pulumi.StringOutput `pulumi:"name"`
 	}
 	inputs := pulumi.Map{"note": pulumi.ToSecret("hush")}
-	if err := ctx.RegisterResource("aws:iam/role:Role", "role", inputs, &role); err != nil {
+	ignored := pulumi.IgnoreChanges(strings.Fields(os.Getenv("TEST_IGNORE_CHANGES")))
+	if err := ctx.RegisterResource("aws:iam/role:Role", "role", inputs, &role, ignored); err != nil {
 		return err
 	}
 	var permission struct{ pulumi.CustomResourceState }

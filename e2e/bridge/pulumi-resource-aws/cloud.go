@@ -16,6 +16,7 @@ import (
 //	objects/ADDRESS   an object, as JSON
 //	keys/ACCESS-KEY   what a stored credential is good for, as JSON
 //	faults            a fault on each line
+//	later-release     if it exists, the provider acts as a later release of itself
 func cloudPath(path ...string) string {
 	return filepath.Join(filepath.Dir(os.Getenv("TEST_CLOUD_LOG")), ".cloud", filepath.Join(path...))
 }

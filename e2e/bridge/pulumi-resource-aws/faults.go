@@ -13,6 +13,8 @@ func (o *object) attempt(action string, work func() error) error {
 	switch o.fault(action) {
 	case "fails":
 		return fmt.Errorf("the cloud refuses to %s %s", action, o.ID)
+	case "denied":
+		return fmt.Errorf("AccessDenied: this user is not authorized to %s %s", action, o.ID)
 	case "fails-after":
 		if err := work(); err != nil {
 			return err

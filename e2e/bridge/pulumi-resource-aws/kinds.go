@@ -17,10 +17,13 @@ type kind struct {
 	global      bool // every region sees it
 	idIsAddress bool
 	upserts     bool // creating what exists succeeds
+
+	quirk quirk
 }
 
 const (
 	bucketARN = "arn:aws:s3:::${id}"
+	queueARN  = "arn:aws:sqs:${region}:${account}:${id}"
 	dnsZones  = "/subscriptions/${account}/resourceGroups/shop/providers/Microsoft.Network/dnsZones/"
 )
 
@@ -61,6 +64,23 @@ var kinds = []kind{
 			From: tfbridge.FromName(tfbridge.AutoNameOptions{Separator: "_", Maxlen: 255, Randlen: 7}),
 		}},
 		address: "arn:aws:athena:${region}:${account}:database/${id}",
+	},
+	{
+		token: "aws:s3/directoryBucket:DirectoryBucket", nameField: "bucket",
+		naming: tfbridge.AutoName("bucket", 63, "-"), address: bucketARN, quirk: fullBucket,
+	},
+	{
+		token: "aws:rds/cluster:Cluster", nameField: "cluster_identifier",
+		naming:  tfbridge.AutoName("clusterIdentifier", 63, "-"),
+		address: "arn:aws:rds:${region}:${account}:cluster:${id}", quirk: database,
+	},
+	{
+		token: "aws:sqs/queue:Queue", nameField: "name", naming: tfbridge.AutoName("name", 80, "-"),
+		address: queueARN, quirk: quirk{needsObject: true, isRevised: true},
+	},
+	{
+		token: "aws:simpledb/domain:Domain", nameField: "name", naming: tfbridge.AutoName("name", 80, "-"),
+		address: queueARN, quirk: quirk{isDropped: true},
 	},
 	{
 		token: "azure:dns/zone:Zone", nameField: "name", naming: tfbridge.AutoName("name", 63, ""),

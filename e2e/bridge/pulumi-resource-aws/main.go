@@ -34,10 +34,10 @@ func main() {
 	}
 	for _, k := range kinds {
 		token := tokens.Type(k.token)
-		if string(token.Package()) != name {
+		if string(token.Package()) != name || k.quirk.isDropped && isLaterRelease() {
 			continue
 		}
-		terraformName := name + "_" + strings.ToLower(string(token.Name()))
+		terraformName := name + "_" + strings.ToLower(strings.ReplaceAll(string(token.Module().Name()), "/", "_"))
 		terraform.ResourcesMap[terraformName] = k.resource()
 		info.Resources[terraformName] = &tfbridge.ResourceInfo{Tok: token}
 		if k.nameField != "" {

@@ -1,9 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"strings"
 
@@ -48,7 +50,7 @@ func (k kind) fields() map[string]*schema.Schema {
 }
 
 func (k kind) resource() *schema.Resource {
-	return &schema.Resource{
+	r := &schema.Resource{
 		Schema: k.fields(),
 		CustomizeDiff: func(_ context.Context, d *schema.ResourceDiff, _ any) error {
 			if d.HasChange("note") {
@@ -62,6 +64,11 @@ func (k kind) resource() *schema.Resource {
 		DeleteContext: inSession(k.delete),
 		Importer:      &schema.ResourceImporter{StateContext: schema.ImportStatePassthroughContext},
 	}
+	maps.Copy(r.Schema, k.quirk.fields)
+	if k.quirk.isRevised && isLaterRelease() {
+		revise(r)
+	}
+	return r
 }
 
 type handler = func(context.Context, *schema.ResourceData, any) diag.Diagnostics
@@ -156,8 +163,8 @@ func (k kind) read(s session, d *schema.ResourceData) error {
 		return err
 	}
 	if o == nil {
-		d.SetId("")
-		return nil
+		defer d.SetId("")
+		return k.quirk.gone(d)
 	}
 	if k.idIsAddress { // an import may give the name alone
 		d.SetId(o.ID)
@@ -181,7 +188,12 @@ func (k kind) update(s session, d *schema.ResourceData) error {
 func (k kind) delete(s session, d *schema.ResourceData) error {
 	o, err := s.find(k.locate(s, d, d.Id()))
 	if o == nil {
-		return err
+		return cmp.Or(err, k.quirk.gone(d))
+	}
+	if k.quirk.obstacle != nil {
+		if err := k.quirk.obstacle(d); err != nil {
+			return err
+		}
 	}
 	return o.attempt("delete", o.remove)
 }

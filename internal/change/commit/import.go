@@ -32,6 +32,8 @@ type Import struct {
 	// Current is nil if that is beyond reading, and Held is nil too if it is out of reach.
 	Held    []byte
 	Current *snapshot.Snapshot
+	// Unloadable says that Pulumi cannot load the checkpoint, so that the import is needed whatever that holds.
+	Unloadable bool
 	// Previous is the write before a checkpoint that is beyond reading, if that is whole.
 	Previous *snapshot.Snapshot
 	// Place is what the stack's name says of it.
@@ -89,7 +91,7 @@ func PlanImport(in Import, to store.Store, policy Policy) (*Change, Differences,
 		Before: in.Current, After: in.State, Findings: guard.Scan(in.State, policy.Evidence),
 		store: to, policy: policy, held: in.Held,
 	}
-	c.needed = guard.Refused(c.After, c.Findings) || !in.isDone(differences)
+	c.needed = in.Unloadable || guard.Refused(c.After, c.Findings) || !in.isDone(differences)
 	c.Refusal = c.planLive()
 	// Pending operations have a waiver of their own, which is of no use while the import is refused anyway.
 	if c.needed && (c.Refusal == nil || errors.Is(c.Refusal, ErrPending)) {

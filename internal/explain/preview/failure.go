@@ -1,6 +1,7 @@
 package preview
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
@@ -11,14 +12,19 @@ import (
 
 // A Failure says why Pulumi could not finish a run, whose steps are then not the whole plan.
 type Failure struct {
-	// Messages are as Pulumi and the program wrote them, so they may hold secrets. There may be none.
-	Messages []string
+	// Of is what failed: "preview", "update", "refresh" or "destroy". It is empty if the input does not show that.
+	Of string
+	// Messages are the program's last output, if it has any, and Pulumi's errors. There may be none.
+	Messages []Message
 }
 
-// A diagnostic is a message of Pulumi's, or a line that the program wrote to standard error.
-type diagnostic struct {
-	isError bool // Pulumi itself counts it as one
-	text    string
+// TextOf returns messages as they were written.
+func TextOf(messages []Message) string {
+	texts := make([]string, len(messages))
+	for i, m := range messages {
+		texts[i] = m.Text
+	}
+	return strings.Join(texts, "\n")
 }
 
 // colouredYAMLError is how the YAML host begins an error.
@@ -43,51 +49,80 @@ var (
 	yamlError = regexp.MustCompile(`^` + regexp.QuoteMeta(colouredYAMLError) + `|^\s*on \S.*\.(?:ya?ml|json) line \d+`)
 )
 
-// judge sets Failure, Blocked and CutShort, once the steps are read. failed says that the run reports its own failure.
-func (p *Preview) judge(diagnostics []diagnostic, failed bool) {
-	var reasons, closing, output []string
-	for _, d := range diagnostics {
+// judge sets Failure, Warnings, Blocked and CutShort, once the steps are read.
+// failed says that the run reports its own failure.
+func (p *Preview) judge(messages []Message, failed bool) {
+	var reasons []Message
+	for _, m := range messages {
+		m.Run = p
 		switch {
-		case !d.isError:
-			output = append(output, d.text)
-		case closingError.MatchString(d.text):
-			closing = append(closing, d.text)
-		case !p.readRefusal(d.text):
-			reasons = append(reasons, d.text)
+		case m.Severity == Output:
+			p.programOutput = append(p.programOutput, m.Text)
+		case m.Severity == Warning:
+			p.Warnings = append(p.Warnings, m)
+		case closingError.MatchString(m.Text):
+			failed = true
+		case !p.readRefusal(m.Text):
+			reasons = append(reasons, m)
 		}
 	}
-	p.programOutput = output
-	failed = failed || closing != nil
 	hasOtherReason := reasons != nil || failed && !p.Blocked
 	if crash := p.programFailure(hasOtherReason); crash != nil || hasOtherReason {
-		p.Failure = &Failure{Messages: append(crash, reasons...)}
+		p.fail(append(crash, reasons...))
 	}
 }
 
+func (p *Preview) fail(messages []Message) {
+	p.Failure = &Failure{Of: "preview", Messages: messages}
+	if p.isReal {
+		p.Failure.Of = string(cmp.Or(p.Command, UpdateCommand))
+	}
+}
+
+// AddFailure records that some of the Loose messages are errors of Pulumi's.
+func (p *Preview) AddFailure(messages []Message) {
+	if p.Failure == nil {
+		p.Failure = &Failure{}
+	}
+	p.Failure.Messages = append(p.Failure.Messages, messages...)
+}
+
 // Exited corrects Failure by Pulumi's exit status, which tells more than its output does.
-func (p *Preview) Exited(succeeded bool) {
+// standardError has the reason for a failure that the run's own diagnostics lack.
+func (p *Preview) Exited(succeeded bool, standardError string) {
 	switch {
 	case succeeded:
 		p.Failure = nil
 	case p.Failure == nil && !p.Blocked:
-		p.Failure = &Failure{Messages: p.programFailure(true)}
+		p.fail(p.programFailure(true))
 	}
+	if p.Failure != nil && p.Failure.Messages == nil {
+		p.Failure.Messages = FailedToStart(standardError).Failure.Messages
+	}
+}
+
+// FailedToStart returns the run of a preview that Pulumi gave up before it printed a plan.
+func FailedToStart(standardError string) *Preview {
+	p := newPreview(Bare)
+	p.fail(nil)
+	if strings.TrimSpace(standardError) != "" {
+		m := Message{Severity: Error, Text: standardError, Run: p}
+		m.readSubject()
+		p.Failure.Messages = []Message{m}
+	}
+	return p
 }
 
 // programFailure returns the program's output from its first error on, if that error ended the run.
 // A program that succeeds may write "error" too, so unless the run is known to have failed it takes a second sign.
-func (p *Preview) programFailure(failed bool) []string {
+func (p *Preview) programFailure(failed bool) []Message {
 	first := slices.IndexFunc(p.programOutput, programError.MatchString)
 	output := p.programOutput[max(first, 0):]
 	ended := first >= 0 && (p.registeredNothing || slices.ContainsFunc(output, yamlError.MatchString))
-	if !failed && !ended {
+	if !failed && !ended || len(output) == 0 {
 		return nil
 	}
-	var lines []string
-	for _, line := range output {
-		lines = append(lines, colour.ReplaceAllString(line, ""))
-	}
-	return lines
+	return []Message{{Severity: Output, Text: colour.ReplaceAllString(strings.Join(output, "\n"), ""), Run: p}}
 }
 
 // readRefusal reports whether a message is Pulumi's refusal to replace or delete a protected resource.

@@ -1,6 +1,7 @@
 package preview
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -17,12 +18,15 @@ type parser struct {
 	sequence  sequence
 
 	// What events have shown so far.
-	diagnostics []diagnostic
-	failed      bool
-	creations   []property.Value // the steps that create a replacement
+	messages  []Message
+	failed    bool
+	failedOps map[snapshot.URN]string
+	creations []property.Value // the steps that create a replacement
 }
 
-func newParser(form Form) *parser { return &parser{Preview: newPreview(form)} }
+func newParser(form Form) *parser {
+	return &parser{Preview: newPreview(form), failedOps: map[snapshot.URN]string{}}
+}
 
 func (p *parser) readDigest(digest property.Map) error {
 	p.Config = digest.Get("config")
@@ -33,19 +37,36 @@ func (p *parser) readDigest(digest property.Map) error {
 		}
 	}
 	p.readSummary(summary)
-	var diagnostics []diagnostic
 	for _, one := range digest.Get("diagnostics").Elements() {
-		diagnostics = appendDiagnostic(diagnostics, one)
+		p.readDiagnostic(one)
 	}
-	if !slices.ContainsFunc(diagnostics, func(d diagnostic) bool { return d.isError }) {
+	if !slices.ContainsFunc(p.messages, func(m Message) bool { return m.Severity == Error }) {
 		p.recogniseRefresh(digest) // a destroy that stops early lacks the root too
 	}
-	p.judge(diagnostics, digest.Get("maybeCorrupt").IsTrue())
+	p.noteFailedRefreshes(steps)
+	neverBegan := !steps.Exists() && !summary.Exists() && digest.Get("duration").IsNumber()
+	p.judge(p.messages, neverBegan || digest.Get("maybeCorrupt").IsTrue())
 	hasNothingToDo := !steps.IsSet() && summary.IsObject()
 	if !steps.IsArray() && !hasNothingToDo && p.Failure == nil && !p.Blocked {
 		return errNoSteps
 	}
 	return p.checkUnknownOps()
+}
+
+// noteFailedRefreshes gives messages their operation if a digest ends among the steps of a refresh.
+func (p *parser) noteFailedRefreshes(steps property.Value) {
+	if p.messages == nil {
+		return
+	}
+	lastOp := ""
+	for _, step := range steps.Elements() {
+		lastOp = step.Get("op").Text()
+	}
+	for i, m := range p.messages {
+		if m.URN != "" && lastOp == "refresh" {
+			p.messages[i].Op = cmp.Or(m.Op, "refresh")
+		}
+	}
 }
 
 // readSummary reads the count of each op, which leaves out a count of 0.
@@ -96,17 +117,21 @@ func (p *parser) checkLostEvents() error {
 }
 
 func (p *parser) readEvent(event property.Map) error {
-	p.diagnostics = appendDiagnostic(p.diagnostics, event.Get("diagnosticEvent"))
+	p.readDiagnostic(event.Get("diagnosticEvent"))
 	if config := event.Get("preludeEvent", "config"); config.Exists() {
 		p.Config = config
 	}
 	if summary := event.Get("summaryEvent"); summary.IsObject() {
 		result := summary.Get("result").Text()
 		p.failed = p.failed || result != "" && result != "succeeded"
+		p.isReal = p.isReal || summary.Get("isPreview").Raw == "false"
 		p.Summary = &Summary{}
 		p.readSummary(summary.Get("resourceChanges"))
 	}
-	p.failed = p.failed || event.Get("resOpFailedEvent").IsSet()
+	if failure := event.Get("resOpFailedEvent"); failure.IsSet() {
+		p.failed, p.isReal = true, true
+		p.failedOps[snapshot.URN(failure.Get("metadata", "urn").Text())] = failure.Get("metadata", "op").Text()
+	}
 	if step := event.Get("resourcePreEvent", "metadata"); step.Exists() {
 		if step.Get("op").Text() == "create-replacement" {
 			p.creations = append(p.creations, step)
@@ -121,7 +146,10 @@ func (p *parser) readEvent(event property.Map) error {
 func (p *parser) finish() *Preview {
 	if p.Form == Events {
 		p.readFailedReplacements()
-		p.judge(p.diagnostics, p.failed)
+		for i, m := range p.messages {
+			p.messages[i].Op = cmp.Or(p.failedOps[m.URN], m.Op)
+		}
+		p.judge(p.messages, p.failed)
 	}
 	p.finishSteps()
 	if len(p.Steps) > 0 {
@@ -142,15 +170,21 @@ func (p *parser) readFailedReplacements() {
 	}
 }
 
-// appendDiagnostic keeps Pulumi's errors, and what the program wrote to standard error.
-func appendDiagnostic(diagnostics []diagnostic, one property.Value) []diagnostic {
-	severity := one.Get("severity").Text()
-	if severity != "error" && severity != "info#err" {
-		return diagnostics
+var severities = map[string]Severity{"error": Error, "warning": Warning, "info#err": Output}
+
+// readDiagnostic keeps Pulumi's errors and warnings, and what the program wrote to standard error.
+func (p *parser) readDiagnostic(one property.Value) {
+	severity, isKept := severities[one.Get("severity").Text()]
+	if !isKept {
+		return
 	}
-	d := diagnostic{isError: severity == "error", text: one.Get("message").Text()}
-	if d.isError { // the colours of other output tell who wrote it
-		d.text = colour.ReplaceAllString(d.text, "")
+	m := Message{Severity: severity, Text: one.Get("message").Text()}
+	if severity != Output { // the colours of other output tell who wrote it
+		m.Text = colour.ReplaceAllString(m.Text, "")
 	}
-	return append(diagnostics, d)
+	if urn := snapshot.URN(one.Get("urn").Text()); urn.Valid() && !urn.IsRoot() {
+		m.URN = urn
+	}
+	m.readSubject()
+	p.messages = append(p.messages, m)
 }

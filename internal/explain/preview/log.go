@@ -19,6 +19,7 @@ type Log []*Preview
 //
 // Of several runs it takes the one that replaces and deletes all that the others do. If there are none of those steps,
 // it takes one that failed or is cut short, so that a log only passes as harmless if each of its runs does.
+// The run gets the messages of the others too: an update that fails comes after a preview that shows more.
 func (l Log) For(state *snapshot.Snapshot) (*Preview, error) {
 	runs := slices.DeleteFunc(slices.Clone(l), func(p *Preview) bool { return !p.mayBeOf(state) })
 	switch {
@@ -30,11 +31,41 @@ func (l Log) For(state *snapshot.Snapshot) (*Preview, error) {
 	default:
 		return l[0], nil // its URNs tell more than its root's name does
 	}
-	run, err := runs.choose()
-	if err != nil || run.text == nil || state == nil {
-		return run, err
+	chosen, err := runs.choose()
+	if err != nil {
+		return nil, err
 	}
-	return run.text.preview(state), nil
+	run := *chosen.in(state)
+	run.Failure, run.Warnings, run.Loose = nil, nil, nil
+	for _, other := range runs {
+		hasMessages := other.Failure != nil || other.Warnings != nil
+		if hasMessages && !(Log{chosen, other}).hasSeveralStacks() {
+			run.takeMessages(other.in(state))
+		}
+	}
+	for _, other := range l {
+		run.Loose = append(run.Loose, other.Loose...)
+	}
+	if run.Loose != nil {
+		locate(&textRun{}, nil, state).attribute(run.Loose, nil)
+	}
+	return &run, nil
+}
+
+// in returns the run with the URNs that a state gives its text.
+func (p *Preview) in(state *snapshot.Snapshot) *Preview {
+	if p.text == nil || state == nil {
+		return p
+	}
+	return p.text.preview(state)
+}
+
+func (p *Preview) takeMessages(other *Preview) {
+	p.Warnings = append(p.Warnings, other.Warnings...)
+	if other.Failure != nil {
+		p.AddFailure(other.Failure.Messages)
+		p.Failure.Of = other.Failure.Of
+	}
 }
 
 func (r *textRun) showsURNs() bool {

@@ -76,7 +76,7 @@ func TestTheRunToExplain(t *testing.T) {
 		{"a preview and its update", dev + runOf("Updating (dev)", "shop-dev", x), false, "delete ?a:b:C::x"},
 		{"an update that deletes more", dev + runOf("Updating (dev)", "shop-dev", x, y), false,
 			"delete ?a:b:C::x; delete ?a:b:C::y"},
-		{"an update that fails", dev + failedUp, false, "delete ?a:b:C::x"},
+		{"an update that fails", dev + failedUp, false, "delete ?a:b:C::x; failed"},
 		{"a harmless preview whose update fails", harmless + failedUp, false, "failed"},
 		{"a refresh first", runOf("Refreshing (dev)", "shop-dev", y) + dev, false, "delete ?a:b:C::x"},
 		{"an excerpt below the summary", dev + "and this:\n" + y, false, "delete ?a:b:C::x; delete ?a:b:C::y"},

@@ -12,9 +12,12 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/document/logtext"
 )
 
-const howToGet = "To get a preview, run: pulumi preview --json > preview.json"
+const (
+	howToGet = "To get a preview, run: pulumi preview --json > preview.json"
+	noRun    = "the input has neither the JSON nor the text that Pulumi prints for a preview"
+)
 
-var errUnrecognised = errors.New("the input has neither the JSON nor the text that Pulumi prints for a preview")
+var errUnrecognised = errors.New(noRun)
 
 // landmark matches what Pulumi writes at the start of a line, so that anything before it is a log's own prefix.
 var landmark = regexp.MustCompile(`(?:Previewing \w+|Updating|Refreshing|Destroying) \(|Resources:\s*$|` +
@@ -88,15 +91,19 @@ func joinRuns(found *jsonFinder, text string, hasYAMLError bool) (Log, error) {
 		return nil, found.err
 	}
 	log := found.log
-	for _, run := range readText(text) {
+	runs, loose := readText(text)
+	for _, run := range runs {
 		run.messages.hasYAMLError = hasYAMLError
 		// Beside JSON, a heading or an error alone is a part of the same run.
 		if found.log == nil || len(run.sightings) > 0 || run.summary.Replaced+run.summary.Deleted > 0 {
 			log = append(log, run.preview(nil))
+		} else {
+			loose = append(loose, run.messages.looseMessages()...)
 		}
 	}
 	if log == nil {
 		return nil, cmp.Or(found.other, errUnrecognised)
 	}
+	log[0].Loose = append(loose, log[0].Loose...)
 	return log, nil
 }

@@ -7,6 +7,8 @@
 // JSON is found in json_find.go and read in json_run.go and step.go. Text is read line by line into runs (text.go),
 // each with the places where it shows a step; text_steps.go then joins those that are of one resource. Log.For chooses
 // among several runs, and has text_urns.go look up in a state the resources that text shows without a URN.
+//
+// A run's errors and warnings become Messages, each with the resource that it is about (message.go).
 package preview
 
 import (
@@ -26,6 +28,7 @@ const (
 	Diff     Form = "diff"     // text with URNs and the values that change
 	Progress Form = "progress" // text with short types, names, and the keys that change
 	Table    Form = "table"    // the same as a tree, which shows parents and not the order
+	Bare     Form = "message"  // messages without a run around them
 )
 
 // IsText reports whether the form is one for people, which gives no reasons for a replacement.
@@ -149,6 +152,8 @@ type Preview struct {
 
 	// Failure is nil if the run had no errors, or only ones about protection.
 	Failure *Failure
+	// Warnings are Pulumi's. Loose are the errors and warnings around the run, which any program may have written.
+	Warnings, Loose []Message
 	// Blocked is set if Pulumi refused a step because its resource is protected.
 	Blocked bool
 	// CutShort is set if Pulumi stopped at such a step, so that the plan may have more.
@@ -162,6 +167,7 @@ type Preview struct {
 	// registeredNothing is set if the summary counts no resource but the root.
 	registeredNothing bool
 	programOutput     []string
+	isReal            bool // it is known not to be a preview
 }
 
 func newPreview(form Form) *Preview { return &Preview{Form: form, byURN: map[snapshot.URN]*Step{}} }

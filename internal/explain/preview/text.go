@@ -50,6 +50,7 @@ type sighting struct {
 // A textRun is what a text shows of one run.
 type textRun struct {
 	hasHeading bool
+	isReal     bool // the heading is not that of a preview
 	command    Command
 	stack      string
 	roots      []string
@@ -61,6 +62,8 @@ type textRun struct {
 }
 
 func (r *textRun) hasBegun() bool { return r.hasHeading || len(r.sightings) > 0 || r.summary.hasCounts }
+
+func (r *textRun) isUnderway() bool { return r.hasBegun() && !r.summary.hasCounts }
 
 // showsRoot records the name of the run's root.
 func (r *textRun) showsRoot(name string) {
@@ -99,8 +102,8 @@ type textReader struct {
 	echoedAfter *textRun
 }
 
-// readText returns the runs of a text, or none if nothing in it is Pulumi's.
-func readText(text string) []*textRun {
+// readText returns the runs of a text, and the messages that stand outside them.
+func readText(text string) (runs []*textRun, loose []Message) {
 	t := &textReader{}
 	t.beginRun()
 	for raw := range strings.Lines(text) {
@@ -110,8 +113,13 @@ func readText(text string) []*textRun {
 	}
 	for _, run := range t.runs {
 		run.finish()
+		if run.hasBegun() || run.messages.closed {
+			runs = append(runs, run)
+		} else {
+			loose = append(loose, run.messages.looseMessages()...)
+		}
 	}
-	return slices.DeleteFunc(t.runs, func(run *textRun) bool { return !run.hasBegun() && !run.messages.isPulumis() })
+	return runs, loose
 }
 
 func (t *textReader) beginRun() {
@@ -123,18 +131,22 @@ func (t *textReader) readLine(l line) {
 	switch {
 	case l.whole == "":
 		t.run.messages.readBlank()
-	case t.readHeader(l), t.open != nil && t.readInBlock(l), t.readHeading(l):
-		t.run.messages.open = nil
+	case t.run.messages.readTitle(l, t.run.isUnderway()):
+		t.open = nil
+	case t.readHeader(l), t.open != nil && !t.open.isEndedBy(l) && t.readInBlock(l), t.readHeading(l):
+		t.run.messages.interrupt()
 	case t.readSummary(l):
-		t.open, t.run.messages.open, t.run.messages.afterSummary = nil, nil, true
+		t.open, t.run.messages.afterSummary = nil, true
+		t.run.messages.interrupt()
 	case isSection(l), t.readTableHeader(l):
-		t.open, t.run.messages.open = nil, nil
-	case t.readRow(l):
-		t.run.messages.open = nil
+		t.open = nil
+		t.run.messages.interrupt()
+	case !t.run.messages.isContinuedBy(l) && t.readRow(l):
+		t.run.messages.interrupt()
 	default:
 		t.readLaterCommand(l)
 		t.run.summary.readMention(l.whole)
-		t.run.messages.read(l.whole, t.run.hasBegun() && !t.run.summary.hasCounts)
+		t.run.messages.read(l, t.run.isUnderway())
 	}
 }
 
@@ -167,6 +179,7 @@ func (t *textReader) readHeading(l line) bool {
 	}
 	t.beginRun()
 	t.run.hasHeading, t.run.command, t.run.stack = true, commands[match[1]+match[2]], match[3]
+	t.run.isReal = match[2] != ""
 	return true
 }
 

@@ -61,6 +61,15 @@ func (r *textRun) identify(s *sighting, urn snapshot.URN) {
 	r.showsRoot(rootName(parts))
 }
 
+// startOfMessage tells a message from a property named error, whose value is quoted or is one word.
+var startOfMessage = regexp.MustCompile(`^(?:error|warning): +[^"\s]\S* (?:[^=]|$)`)
+
+// isEndedBy reports whether a line is a message, and not a line of a long string that the block shows.
+func (b *block) isEndedBy(l line) bool {
+	isInString := b.body.passage != nil && l.column > b.column
+	return l.marks == "" && (l.text[0] == 'e' || l.text[0] == 'w') && !isInString && startOfMessage.MatchString(l.text)
+}
+
 // readInBlock reports whether a line is a part of the open block.
 func (t *textReader) readInBlock(l line) bool {
 	b := t.open

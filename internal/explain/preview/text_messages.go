@@ -2,31 +2,46 @@ package preview
 
 import (
 	"regexp"
-	"slices"
 	"strings"
+	"unicode/utf8"
+
+	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 )
 
-// A message is an error of Pulumi's with the lines that follow it, or one line of other output.
+// A message is an error of Pulumi's with the lines that follow it, a warning, or one line of other output.
 type message struct {
-	lines    []string
-	isError  bool
-	isWithin bool // it stands between the start of the run and its summary, or right after that
+	lines, more []string
+	severity    Severity
+	title       title
+	isWithin    bool // it stands between the start of the run and its summary, or below a title
+	isLate      bool // it stands right after the summary
+	isAfterEnd  bool // it follows the line with which Pulumi ends a failed run
+}
+
+// A title heads the messages of one resource, in the part that begins with "Diagnostics:".
+type title struct {
+	label
+	urn    snapshot.URN // with --urns
+	column int
 }
 
 // A messageReader collects what a run prints beside its steps.
 type messageReader struct {
 	all          []*message
 	open         *message // the error that more lines may belong to
-	closed       bool     // Pulumi has said that the run failed, and what follows is not from it
-	afterSummary bool     // nothing but messages of Pulumi's has come since the summary
-	programFails bool     // it has written an error, so its output is worth keeping
-	hasYAMLError bool     // the input had one in its colours, which the lines have lost
-	inRows       []string // the first lines of errors, as rows show them
+	last         *message // the error or warning that later paragraphs may belong to
+	title        title
+	closed       bool       // Pulumi has said that the run failed, and what follows is not from it
+	afterSummary bool       // nothing but messages of Pulumi's has come since the summary
+	programFails bool       // it has written an error, so its output is worth keeping
+	hasYAMLError bool       // the input had one in its colours, which the lines have lost
+	inRows       []*message // the first lines of errors, as rows show them
 }
 
 var (
-	// otherMessage matches the start of a message that is no error, and the title of a resource's messages.
-	otherMessage = regexp.MustCompile(`^(?:warning|info|debug): |^\S+:\S+ \(.*\):$|^urn:pulumi:.*:$`)
+	titleLine = regexp.MustCompile(`^(?:(\S+:\S+) \((.*?)\)|(urn:pulumi:.*?)):(?:\s+((?:error|warning): .*))?$`)
+	// otherMessage matches the start of a message that is neither an error nor a warning.
+	otherMessage = regexp.MustCompile(`^(?:info|debug): `)
 	// afterthought matches the errors with which the CLI ends a run whose plan is whole.
 	afterthought = regexp.MustCompile(`^error: (?:no changes were expected|confirmation (?:declined|cancelled)|--yes )`)
 	// violation matches a policy that stops the run.
@@ -34,37 +49,89 @@ var (
 	startOfRefusal = regexp.MustCompile(`(?:unable to (?:replace|delete) )?resource "urn:pulumi:`)
 )
 
-const errorPrefix = "error: "
+const errorPrefix, warningPrefix = "error: ", "warning: "
 
-func (m *messageReader) read(text string, isWithin bool) {
+// mostMoreLines is longer than the longest of Pulumi's messages, the banner around an integrity error.
+const mostMoreLines = 60
+
+// readTitle reports whether a line is a title. A paste may have the first message on the same line.
+func (m *messageReader) readTitle(l line, isWithin bool) bool {
+	if l.marks != "" || !strings.Contains(l.text, "):") && !strings.HasPrefix(l.text, "urn:") {
+		return false
+	}
+	match := titleLine.FindStringSubmatch(l.text)
+	if match == nil || match[3] != "" && m.open != nil && m.title.urn == "" { // the second is of a wrapped error
+		return false
+	}
+	m.interrupt()
+	m.title = title{label{shortType(match[1]), match[2]}, snapshot.URN(match[3]), l.column}
+	if parts := m.title.urn.Parts(); parts.Type != "" {
+		m.title.label = label{shortType(parts.Type), parts.Name}
+	}
+	if match[4] != "" {
+		m.read(line{whole: match[4], column: l.column}, isWithin)
+	}
+	return true
+}
+
+// isContinuedBy reports whether a line is more of the open error, although it may look like a row without marks.
+func (m *messageReader) isContinuedBy(l line) bool {
+	return m.open != nil && l.marks == "" && l.text[0] < utf8.RuneSelf && !strings.HasPrefix(l.text, snapshot.RootType)
+}
+
+// interrupt ends the open message and its title, at a line that is a part of neither.
+func (m *messageReader) interrupt() { m.open, m.last, m.title = nil, nil, title{} }
+
+func (m *messageReader) read(l line, isWithin bool) {
+	if l.column < m.title.column {
+		m.title = title{}
+	}
+	text := strings.TrimPrefix(l.whole, "stderr: ") // as the Automation API relays it
 	switch {
-	case strings.HasPrefix(text, errorPrefix):
+	case strings.HasPrefix(text, errorPrefix), strings.HasPrefix(text, "panic: ") && !isWithin && !m.afterSummary:
 		m.readError(text, isWithin)
 	case strings.Contains(text, "[mandatory]") && violation.MatchString(text):
 		m.readError(text, true)
-	case !isWithin && !m.afterSummary && m.open == nil: // it is from another program
+	case strings.HasPrefix(text, warningPrefix):
+		m.open, m.last = nil, &message{lines: []string{text}, severity: Warning, title: m.title, isWithin: isWithin}
+		m.all = append(m.all, m.last)
 	case otherMessage.MatchString(text):
-		m.open = nil
+		m.open, m.last = nil, nil
 	case m.open != nil:
 		m.open.lines = append(m.open.lines, text)
-	case (isWithin || m.afterSummary && !m.closed) && (m.programFails || programError.MatchString(text)):
+	default:
+		if m.last != nil && len(m.last.more) < mostMoreLines {
+			m.last.more = append(m.last.more, text)
+		}
+		m.readOutput(text, isWithin)
+	}
+}
+
+// readOutput keeps a line if the program, and no other, may have written it after an error.
+func (m *messageReader) readOutput(text string, isWithin bool) {
+	mayBeProgram := isWithin || m.title.name != "" || m.afterSummary && !m.closed
+	if mayBeProgram && (m.programFails || programError.MatchString(text)) {
 		m.programFails = true
 		m.all = append(m.all, &message{lines: []string{text}, isWithin: true})
-	default:
-		m.afterSummary = false
+		return
 	}
+	m.afterSummary = false
 }
 
 func (m *messageReader) readError(text string, isWithin bool) {
 	if closingError.MatchString(text) {
-		m.open, m.closed = nil, true
+		m.open, m.last, m.closed = nil, nil, true
 		return
 	}
-	isLate := m.afterSummary && !m.closed && !afterthought.MatchString(text)
-	m.open = &message{lines: []string{text}, isError: true, isWithin: isWithin || isLate}
-	if !m.closed || startOfRefusal.MatchString(text) {
-		m.all = append(m.all, m.open)
+	// Among titles the root's may come first, and its closing error with it.
+	isTitled := m.title.name != ""
+	m.open = &message{
+		lines: []string{text}, severity: Error, title: m.title,
+		isWithin:   isWithin || isTitled && m.closed,
+		isLate:     m.afterSummary && !m.closed && !afterthought.MatchString(text),
+		isAfterEnd: m.closed && !isTitled && !startOfRefusal.MatchString(text),
 	}
+	m.last, m.all = m.open, append(m.all, m.open)
 }
 
 // readBlank ends an error, but not within a refusal's first sentence: a paste may have a blank after every line.
@@ -74,55 +141,6 @@ func (m *messageReader) readBlank() {
 	}
 }
 
-// isPulumis reports whether the messages alone show that Pulumi ran.
-func (m *messageReader) isPulumis() bool {
-	return m.closed || slices.ContainsFunc(m.all, func(one *message) bool {
-		return one.isError && refusedURNs(one.text()) != nil
-	})
-}
-
 func (m *message) text() string { return strings.Join(m.lines, "\n") }
 
-func (r *textRun) saysItFailed() bool {
-	m := &r.messages
-	return m.closed || r.summary.hasErrors || r.rows.showErrors || m.hasYAMLError && m.programFails
-}
-
-// diagnostics returns the run's messages, and whether it says that it failed.
-// Other programs in a log write "error: " too, so where nothing else shows a failure only some of those count.
-func (r *textRun) diagnostics() (all []diagnostic, failed bool) {
-	m := &r.messages
-	failed = r.saysItFailed()
-	// The rows of a whole run would show an error of Pulumi's.
-	rowsDeny := !failed && !r.hasBlocks && r.roots != nil && r.finalSummary() != nil
-	hasError := false
-	for _, one := range m.all {
-		text := one.text()
-		isError := one.isError && (one.isWithin && !rowsDeny || refusedURNs(text) != nil)
-		hasError = hasError || isError
-		if isError || one.isWithin {
-			all = append(all, diagnostic{isError: isError, text: text})
-		}
-	}
-	if failed && !hasError {
-		for _, text := range m.strayErrors() {
-			all = append(all, diagnostic{isError: true, text: text})
-		}
-	}
-	return all, failed
-}
-
-// strayErrors returns the errors that explain a failure when the run itself has none: those in its rows, or else those
-// around it. A log may not keep standard error in step with standard output.
-func (m *messageReader) strayErrors() []string {
-	if m.inRows != nil {
-		return slices.Compact(slices.Clone(m.inRows))
-	}
-	var texts []string
-	for _, one := range m.all {
-		if one.isError {
-			texts = append(texts, one.text())
-		}
-	}
-	return texts
-}
+func (m *message) isRefusal() bool { return m.severity == Error && refusedURNs(m.text()) != nil }

@@ -14,6 +14,7 @@ type row struct {
 	keys       []property.Path // those that change
 	mayBeProse bool            // its type is a plain word
 	mayBeCut   bool            // its name may be the start of a longer one
+	failed     bool
 	// In a table, level says how far left of the names the row's branch starts. That stays true if the margin is lost.
 	level    int
 	parent   *sighting // nil if the table does not show it
@@ -78,7 +79,7 @@ func (t *textReader) readRow(l line) bool {
 		return false
 	}
 	s.op, s.name, s.retained, s.row.keys = c.op, c.name, c.retained, diffKeys(c.note)
-	s.row.mayBeCut = c.mayBeCut
+	s.row.mayBeCut, s.row.failed = c.mayBeCut, c.failed
 	if parts.Type != "" && !c.mayBeCut {
 		parts.Name = s.name
 		s.urn = parts.URN()
@@ -128,7 +129,8 @@ func (r *textRun) noteRow(s *sighting, c cells) {
 	_, afterKeys, _ := strings.Cut(c.note, "]; ")
 	for _, text := range []string{c.note, afterKeys} {
 		if strings.HasPrefix(text, errorPrefix) {
-			r.messages.inRows = append(r.messages.inRows, text)
+			inRow := &message{lines: []string{text}, title: title{label: s.label(), urn: s.urn}}
+			r.messages.inRows = append(r.messages.inRows, inRow)
 		}
 	}
 }

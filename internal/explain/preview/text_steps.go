@@ -31,8 +31,10 @@ func (r *textRun) preview(state *snapshot.Snapshot) *Preview {
 	p := newPreview(r.form())
 	p.text, p.roots, p.Command, p.Stack, p.Summary = r, r.roots, r.command, r.stackName(), r.finalSummary()
 	p.registeredNothing = r.summary.hasCounts && r.summary.Total <= 1
-	diagnostics, failed := r.diagnostics()
-	m := &stepMaker{textRun: r, locator: locate(r, diagnostics, state), tree: newDiffTree(r)}
+	p.isReal = r.isReal
+	messages, loose := r.sortMessages()
+	m := &stepMaker{textRun: r, locator: locate(r, messages, state), tree: newDiffTree(r)}
+	m.attribute(messages, r.sightings)
 	histories := m.histories()
 	for _, h := range histories {
 		if step := m.step(h); step != nil {
@@ -40,7 +42,8 @@ func (r *textRun) preview(state *snapshot.Snapshot) *Preview {
 		}
 	}
 	p.Leftovers = m.leftovers(p, histories)
-	p.judge(diagnostics, failed)
+	p.Loose = loose
+	p.judge(messages, r.saysItFailed())
 	return p
 }
 

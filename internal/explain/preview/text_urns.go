@@ -76,13 +76,13 @@ func (s *sighting) standIn() snapshot.URN {
 	return StandIn(types, s.name)
 }
 
-func locate(r *textRun, diagnostics []diagnostic, state *snapshot.Snapshot) *locator {
+func locate(r *textRun, messages []Message, state *snapshot.Snapshot) *locator {
 	l := &locator{
 		urns: map[*sighting]snapshot.URN{}, state: state,
 		shown: newURNIndex(), created: newURNIndex(), stored: newURNIndex(),
 		fullTypes: map[string]string{}, existing: map[label]snapshot.URN{}, copies: map[object]bool{},
 	}
-	l.indexText(r, diagnostics)
+	l.indexText(r, messages)
 	l.indexState(r)
 	taken := map[snapshot.URN]bool{}
 	for i, s := range r.sightings {
@@ -104,7 +104,7 @@ func locate(r *textRun, diagnostics []diagnostic, state *snapshot.Snapshot) *loc
 
 func (s *sighting) isNew() bool { return s.op == "create" }
 
-func (l *locator) indexText(r *textRun, diagnostics []diagnostic) {
+func (l *locator) indexText(r *textRun, messages []Message) {
 	for _, s := range r.sightings {
 		switch {
 		case s.urn != "" && s.isNew():
@@ -115,9 +115,17 @@ func (l *locator) indexText(r *textRun, diagnostics []diagnostic) {
 			putUnique(l.existing, s.label(), s.standIn())
 		}
 	}
-	for _, d := range diagnostics {
-		for _, urn := range refusedURNs(d.text) {
+	for _, m := range messages {
+		for _, urn := range refusedURNs(m.Text) {
 			l.shown.add(urn)
+		}
+		switch {
+		case m.URN == "":
+		case m.Op == "create":
+			l.created.add(m.URN)
+			l.shown.add(m.URN) // a provider says "creating" for a replacement too
+		default:
+			l.shown.add(m.URN)
 		}
 	}
 }

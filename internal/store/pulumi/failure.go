@@ -40,6 +40,9 @@ type Failure struct {
 
 func (f *Failure) Error() string { return f.text }
 
+// Messages returns all that Pulumi wrote, which may hold secrets.
+func (f *Failure) Messages() string { return f.messages }
+
 // Is reports whether the failure is of one of the kinds above.
 func (f *Failure) Is(kind error) bool { return containsAny(f.messages, signs[kind]...) }
 

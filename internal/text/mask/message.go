@@ -2,6 +2,7 @@ package mask
 
 import (
 	"iter"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -12,7 +13,7 @@ import (
 // Text returns free text, such as a message of Pulumi's, with each known secret and all that looks like a credential
 // replaced by a mask. It takes one line or many; given many, it can also follow a credential across them.
 func (m *Masker) Text(text string) string {
-	found := slices.Concat(decoding(m.findInMessage)(text), findRandomWords(text), findKeyLines(text))
+	found := slices.Concat(decoding(m.findInMessage)(text), findRandomWords(text), findKeyLines(text), findDumps(text))
 	return blank(text, found)
 }
 
@@ -94,3 +95,18 @@ func findKeyLines(text string) []span {
 		return !isFull && !isLast
 	})
 }
+
+// findDumps finds the values that the bridge prints when it cannot encode one. Their secrets are not marked.
+func findDumps(text string) []span {
+	if !strings.Contains(text, "Encoder failed") {
+		return nil
+	}
+	var found []span
+	for _, at := range dump.FindAllStringSubmatchIndex(text, -1) {
+		found = append(found, span{at[2], at[3]})
+	}
+	return found
+}
+
+// dump matches a value in parentheses, up to the bridge's next words or the end of the line.
+var dump = regexp.MustCompile(`(?m)\(("?\{.*?)(?:\): (?:objectEncoder|enc[A-Z]\w+|Expected) |\)?\s*$)`)

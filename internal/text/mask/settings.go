@@ -100,6 +100,9 @@ func (s *settingScanner) keyBefore(separator int) (key string, assigns bool) {
 	if key == "" || s.text[separator] == '=' {
 		return key, key != ""
 	}
+	if strings.HasSuffix(before, "malformed RPC secret") { // Pulumi's words for a secret that has no value
+		return key, false
+	}
 	// Without a space or a quote beside it, a colon is part of an ARN or the like, except in a map that Go printed.
 	isSetApart := end < separator || after == "" || strings.ContainsRune("\\\"' \t\r\n", rune(after[0]))
 	isInMap := len(s.groups) > 1 && strings.ContainsRune(" [{", rune(before[max(start-1, 0)]))

@@ -19,6 +19,9 @@ const (
 // OlderState stands, in a printed command, for an older state that the user has to name.
 const OlderState = "OLDER.json"
 
+// UnknownStack stands, in a printed command, for a stack that the user has to name.
+const UnknownStack = "STACK"
+
 // A Stack is a live stack, as the user's shell can reach it.
 type Stack struct {
 	// Name is what --stack takes: as the user gave it, in full for a checkpoint, and short for an export, which
@@ -32,7 +35,7 @@ type Stack struct {
 
 // Line returns a command of either program for the live stack. The two spell these flags alike.
 func (s Stack) Line(c Command) string {
-	c = c.With("--stack", cmp.Or(s.Name, "STACK"))
+	c = c.With("--stack", cmp.Or(s.Name, UnknownStack))
 	if s.Dir != "" {
 		c = c.With("--cwd", s.Dir)
 	}

@@ -1,0 +1,85 @@
+package diagnose
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/stack-doctor/stack-doctor/internal/explain"
+	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
+	"github.com/stack-doctor/stack-doctor/internal/text/words"
+)
+
+func (s *session) notes(causes []*explain.Cause) []string {
+	notes := append(s.elsewhere.sentences(), s.noteOnUnknown(), s.noteOnPlaceholders(causes))
+	return slices.DeleteFunc(notes, func(note string) bool { return note == "" })
+}
+
+// noteOnUnknown passes over an error that may be one more line about what has been answered.
+func (s *session) noteOnUnknown() string {
+	isAnswered := s.causes != nil || s.elsewhere != nil
+	var names []string
+	count := 0
+	for _, m := range s.unknown {
+		if m.URN == "" && isAnswered || s.answered[m.URN] || s.elsewhere.has(m.URN) {
+			continue
+		}
+		count++
+		if m.URN != "" {
+			names = append(names, m.URN.Name())
+		}
+	}
+	if count == 0 {
+		return ""
+	}
+	what := "this error"
+	if names != nil {
+		what = "the error of " + words.Some(slices.Compact(names), mostNames)
+	}
+	return "stack-doctor does not know " + what + ", so it cannot say whether the state is at fault."
+}
+
+func (s *session) noteOnPlaceholders(causes []*explain.Cause) string {
+	target := suggest.Target{Stack: suggest.Stack{Name: s.run.Stack}}
+	if s.State != nil || s.IsLive {
+		target.Stack.Name = "known"
+	}
+	used := map[string]bool{}
+	for _, lines := range explain.CommandLines(causes, target) {
+		for word := range strings.FieldsSeq(strings.Join(lines, " ")) {
+			used[word] = true
+		}
+	}
+	isUsed := func(placeholder string) bool { return used[placeholder] }
+	found := filter(placeholders, isUsed)
+	if found == nil {
+		return ""
+	}
+	note := "In the commands, fill in " + strings.Join(found, " and ") + "."
+	switch {
+	case s.State == nil && !s.IsLive && slices.ContainsFunc(fromState, isUsed):
+		note += " With --state or --stack, explain fills in what the state shows."
+	case s.State != nil && used[anyURN]:
+		note += " The error does not show which entry of the state it is about."
+	}
+	return note
+}
+
+// These stand, in a printed command, for what the user has to fill in.
+const (
+	anyURN      = "URN"
+	anyProvider = "PROVIDER-URN"
+	anyPath     = "outputs.PATH"
+	anyFile     = "FILE"
+	anyOwnStack = "ITS-STACK"
+	anyVersion  = "VERSION"
+	anyType     = "NEW-TYPE"
+	anyURL      = "URL"
+	anySnapshot = "SNAPSHOT-NAME"
+	anyConfig   = "KUBECONFIG-FILE"
+)
+
+var (
+	fromState    = []string{anyURN, anyProvider, anyPath, suggest.UnknownID, suggest.UnknownStack}
+	placeholders = slices.Concat(fromState,
+		[]string{anyFile, anyOwnStack, anyVersion, anyType, anyURL, anySnapshot, anyConfig, suggest.OlderState})
+)

@@ -1,0 +1,79 @@
+package diagnose
+
+import (
+	"regexp"
+	"slices"
+
+	"github.com/stack-doctor/stack-doctor/internal/explain"
+	"github.com/stack-doctor/stack-doctor/internal/explain/preview"
+)
+
+// An Error is one kind of message, with its explanation and its cure.
+type Error struct {
+	// Kind is that of its causes. Users' scripts hold it, so it never changes.
+	Kind  string
+	Title string
+	// Samples are the message as each of its sources words it, with invented names.
+	Samples []string
+	// Meaning is in the form of a cause's message, and Cure is its advice. tailor may replace either.
+	Meaning, Cure string
+	// NotRun names the samples and the parts of the cure that no test has run on the real thing.
+	NotRun string
+
+	verdict explain.Verdict
+	words   wording
+	// tailor fits the cause to the message and the state. It returns false if the message is of another kind.
+	tailor func(*match) bool
+}
+
+// wording is what a message must say. The less the words show who wrote them, the more else must. Each may be nil.
+type wording struct {
+	// own are words that only Pulumi and its plugins write. They count wherever a message stands, and in a warning.
+	own *regexp.Regexp
+	// crash are words that count in what a program or a plugin wrote to standard error before a run failed.
+	crash *regexp.Regexp
+	// relayed are a cloud's words, which other programs print too. They count in an error that is Pulumi's.
+	relayed *regexp.Regexp
+	// common are everyday words. They count in an error that is Pulumi's, and that is about a resource.
+	common *regexp.Regexp
+}
+
+// table is the one list behind explain and the docs. A message is of the first kind that fits.
+var table = []*Error{
+	integrityError, stackMismatch, checkpointUnreadable,
+	passphraseIncorrect, secretsProviderMissing, secretNull, importUnreadable,
+	stackLocked, pendingOperation, protected, importReplaced, providerUnregistered, ignorePathMissing,
+	pluginMissing, providerDowngraded, deltaMisfit, stateUndecodable, typeUnknown, dynamicModuleMissing,
+	clusterUnreachable, providerCredentials, deleteRefused, releaseExists, objectExists, objectNotFound,
+}
+
+// Errors returns every kind of message.
+func Errors() []*Error { return slices.Clone(table) }
+
+// ownWords returns the patterns that count in a message because of their words alone.
+func (w wording) ownWords(m *preview.Message) []*regexp.Regexp {
+	if m.Severity == preview.Output {
+		return []*regexp.Regexp{w.crash}
+	}
+	return []*regexp.Regexp{w.own, w.crash}
+}
+
+// otherWords returns the patterns that count in a message because of where it stands.
+func (w wording) otherWords(m *preview.Message) []*regexp.Regexp {
+	switch {
+	case m.Severity != preview.Error, m.MayBeForeign:
+		return nil
+	case m.URN == "" && (m.Run == nil || m.Run.Form != preview.Diff): // a diff does not say whose an error is
+		return []*regexp.Regexp{w.relayed}
+	}
+	return []*regexp.Regexp{w.relayed, w.common}
+}
+
+// anyOf matches any of some patterns.
+func anyOf(patterns ...string) *regexp.Regexp {
+	joined := ""
+	for _, pattern := range patterns {
+		joined += "|(?:" + pattern + ")"
+	}
+	return regexp.MustCompile(joined[1:])
+}
