@@ -156,6 +156,7 @@ func TestOnlyPulumisDiagnosticsCount(t *testing.T) {
 		"a language's plugin":        {"error: no language plugin 'pulumi-language-go' found in the workspace", "2:"},
 
 		"Pulumi's words after a run":   {healthyRun + locked, "2: stack-locked"},
+		"after JSON without steps":     {`{"duration": 5}` + "\n" + locked, "2: stack-locked"},
 		"Pulumi's words in a long log": {noise + locked + "\n" + noise, "1: stack-locked"},
 		"through the Automation API":   {"CommandError: code: -2\n stdout: \n stderr: " + locked, "1: stack-locked"},
 		"below a title":                {noise + titled(bucket, "it already exists"), "1: object-exists logs"},
@@ -245,23 +246,25 @@ func TestTheUndecodablePropertyIsFoundInTheState(t *testing.T) {
 	rules := []object{{"actionParameters": object{"headers": []string{}}}}
 	s.Custom("cloudflare:index/ruleset:Ruleset", "waf", "1", object{"rules": rules},
 		object{"rules": rules, "policies": []string{"a"}, "assets": object{"config": object{"runFirst": []int{}}}})
-	const unset = "edit unset --urn cloudflare:index/ruleset:Ruleset::waf --path outputs."
-	for message, want := range map[string][]string{
+	for message, paths := range map[string]string{
 		`objectEncoder failed on property "rule": encList failed while encoding element 0 ({map[a:{hush-hush}]}): ` +
 			`objectEncoder failed on property "action_parameters": objectEncoder failed on property "headers": ` +
-			`Expected an Object PropertyValue, found [] ("{[hush-hush]}")`: {
-			"edit unset --urn cloudflare:index/ruleset:Ruleset::waf " +
-				"--path 'outputs.rules[0].actionParameters.headers' " +
-				"--path 'inputs.rules[0].actionParameters.headers'"},
-		`objectEncoder failed on property "policy": encList failed while encoding element 0`: {unset + "policies"},
+			`Expected an Object PropertyValue, found [] ("{[hush-hush]}")`: "" +
+			"'outputs.rules[0].actionParameters.headers' --path 'inputs.rules[0].actionParameters.headers'",
+		`objectEncoder failed on property "policy": encList failed while encoding element 0 ({a}): ` +
+			`Expected a Number, got resource.PropertyValue{V:"hush-hush"} true`: "outputs.policies",
 		"Unable to Read Previously Saved State for UpgradeResourceState: an error\n\nPlease report this:\n\n" +
-			`AttributeName("assets").ElementKeyInt(0).AttributeName("config").AttributeName("run_first"): bad`: {
-			unset + "assets.config.runFirst"},
-		`objectEncoder failed on property "only_in_the_program"`: nil,
+			`AttributeName("assets").ElementKeyInt(0).AttributeName("config").AttributeName("run_first"): bad`: "" +
+			"outputs.assets.config.runFirst",
+		`objectEncoder failed on property "only_in_the_program"`: "",
 	} {
 		log := failedRun("Previewing update", "", titled("cloudflare:index:Ruleset (waf)", message))
-		got := diagnosedWith(t, s, log)
-		wantCommands(t, got, want...)
+		got, selection := diagnosedWith(t, s, log), "--urn cloudflare:index/ruleset:Ruleset::waf --path "+paths
+		if paths == "" {
+			wantCommands(t, got.says("look at the program's value"))
+		} else {
+			wantCommands(t, got, "edit set "+selection+" --json JSON-VALUE", "edit unset "+selection)
+		}
 		if text := pipe(t, []byte(message), "explain"); strings.Contains(got.output()+text.output(), "hush-hush") {
 			t.Errorf("a value is printed: %s\n%s", got, text)
 		}

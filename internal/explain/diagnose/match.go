@@ -56,7 +56,8 @@ func (m *match) try(e *Error, pattern *regexp.Regexp) {
 }
 
 // noise matches what Pulumi and the bridge put around the words of a message.
-var noise = regexp.MustCompile(`^(?:\* |(?:error|warning): )?(?:\S+\.go:\d+: sdk\.\w+: )?|: provider=\S+$`)
+var noise = regexp.MustCompile(
+	`^(?:\* |(?:error|warning): )?(?:\S+\.go:\d+: sdk\.\w+: |\[ERROR\] : )?|: provider=\S+$`)
 
 // quote returns the line of the message that has the words, masked and shortened.
 func (m *match) quote(pattern *regexp.Regexp) string {
@@ -70,6 +71,11 @@ func (m *match) quote(pattern *regexp.Regexp) string {
 		}
 	}
 	quote = strings.ReplaceAll(noise.ReplaceAllString(quote, ""), "`", "'") // or it would read as our advice
+	if at := pattern.FindStringIndex(quote); at != nil && len(quote) > longest && at[1] > longest/2 {
+		if clause := strings.LastIndex(quote[:at[0]], ": "); clause >= 0 {
+			quote = "..." + quote[clause+1:]
+		}
+	}
 	if runes := []rune(quote); len(runes) > longest {
 		quote = string(runes[:longest]) + "..."
 	}

@@ -73,6 +73,7 @@ const (
 	anyOwnStack = "ITS-STACK"
 	anyVersion  = "VERSION"
 	anyType     = "NEW-TYPE"
+	anyValue    = "JSON-VALUE"
 	anyURL      = "URL"
 	anySnapshot = "SNAPSHOT-NAME"
 	anyConfig   = "KUBECONFIG-FILE"
@@ -81,5 +82,5 @@ const (
 var (
 	fromState    = []string{anyURN, anyProvider, anyPath, suggest.UnknownID, suggest.UnknownStack}
 	placeholders = slices.Concat(fromState,
-		[]string{anyFile, anyOwnStack, anyVersion, anyType, anyURL, anySnapshot, anyConfig, suggest.OlderState})
+		[]string{anyFile, anyOwnStack, anyVersion, anyType, anyValue, anyURL, anySnapshot, anyConfig, suggest.OlderState})
 )

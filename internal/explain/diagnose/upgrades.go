@@ -30,6 +30,7 @@ var providerDowngraded = &Error{
 	Meaning: "a newer version of the provider has rewritten the resource's entry, and this older one cannot read it",
 	Cure: "The safe way is to give the program the newer version again. To stay on the older one, take the entry " +
 		"back from a state from before the upgrade; that loses what was recorded since, so refresh afterwards. " +
+		"A preview stops at the first such type, so there may be more. " +
 		"Do not lower the schema version in the state: the entry would still have the newer form.",
 	verdict: explain.Real,
 	words:   wording{own: anyOf(`is greater than schema version`, `cannot be downgraded from resource schema version`)},
@@ -143,9 +144,9 @@ var stateUndecodable = &Error{
 	},
 	Meaning: "a property in the state has a form that this version of the provider cannot read",
 	Cure: "First look for a later release of the provider, or for a version that its upgrade guide says to go " +
-		"through. Failing that, remove the property from the state, and run `pulumi refresh --run-program` so that " +
-		"the provider reads it from the cloud again. Then run explain again: a property that stays missing can force " +
-		"a replacement. A preview stops at the first such resource; " +
+		"through. Failing that, correct the property in the state. If you do not know its new form, remove it, and " +
+		"run `pulumi refresh --run-program` so that the provider reads it from the cloud. Then run explain again: " +
+		"a property that stays missing can force a replacement. A preview stops at the first such resource; " +
 		"`pulumi refresh --preview-only --run-program` shows most of the others.",
 	NotRun:  "the last wording, which is that of older bridges.",
 	verdict: explain.Uncertain,
@@ -177,11 +178,13 @@ func tailorUndecodable(m *match) bool {
 		}
 		m.cause.Verdict = explain.Damage
 	}
-	unset := suggest.Doctor("edit", "unset", "--urn", m.urnArgument())
+	selection := []string{"--urn", m.urnArgument()}
 	for _, path := range paths {
-		unset = unset.With("--path", path)
+		selection = append(selection, "--path", path)
 	}
-	m.offer("remove the property from the state", unset)
+	m.offer("give the property its value in the new form",
+		suggest.Doctor("edit", "set").With(selection...).With("--json", anyValue))
+	m.offer("remove the property from the state", suggest.Doctor("edit", "unset").With(selection...))
 	return true
 }
 

@@ -35,7 +35,11 @@ func ParseWithMessages(data []byte) (Log, error) {
 	if errors.Is(err, errNoSteps) && !strings.Contains(text, "\n"+errorPrefix) {
 		return nil, err
 	}
-	return Log{readBare(logtext.Clean(text))}, nil
+	run := readBare(logtext.Clean(text))
+	if errors.Is(err, errNoSteps) {
+		run.AddFailure(nil)
+	}
+	return Log{run}, nil
 }
 
 // readBare returns the messages of a text that has no run.

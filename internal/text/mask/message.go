@@ -108,5 +108,6 @@ func findDumps(text string) []span {
 	return found
 }
 
-// dump matches a value in parentheses, up to the bridge's next words or the end of the line.
-var dump = regexp.MustCompile(`(?m)\(("?\{.*?)(?:\): (?:objectEncoder|enc[A-Z]\w+|Expected) |\)?\s*$)`)
+// dump matches a value as Go prints it, up to the bridge's next words or the end of the line.
+var dump = regexp.MustCompile(
+	`(?m)(?:\(|PropertyValue)("?\{.*?)(?:\): (?:objectEncoder|enc[A-Z]\w+|Expected) |\)?\s*$)`)
