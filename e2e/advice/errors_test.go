@@ -118,6 +118,20 @@ var stateErrors = []Scenario{
 		Cause: "secrets-provider-missing", Program: secretRole, Fails: update,
 		Arrange: corrupt(func(d *deployment) { d.SecretsProviders = nil }),
 	},
+	{
+		Cause: "secret-undecryptable", Program: secretRole, Fails: update,
+		Arrange: func(p *project) {
+			p.Pulumi("config", "set", "--secret", "note", "theirs", "--stack", OtherStack)
+			_, theirs, _ := strings.Cut(p.Read("Pulumi."+OtherStack+".yaml"), "secure: ")
+			p.Corrupt(func(d *deployment) {
+				d.Find("role").Outputs["note"].(map[string]any)["ciphertext"] = strings.Fields(theirs)[0]
+			})
+		},
+		Ways: []Way{{Take: func(u *User) {
+			u.Says("or taken from an older state of this one")
+			u.Pursue("stack-doctor restore --from " + Older + " --overwrite --name role --stack dev")
+		}}},
+	},
 }
 
 const importedRole = `role: {type: "aws:iam/role:Role", properties: {name: kept, path: /}, options: {import: kept}}`
@@ -316,11 +330,11 @@ func TestErrorsThatAreNotAboutTheState(t *testing.T) {
 	base := harness.NewQuick(t, nil)
 	base.Deploy(shop)
 	for want, arrange := range map[string]func(*project){
-		"The program does not compile":         edit("${role.name}", "${absent.name}"),
-		"A permission was denied":              faultyCreate("denied"),
-		"does not know the error of flour":     faultyCreate("fails"),
-		"The stack's configuration lacks":      edit("resources:", "config: {domain: {type: string}}\nresources:"),
-		"A provider refuses the inputs that t": edit(`role:Role"`, `role:Role", properties: {name: a, namePrefix: b}`),
+		"The program does not compile":     edit("${role.name}", "${absent.name}"),
+		"A permission was denied":          faultyCreate("denied"),
+		"does not know the error of flour": faultyCreate("fails"),
+		"The stack's configuration lacks":  edit("resources:", "config: {domain: {type: string}}\nresources:"),
+		"a resource that is not valid":     edit(`role:Role"`, `role:Role", properties: {name: a, namePrefix: b}`),
 	} {
 		p := base.Fork(t)
 		arrange(p)

@@ -127,6 +127,7 @@ func (p *program) runExplain(ctx context.Context, opts explainOptions) error {
 		return err
 	}
 	evidence := diagnose.Evidence{State: in.state, IsLive: opts.isLive(), HasEnded: process.HasEnded}
+	evidence.HidesCommands = opts.format == formatMigration
 	if in.state != nil {
 		tool.Mask = mask.New(in.state)
 		evidence.Scan = p.optionalEvidence().Options(in.state)
@@ -197,7 +198,7 @@ func (p *program) answer(
 ) error {
 	name := plan.source.Name
 	if plan.Form == preview.Bare && !messages.IsRecognised {
-		return cmp.Or(plan.whole(), named(name, preview.ErrNothingKnown))
+		return cmp.Or(plan.whole(), named(name, plan.NothingKnown()))
 	}
 	e := report.Explanation{
 		Source:     name,

@@ -118,7 +118,7 @@ func TestAnErrorThatIsNotAboutTheStateIsSaidToBe(t *testing.T) {
 	}
 	unknown := failedRun("Updating", "", titled("a:b:C (c)", "the moon is full"))
 	same(t, "an unknown error", outline(diagnosed(t, unknown).says("does not know the error of c", "the moon")), "2:")
-	pipe(t, []byte("error: the moon is full"), "explain").refuses("no error message that stack-doctor knows")
+	pipe(t, []byte("error: the moon is full"), "explain").refuses("does not know this error")
 	pipe(t, []byte("$ pulumi up\nerror: the moon is full"), "explain").refuses("Pulumi failed", "the moon is full")
 }
 
@@ -153,6 +153,12 @@ func TestOnlyPulumisDiagnosticsCount(t *testing.T) {
 		"a denied refresh":           {"error: refreshing " + bucketURN + ": AccessDenied or NotFound", "2:"},
 		"a target":                   {"error: Target '" + bucketURN + "' could not be found in the stack", "2:"},
 		"a snapshot that exists":     {"error: deleting " + bucketURN + ": DBSnapshotAlreadyExists", "2:"},
+		"a model's checkpoint":       {"$ train\nerror: failed to load checkpoint: unexpected EOF\n" + healthyRun, "0:"},
+		"an older Terraform":         {"* aws_s3_bucket.logs: Error deleting S3 Bucket: BucketNotEmpty", "2:"},
+		"CloudFormation":             {"DELETE_FAILED | AWS::S3::Bucket | logs\nError Code: BucketNotEmpty", "2:"},
+		"the backend's token":        {failing("", bucket, "failed to save snapshot: ExpiredToken"), "2:"},
+		"an SDK's secret":            {"error: program failed: malformed RPC secret: missing value", "2:"},
+		"a missing key":              {"error: deleting " + bucketURN + ": KeyFault: it could not be found", "2:"},
 		"a language's plugin":        {"error: no language plugin 'pulumi-language-go' found in the workspace", "2:"},
 
 		"Pulumi's words after a run":   {healthyRun + locked, "2: stack-locked"},
@@ -160,7 +166,10 @@ func TestOnlyPulumisDiagnosticsCount(t *testing.T) {
 		"Pulumi's words in a long log": {noise + locked + "\n" + noise, "1: stack-locked"},
 		"through the Automation API":   {"CommandError: code: -2\n stdout: \n stderr: " + locked, "1: stack-locked"},
 		"below a title":                {noise + titled(bucket, "it already exists"), "1: object-exists logs"},
-		"beside its title":             {"aws:s3:Bucket (logs):  error: " + notEmpty, "1: delete-refused logs"},
+		"in a box":                     {"│ " + strings.TrimSpace(locked) + "   │\n│ more   │\n", "1: stack-locked"},
+		"a refusal without its steps": {titled(bucket, "refusing to delete protected resource '"+bucketURN+"'") +
+			titled(root, "preview failed"), "1: protected logs"},
+		"beside its title": {"aws:s3:Bucket (logs):  error: " + notEmpty, "1: delete-refused logs"},
 		"in a row alone": {"Updating (dev):\n -  aws:s3:Bucket logs deleting (1s) error: " + notEmpty + "\n",
 			"2: delete-refused logs"},
 	} {
@@ -224,6 +233,16 @@ func TestAStuckDeleteNeverSelectsTheObjectInUse(t *testing.T) {
 	const open = "--urn aws:s3/bucket:Bucket::logs --id ITS-ID"
 	wantCommands(t, diagnosedWith(t, s, titled("aws:s3:Bucket (logs)", "BucketNotEmpty")).says("fill in ITS-ID"),
 		"edit set "+open+setting, "edit retain "+open, "edit forget "+open+" --keep-dependents")
+}
+
+func TestAStuckDeleteThatIsSettledGetsNoEditOfItsSuccessor(t *testing.T) {
+	s := statetest.New("dev")
+	s.Custom(statetest.Bucket, "logs", "logs-2", object{}, object{})
+	wantCommands(t, diagnosedWith(t, s, titled("aws:s3:Bucket (logs)", notEmpty)).says("no longer has that object"))
+	const rows = " ++ aws:s3:Bucket logs created replacement\n +- aws:s3:Bucket logs replaced\n" +
+		" -- aws:s3:Bucket logs **deleting failed** 1 error"
+	unnamed := diagnosedWith(t, s, failedRun("Updating", rows, titled("aws:s3:Bucket (logs)", "BucketNotEmpty")))
+	same(t, "the commands that ask for the ID", strings.Count(unnamed.stdout, "--id ITS-ID"), 2*3)
 }
 
 func TestManyResourcesWithOneErrorAreOneCause(t *testing.T) {

@@ -34,7 +34,7 @@ func (p plan) failed() string {
 // failure returns the error of a failed run, with some of its messages, masked.
 func (p plan) failure(messages []preview.Message) *pulumi.Failure {
 	what := p.failed() + " failed"
-	if p.Form != preview.Bare {
+	if p.Form != preview.Bare && p.Failure.Of != "" {
 		what += ", so its steps are not the whole plan"
 	}
 	p.tool.Mask = p.tool.Mask.With(explain.EntriesOf(p.Preview))

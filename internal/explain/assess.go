@@ -101,6 +101,9 @@ func noteOnFailure(p *preview.Preview) string {
 	if p.Failure == nil {
 		return ""
 	}
+	if p.Failure.Of == "" {
+		return "The error stands outside the log's runs. If a later try succeeded, give explain only that part."
+	}
 	var steps []string
 	for _, step := range p.Steps {
 		if !step.Destructive() {

@@ -41,7 +41,7 @@ func trimMarkup(text string) string {
 		if isEscaped && strings.Contains(line, "&") {
 			line = entity.ReplaceAllStringFunc(line, html.UnescapeString)
 		}
-		out.WriteString(trimMarkdown(invisibles.Replace(line)))
+		out.WriteString(trimFrame(trimMarkdown(invisibles.Replace(line))))
 		out.WriteByte('\n')
 	}
 	return out.String()
@@ -52,6 +52,14 @@ func trimTags(line string, isHTML bool) string {
 		line = styleTags.ReplaceAllString(line, "")
 	}
 	return chatLink.ReplaceAllString(outerTags.ReplaceAllString(line, ""), "$1$2")
+}
+
+// trimFrame takes off the box that some programs draw around the output of another.
+func trimFrame(line string) string {
+	if inner, isFramed := strings.CutSuffix(line, " │"); isFramed && strings.HasPrefix(inner, "│ ") {
+		return strings.TrimRight(strings.TrimPrefix(inner, "│ "), " ")
+	}
+	return line
 }
 
 func trimMarkdown(line string) string {

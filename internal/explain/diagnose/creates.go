@@ -88,7 +88,7 @@ var releaseExists = &Error{
 func (m *match) explainCollision() bool {
 	step, entry := m.step(), m.entry()
 	isReplaced := m.message.Op == "create-replacement" || step != nil && step.Action == preview.Replace
-	if isReplaced || step == nil && entry != nil && !entry.PendingReplacement && m.namesObjectOf(entry) {
+	if isReplaced || step == nil && entry != nil && !entry.PendingReplacement && m.showsObjectOf(entry) {
 		m.cause.Verdict = explain.Real
 		m.cause.Message = "the resource is being replaced under a fixed name, so the new object meets the old one"
 		m.cause.Advice = "If you did not mean to replace it, remove the cause, which the command shows. Otherwise " +
@@ -107,10 +107,6 @@ func (m *match) explainCollision() bool {
 		"with the old entry. If the program is meant to have both, give one of them another name."
 	m.prescribe(suggest.Doctor("explain"))
 	return true
-}
-
-func (m *match) namesObjectOf(entry *snapshot.Resource) bool {
-	return m.namedEntries(func(r *snapshot.Resource) bool { return r == entry }) != nil
 }
 
 // owner returns another resource that has the object, or "". Failing a name in the message, that is one which the run

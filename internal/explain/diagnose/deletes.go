@@ -93,6 +93,9 @@ func tailorDeleteRefused(m *match) bool {
 	m.takeOnlyStep(preview.Delete, preview.Replace)
 	m.takeOnlyNamed(func(r *snapshot.Resource) bool { return explain.HoldsData(r.URN) })
 	m.cause.Message = "the delete is refused, because " + o.reason
+	if m.noteIfSettled() {
+		return true
+	}
 	entry, selection := m.failedEntry()
 	if entry != nil && entry.Delete {
 		m.cause.Message += ". It is the old object of a replacement, and the new one is already in use"

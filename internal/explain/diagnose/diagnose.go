@@ -34,6 +34,8 @@ type Evidence struct {
 	Scan          doctor.Options
 	// Traced are the causes of the run's steps.
 	Traced []*explain.Cause
+	// HidesCommands is set for a report that has no commands to fill in.
+	HidesCommands bool
 	// HasEnded reports whether a process is known to have ended.
 	HasEnded func(host string, pid int) bool
 }

@@ -23,7 +23,12 @@ var dynamicModuleMissing = &Error{
 	tailor:  tailorDynamic,
 }
 
-var missingModule = regexp.MustCompile(`(?:Cannot find module|No module named) '([^']+)'`)
+var (
+	missingModule = regexp.MustCompile(`(?:Cannot find module|No module named) '([^']+)'`)
+	// storedCodeSign matches the hosts of dynamic providers, and a module's path as only serialized code has it.
+	storedCodeSign = anyOf(`cmd[/\\]dynamic-provider`, `Exception calling application: No module named`,
+		`Cannot find module '\.\w[^']*/node_modules/`)
+)
 
 func isDynamic(typ string) bool {
 	return strings.HasPrefix(typ, "pulumi-nodejs:dynamic") || strings.HasPrefix(typ, "pulumi-python:dynamic")
@@ -39,9 +44,7 @@ func tailorDynamic(m *match) bool {
 		m.offer("store its code anew, while the program has it", suggest.Pulumi("up", "--target", m.urnArgument()))
 		m.offer("forget it, and leave its object as it is", m.forget())
 	}
-	isProviders := isDynamic(m.resourceType()) || strings.Contains(m.whole(), "cmd/dynamic-provider") ||
-		strings.Contains(m.whole(), `cmd\dynamic-provider`)
-	if !isProviders {
+	if !isDynamic(m.resourceType()) && !storedCodeSign.MatchString(m.whole()) {
 		return false
 	}
 	if m.cause.URN == "" {

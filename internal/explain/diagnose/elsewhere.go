@@ -21,8 +21,14 @@ const (
 	commandFailed = "A command that the program runs has failed." + notTheState + "read that command's output."
 )
 
-// elsewheres are tried in this order. A program's stack trace can quote anything, so it comes first.
+// elsewheres are tried in this order. The first ones can quote any other error.
 var elsewheres = []Elsewhere{
+	{
+		Note: "Pulumi could not write to its backend." + notTheState + "restore the access or the network. " +
+			"But the state may now lack what this update did, so read the next preview with care.",
+		Samples: []string{"failed to save snapshot: blob (code=Unknown): ExpiredToken"},
+		words:   anyOf(`failed to save snapshot`),
+	},
 	{
 		Note:    "The stack's configuration lacks a value." + notTheState + "set the value with `pulumi config set`.",
 		Samples: []string{"Missing required configuration variable 'shop:domain'"},
@@ -37,7 +43,8 @@ var elsewheres = []Elsewhere{
 		},
 		words: anyOf(`(?i)\bunhandled (?:exception|error)`, `\bTSError\b|\berror (?:TS|CS|FS|BC)\d{4}`,
 			`Traceback \(most recent call last\)`, `\b(?:Syntax|Reference|Type|Name|ModuleNotFound)Error: `,
-			`\.go:\d+:\d+: `, `error in compiling Go`, `[Pp]rogram exited with non-zero exit code`,
+			`\.go:\d+:\d+: `, `error in compiling Go`, `\bprogram failed: `,
+			`[Pp]rogram exited with non-zero exit code`,
 			`COMPILATION ERROR|Compilation failed`, `\bon \S+\.(?:ya?ml|json) line \d+`),
 	},
 	{
@@ -55,10 +62,10 @@ var elsewheres = []Elsewhere{
 	{
 		Note:    "Pulumi needs the stack's passphrase." + notTheState + "set PULUMI_CONFIG_PASSPHRASE.",
 		Samples: []string{"passphrase must be set with PULUMI_CONFIG_PASSPHRASE or PULUMI_CONFIG_PASSPHRASE_FILE"},
-		words:   anyOf(`passphrase must be set`),
+		words:   anyOf(`passphrase must be set`, `unable to find either .PULUMI_CONFIG_PASSPHRASE`),
 	},
 	{
-		Note:    "A provider refuses the inputs that the program gives." + notTheState + "correct the program.",
+		Note:    "The program declares a resource that is not valid." + notTheState + "correct the program.",
 		Samples: []string{"aws:iam/role:Role resource 'worker' has a problem: Missing required argument"},
 		words:   anyOf(`resource '.+' has a problem: `, `Duplicate resource URN`),
 	},

@@ -46,14 +46,15 @@ var integrityError = &Error{
 	verdict: explain.Damage,
 	words: wording{own: anyOf(`snapshot integrity (?:error|failure)`, `state file contains errors: `,
 		`refers to (?:unknown provider|missing parent|missing resource)\b`,
-		`'s (?:parent|(?:property )?dependency) urn:pulumi:.+ comes after it`,
+		` (?:parent|dependency) urn:pulumi:.+ comes after it`,
 		`being (?:deleted|replaced) with .+, which (?:is missing|comes after it)`,
 		`duplicate resource .+ \(not marked for deletion\)`)},
 	tailor: tailorIntegrity,
 }
 
 var (
-	faultyResource = regexp.MustCompile(`resource (urn:pulumi:.+?)(?:'s | refers to | is specified as | \(not marked)`)
+	faultyResource = regexp.MustCompile(
+		`resource (urn:pulumi:.+?)(?:'s | dependency urn:| refers to | is specified as | \(not marked)`)
 	// integrityFaults say what is wrong with that resource, by Pulumi's words for it.
 	integrityFaults = [][2]string{
 		{"unknown provider", "the state lacks the resource's provider"},
@@ -67,6 +68,9 @@ var (
 
 func tailorIntegrity(m *match) bool {
 	m.setURN(snapshot.URN(m.find(faultyResource)))
+	if m.cause.URN != "" { // the banner has the fault far below its first line
+		m.cause.Quote = m.quote(faultyResource)
+	}
 	for _, fault := range integrityFaults {
 		if strings.Contains(m.whole(), fault[0]) {
 			m.cause.Message = fault[1] + ", so Pulumi refuses to use the state"
@@ -203,12 +207,13 @@ var checkpointUnreadable = &Error{
 	Kind:    "checkpoint-unreadable",
 	Title:   "Pulumi cannot load the stack's checkpoint",
 	Samples: []string{"failed to load checkpoint: unexpected end of JSON input"},
-	Meaning: "the stack's file in the backend is empty, is cut short, or is an export where a checkpoint belongs",
+	Meaning: "the stack's file in the backend is empty, cut short or missing, " +
+		"or is an export where a checkpoint belongs",
 	Cure: "Do not remove the stack, and keep a copy of the broken file. Import the newest whole state over it. " +
 		"Look for one in the file that ends in .bak beside it, and under .pulumi/history; " +
 		"if an export was put in its place, take that. Then preview: an older state lacks what was done since.",
 	verdict: explain.Damage,
-	words:   wording{own: anyOf(`failed to load checkpoint:? ?` + notJSON)},
+	words:   wording{relayed: anyOf(`failed to load checkpoint:? ?(?:.*code=NotFound|` + notJSON + `)`)},
 	tailor: func(m *match) bool {
 		m.prescribe(suggest.Doctor("import").OnFile(suggest.OlderState))
 		return true

@@ -62,9 +62,8 @@ var noise = regexp.MustCompile(
 // quote returns the line of the message that has the words, masked and shortened.
 func (m *match) quote(pattern *regexp.Regexp) string {
 	const longest = 300
-	masked := m.mask.Text(m.message.Text)
-	quote := strings.Join(strings.Fields(masked), " ")
-	for line := range strings.Lines(masked) {
+	quote := strings.Join(strings.Fields(m.mask.Text(m.message.Text)), " ")
+	for line := range strings.Lines(m.mask.Text(m.message.Text + "\n" + m.message.More)) {
 		if line = strings.Join(strings.Fields(line), " "); pattern.MatchString(line) {
 			quote = line
 			break

@@ -22,7 +22,8 @@ var objectNotFound = &Error{
 	Meaning: "the provider does not find the object, and calls that an error. Either the object was deleted " +
 		"outside Pulumi, or the credentials are for another account or region",
 	Cure: "First confirm the account and the region that Pulumi uses, and look for the object there. " +
-		"If it exists, correct the credentials and change nothing. Only if it is really gone, forget its entry. " +
+		"If it exists, change nothing in the state: the credentials are wrong, or what is missing is something that " +
+		"the object uses. Only if it is really gone, forget its entry. " +
 		"If the program still has the resource, the next update then creates it again.",
 	NotRun:  "all but the first, which a test provider gives under the real bridge.",
 	verdict: explain.Uncertain,
@@ -36,6 +37,8 @@ var objectNotFound = &Error{
 var (
 	cloudNotFound = regexp.MustCompile(notFoundCode)
 	azureNotFound = regexp.MustCompile(`Code="\w*NotFound"|ERROR CODE: \w*NotFound`)
+	// errorCode matches the name that a cloud gives an error, which says more than the words after it.
+	errorCode = regexp.MustCompile(`\b[A-Z]\w+(?:Fault|Exception|Violation)\b`)
 	// otherNotFound matches what is missing on this machine or in the stack, and an ID that the program gives.
 	otherNotFound = regexp.MustCompile(`(?i)executable|\bfile\b|\bprofile\b|command not found|\bchart\b|in the stack|` +
 		`\bplugin\b|resource '.*' does not exist`)
@@ -48,15 +51,20 @@ func tailorNotFound(m *match) bool {
 	if m.operation() == deleting {
 		m.takeOnlyStep(preview.Delete, preview.Replace)
 	}
-	if entry := m.entry(); m.isAbsentFromState() || entry != nil && !entry.IsManaged() {
+	if entry := m.entry(); entry != nil && !entry.IsManaged() {
 		return false
 	}
-	m.offer("only if the object is gone from the right account, forget it", m.forget())
+	if !m.noteIfSettled() {
+		m.offer("only if the object is gone from the right account, forget it", m.forget())
+	}
 	return true
 }
 
 // missesOwnObject reports whether the entry's own object is meant. A create or an update may miss any other.
 func (m *match) missesOwnObject() bool {
+	if code := errorCode.FindString(m.text); code != "" && !cloudNotFound.MatchString(code) {
+		return false
+	}
 	op, run := m.operation(), m.message.Run
 	if op != unknownOperation {
 		return op == refreshing || op == deleting

@@ -10,7 +10,10 @@ import (
 )
 
 func (s *session) notes(causes []*explain.Cause) []string {
-	notes := append(s.elsewhere.sentences(), s.noteOnUnknown(), s.noteOnPlaceholders(causes))
+	notes := append(s.elsewhere.sentences(), s.noteOnUnknown())
+	if !s.HidesCommands {
+		notes = append(notes, s.noteOnPlaceholders(causes))
+	}
 	return slices.DeleteFunc(notes, func(note string) bool { return note == "" })
 }
 
@@ -54,7 +57,7 @@ func (s *session) noteOnPlaceholders(causes []*explain.Cause) string {
 	if found == nil {
 		return ""
 	}
-	note := "In the commands, fill in " + strings.Join(found, " and ") + "."
+	note := "In the commands, fill in " + words.Some(found, len(found)) + "."
 	switch {
 	case s.State == nil && !s.IsLive && slices.ContainsFunc(fromState, isUsed):
 		note += " With --state or --stack, explain fills in what the state shows."

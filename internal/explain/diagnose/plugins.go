@@ -62,6 +62,8 @@ func tailorPluginMissing(m *match) bool {
 	return true
 }
 
+var quotedProvider = regexp.MustCompile(`plugin for \S+ provider '(urn:pulumi:[^']+)'`)
+
 // offerOtherPlugin offers the edits of a provider whose plugin is missing. provider is nil if it is not known.
 func (m *match) offerOtherPlugin(provider *snapshot.Resource) {
 	urn, version := anyProvider, anyVersion
@@ -71,6 +73,9 @@ func (m *match) offerOtherPlugin(provider *snapshot.Resource) {
 		urn, version = string(provider.URN), m.successorVersion(provider.URN)
 	case m.knowsURN() && snapshot.IsProviderType(m.resourceType()):
 		urn = m.urnArgument()
+	case m.find(quotedProvider) != "":
+		urn = m.find(quotedProvider)
+		m.setURN(snapshot.URN(urn))
 	}
 	setting := func(key, value string) suggest.Command {
 		path := property.Keys("inputs", snapshot.PluginSettings, key).String()

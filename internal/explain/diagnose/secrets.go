@@ -33,7 +33,7 @@ var secretsProviderMissing = &Error{
 	Title: "The state has secrets, and does not say what encrypted them",
 	Samples: []string{
 		"snapshot contains encrypted secrets but no secrets manager could be found",
-		"panic: attempt to decrypt value",
+		"Panic:            attempt to decrypt value",
 	},
 	Meaning: "the state has encrypted secrets, but has lost its secrets_providers, which says how to decrypt them",
 	Cure: "The secrets are still whole: do not remove them. Find an older state of this stack that has " +
@@ -43,12 +43,33 @@ var secretsProviderMissing = &Error{
 	verdict: explain.Damage,
 	words: wording{
 		own:   anyOf(`no secrets manager could be found`),
-		crash: anyOf(`(?:^|panic: )attempt to decrypt value`),
+		crash: anyOf(`(?:^|[Pp]anic: |^error: )attempt to decrypt value`),
 	},
 	tailor: func(m *match) bool {
 		m.prescribe(importOver(suggest.OlderState))
 		return true
 	},
+}
+
+var secretUndecryptable = &Error{
+	Kind:  "secret-undecryptable",
+	Title: "The key does not open a secret, or cannot be reached",
+	Samples: []string{
+		"decrypting secret value: cipher: message authentication failed",
+		"could not deserialize deployment: [400] Bad Request: invalid ciphertext",
+		"could not deserialize deployment: decrypting secret value: [404] Not Found: Stack 'dev' not found",
+		"could not decrypt configuration value: cipher: message authentication failed",
+	},
+	Meaning: "Pulumi cannot decrypt a secret. Its key cannot be reached, or the secret is from another stack, " +
+		"or the stack or its organization has been renamed",
+	Cure: "Remove no secret. First check the network, and that the key exists and you may use it. " +
+		"A secret that was copied from another stack, into the state or the configuration, has to be set again " +
+		"from its plain value, or taken from an older state of this one. " +
+		"After a rename, the check secret-key-foreign of a scan says what to do.",
+	NotRun:  "all but the first.",
+	verdict: explain.Uncertain,
+	words: wording{relayed: anyOf(`decrypting secret value: `, `constructing secrets manager of type `,
+		`deployment: .*invalid ciphertext`, `(?:could not|failed to) decrypt (?:encrypted )?configuration`)},
 }
 
 var secretNull = &Error{
@@ -66,6 +87,9 @@ var secretNull = &Error{
 
 func tailorSecretNull(m *match) bool {
 	holders := m.secretHolders()
+	if m.says("program failed: ") || m.State != nil && holders == nil { // an SDK can send such a secret too
+		return false
+	}
 	if m.cause.URN == "" && len(holders) == 1 {
 		m.setURN(holders[0].URN)
 	}

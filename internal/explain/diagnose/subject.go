@@ -1,11 +1,13 @@
 package diagnose
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/explain"
 	"github.com/stack-doctor/stack-doctor/internal/explain/preview"
 	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 )
@@ -56,31 +58,62 @@ func (m *match) namedEntries(test func(*snapshot.Resource) bool) []*snapshot.Res
 }
 
 // failedEntry returns the entry that an operation failed on, and the flags that select no other. A URN alone would
-// also select the object that is in use beside an old one, so where the entry is not known they ask for the ID.
+// also select the new object of a replacement, so where the entry is not known they ask for the ID.
 func (m *match) failedEntry() (*snapshot.Resource, []string) {
 	entry := m.entry()
-	if entry != nil && entry.HasCopies() {
+	switch {
+	case entry == nil:
+	case entry.HasCopies():
 		entry = m.failedCopy()
+	case m.hasSuccessor() && !entry.Delete && !m.showsObjectOf(entry):
+		entry = nil
 	}
 	if entry != nil {
 		return entry, suggest.Select(m.State, entry, m.needsID(entry))
 	}
-	return nil, []string{"--urn", m.urnArgument(), "--id", m.likelyID()}
+	return nil, []string{"--urn", m.urnArgument(), "--id", cmp.Or(m.shownID(), suggest.UnknownID)}
+}
+
+// hasSuccessor reports whether the run may have made a new object under the URN of the one that it failed on.
+func (m *match) hasSuccessor() bool {
+	if step := m.step(); step != nil && step.Action == preview.Replace {
+		return step.Order != preview.DeletesFirst
+	}
+	return m.message.Op == "delete-replaced"
 }
 
 // idInMessage matches how AWS's provider names an object: "deleting S3 Bucket (logs)".
 var idInMessage = regexp.MustCompile(`\b(?:deleting|reading) [A-Z][\w ]* \((\w\S*)\): `)
 
-// likelyID returns the ID that the message or its step shows, or the placeholder. A wrong one selects nothing.
-func (m *match) likelyID() string {
+// shownID returns the ID that the message or its step shows, or "". A wrong one selects nothing.
+func (m *match) shownID() string {
 	id := m.find(idInMessage)
 	if step := m.step(); id == "" && step != nil && step.Old != nil && m.mask.ID(step.Old) == step.Old.ID {
 		id = step.Old.ID
 	}
-	if id == "" || m.mask.Text(id) != id {
-		return suggest.UnknownID
+	if m.mask.Text(id) != id {
+		return ""
 	}
 	return id
+}
+
+func (m *match) showsObjectOf(entry *snapshot.Resource) bool {
+	return entry.ID == m.shownID() || m.namedEntries(func(r *snapshot.Resource) bool { return r == entry }) != nil
+}
+
+// noteIfSettled reports whether the state no longer has the object that an operation failed on, and if so says that.
+// An edit would then land on the object that took its place.
+func (m *match) noteIfSettled() bool {
+	entry := m.entry()
+	isOther := entry != nil && !entry.HasCopies() && m.shownID() != "" && !m.showsObjectOf(entry)
+	if !isOther && !m.isAbsentFromState() {
+		return false
+	}
+	m.cause.Verdict = explain.Uncertain
+	m.cause.Message += ". The state that explain has no longer has that object"
+	m.cause.Advice = "Change nothing: either this has been settled since, or the state is of another time. " +
+		"Preview the stack to see where it stands."
+	return true
 }
 
 func (m *match) needsID(r *snapshot.Resource) bool {

@@ -41,7 +41,7 @@ type wording struct {
 // table is the one list behind explain and the docs. A message is of the first kind that fits.
 var table = []*Error{
 	integrityError, stackMismatch, checkpointUnreadable,
-	passphraseIncorrect, secretsProviderMissing, secretNull, importUnreadable,
+	passphraseIncorrect, secretsProviderMissing, secretUndecryptable, secretNull, importUnreadable,
 	stackLocked, pendingOperation, protected, importReplaced, providerUnregistered, ignorePathMissing,
 	pluginMissing, providerDowngraded, deltaMisfit, stateUndecodable, typeUnknown, dynamicModuleMissing,
 	clusterUnreachable, providerCredentials, deleteRefused, releaseExists, objectExists, objectNotFound,

@@ -27,7 +27,8 @@ var providerDowngraded = &Error{
 		"The current state of random:index/string:String was created by a newer provider version " +
 			"and cannot be downgraded from resource schema version 2 to 1",
 	},
-	Meaning: "a newer version of the provider has rewritten the resource's entry, and this older one cannot read it",
+	Meaning: "a newer version of the provider has rewritten the resource's entry, and this older one cannot read " +
+		"it. Or else an alias or an edit has given the entry another type",
 	Cure: "The safe way is to give the program the newer version again. To stay on the older one, take the entry " +
 		"back from a state from before the upgrade; that loses what was recorded since, so refresh afterwards. " +
 		"A preview stops at the first such type, so there may be more. " +
@@ -48,7 +49,7 @@ func tailorDowngraded(m *match) bool {
 		// A preview stops at the first, and a schema's version is that of its type.
 		selection = selectAll(m.byType()[entry.Type], "--type", entry.Type)
 		if provider := m.providerOf(entry); provider != nil && provider.ProviderVersion() != "" {
-			m.cause.Message += ". The state has version " + m.mask.Text(provider.ProviderVersion()) + " for it"
+			m.cause.Message += ". The state has the provider in version " + m.mask.Text(provider.ProviderVersion())
 		}
 	}
 	m.offer("stay on the older version", overwriteFromOlder().With(selection...))
@@ -92,11 +93,13 @@ var typeUnknown = &Error{
 		"Resource type 'aws:s3/bucketV2:BucketV2' not found",
 	},
 	Meaning: "this version of the provider does not have the resource's type. A preview can pass all the same",
-	Cure: "If the type has a new name, use that in the program, with an alias for the old type or with the edit. " +
+	Cure: "First check that the provider's version has changed: a misspelt type gives this error too, " +
+		"and so have faulty releases of the CLI. " +
+		"If the type has a new name, use that in the program, with an alias for the old type or with the edit. " +
 		"If it has no successor, delete the resource while the program has the older version. " +
 		"Or forget it: its object then stays in the cloud, and Pulumi no longer manages it.",
 	NotRun:  "the third wording, which is that of Pulumi's own aws and of the native providers.",
-	verdict: explain.Damage,
+	verdict: explain.Uncertain,
 	words: wording{own: anyOf(`unknown resource token`, `unrecognized resource type(?: \(\w+\)|:? '?`+typeToken+`)`,
 		`[Rr]esource type '?`+typeToken+`'? not found`, `unknown resource type '?(?:urn:pulumi:|`+typeToken+`)`)},
 	tailor: tailorTypeUnknown,
@@ -142,8 +145,9 @@ var stateUndecodable = &Error{
 		"Unable to Read Previously Saved State for UpgradeResourceState",
 		"unmarshaling " + sampleBucket + "'s instance state: could not read field options",
 	},
-	Meaning: "a property in the state has a form that this version of the provider cannot read",
-	Cure: "First look for a later release of the provider, or for a version that its upgrade guide says to go " +
+	Meaning: "a property has a form that this version of the provider cannot read",
+	Cure: "If it is the program that gives the value in that form, correct the program. If it is the state, " +
+		"first look for a later release of the provider, or for a version that its upgrade guide says to go " +
 		"through. Failing that, correct the property in the state. If you do not know its new form, remove it, and " +
 		"run `pulumi refresh --run-program` so that the provider reads it from the cloud. Then run explain again: " +
 		"a property that stays missing can force a replacement. A preview stops at the first such resource; " +

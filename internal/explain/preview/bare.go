@@ -16,15 +16,23 @@ const (
 	mostWithoutPrefix = 20 // where no line begins as a message does, so that all of the text is taken for one
 )
 
-// otherProgram matches a prompt, and how programs other than Pulumi begin an error.
+// otherProgram matches a prompt, how programs other than Pulumi begin an error, and how Terraform and
+// CloudFormation name a resource.
 var otherProgram = regexp.MustCompile(
-	`^[\s│]*(?:(?:[$+]|Run) [\w./-]+|Error: |ERROR:|fatal: |npm |An error occurred \(|Error from server)`)
+	`^[\s│]*(?:(?:[$+]|Run) [\w./-]+|Error: |ERROR:|fatal: |npm |An error occurred \(|Error from server|` +
+		`[*-] [a-z]+_\w+\.[\w-]+[: ])|AWS::\w+::\w+ +\|`)
 
-// ErrNothingKnown is the error for an input with no run and no message that is known.
-var ErrNothingKnown = errors.New(noRun + ", and no error message that stack-doctor knows. " + howToGet)
+// NothingKnown returns the error for a Bare run none of whose messages is known.
+func (p *Preview) NothingKnown() error {
+	if slices.ContainsFunc(p.Loose, func(m Message) bool { return strings.HasPrefix(m.Text, errorPrefix) }) {
+		return errors.New("stack-doctor does not know this error, so it cannot say whether the state is at fault. " +
+			"If it is from Pulumi, the whole log of that run may show more")
+	}
+	return errors.New(noRun + ", and no error message that stack-doctor knows. " + howToGet)
+}
 
 // ParseWithMessages is Parse for an input that may also have nothing but messages. Those make a run of the form Bare.
-// Only their words can show that they are Pulumi's. If they do not, the caller has ErrNothingKnown to give.
+// Only their words can show that they are Pulumi's. If they do not, the caller has NothingKnown to give.
 func ParseWithMessages(data []byte) (Log, error) {
 	log, err := Parse(data)
 	if !errors.Is(err, errUnrecognised) && !errors.Is(err, errNoSteps) {
@@ -45,7 +53,11 @@ func ParseWithMessages(data []byte) (Log, error) {
 // readBare returns the messages of a text that has no run.
 func readBare(text string) *Preview {
 	p := newPreview(Bare)
-	_, p.Loose = readText(text)
+	runs, loose := readText(text)
+	for _, run := range runs { // a refusal alone
+		loose = append(loose, run.messages.looseMessages()...)
+	}
+	p.Loose = loose
 	lines := slices.DeleteFunc(strings.Split(text, "\n"), func(l string) bool { return strings.TrimSpace(l) == "" })
 	if p.Loose == nil && len(lines) <= mostWithoutPrefix {
 		p.Loose = unprefixed(lines)

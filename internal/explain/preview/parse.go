@@ -92,6 +92,9 @@ func joinRuns(found *jsonFinder, text string, hasYAMLError bool) (Log, error) {
 	}
 	log := found.log
 	runs, loose := readText(text)
+	if log == nil && len(runs) == 1 && runs[0].isRefusalAlone() {
+		return nil, errUnrecognised
+	}
 	for _, run := range runs {
 		run.messages.hasYAMLError = hasYAMLError
 		// Beside JSON, a heading or an error alone is a part of the same run.

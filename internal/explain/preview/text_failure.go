@@ -35,6 +35,13 @@ func (r *textRun) saysItFailed() bool {
 	return m.closed || r.summary.hasErrors || r.rows.showErrors || m.hasYAMLError && m.programFails
 }
 
+// isRefusalAlone reports whether all that a text shows of a run is that a resource is protected.
+func (r *textRun) isRefusalAlone() bool {
+	isOtherError := func(m *message) bool { return m.severity != Warning && !m.isRefusal() }
+	all := r.messages.all
+	return !r.hasBegun() && slices.ContainsFunc(all, (*message).isRefusal) && !slices.ContainsFunc(all, isOtherError)
+}
+
 func (m *message) standsInRun() bool { return m.isWithin && !m.isAfterEnd }
 
 // sortMessages returns the run's own messages, and those that only stand near it.

@@ -32,6 +32,7 @@ type messageReader struct {
 	last         *message // the error or warning that later paragraphs may belong to
 	title        title
 	closed       bool       // Pulumi has said that the run failed, and what follows is not from it
+	endsRealRun  bool       // what it has said has failed is no preview
 	afterSummary bool       // nothing but messages of Pulumi's has come since the summary
 	programFails bool       // it has written an error, so its output is worth keeping
 	hasYAMLError bool       // the input had one in its colours, which the lines have lost
@@ -49,7 +50,11 @@ var (
 	startOfRefusal = regexp.MustCompile(`(?:unable to (?:replace|delete) )?resource "urn:pulumi:`)
 )
 
-const errorPrefix, warningPrefix = "error: ", "warning: "
+const (
+	errorPrefix   = "error: "
+	warningPrefix = "warning: "
+	crashPrefix   = "Panic: " // in the banner with which the CLI itself crashes
+)
 
 // mostMoreLines is longer than the longest of Pulumi's messages, the banner around an integrity error.
 const mostMoreLines = 60
@@ -88,7 +93,8 @@ func (m *messageReader) read(l line, isWithin bool) {
 	}
 	text := strings.TrimPrefix(l.whole, "stderr: ") // as the Automation API relays it
 	switch {
-	case strings.HasPrefix(text, errorPrefix), strings.HasPrefix(text, "panic: ") && !isWithin && !m.afterSummary:
+	case strings.HasPrefix(text, errorPrefix), strings.HasPrefix(text, crashPrefix),
+		strings.HasPrefix(text, "panic: ") && !isWithin && !m.afterSummary:
 		m.readError(text, isWithin)
 	case strings.Contains(text, "[mandatory]") && violation.MatchString(text):
 		m.readError(text, true)
@@ -121,6 +127,7 @@ func (m *messageReader) readOutput(text string, isWithin bool) {
 func (m *messageReader) readError(text string, isWithin bool) {
 	if closingError.MatchString(text) {
 		m.open, m.last, m.closed = nil, nil, true
+		m.endsRealRun = !strings.Contains(text, "preview")
 		return
 	}
 	// Among titles the root's may come first, and its closing error with it.

@@ -31,7 +31,7 @@ func (r *textRun) preview(state *snapshot.Snapshot) *Preview {
 	p := newPreview(r.form())
 	p.text, p.roots, p.Command, p.Stack, p.Summary = r, r.roots, r.command, r.stackName(), r.finalSummary()
 	p.registeredNothing = r.summary.hasCounts && r.summary.Total <= 1
-	p.isReal = r.isReal
+	p.isReal = r.isReal || r.messages.endsRealRun
 	messages, loose := r.sortMessages()
 	m := &stepMaker{textRun: r, locator: locate(r, messages, state), tree: newDiffTree(r)}
 	m.attribute(messages, r.sightings)

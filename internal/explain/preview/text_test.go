@@ -222,7 +222,7 @@ func TestFailures(t *testing.T) {
 			start + summary + "error: no changes were expected but some were proposed", "", ""},
 		{"a refusal", start + " +- a:b:C x replace\nDiagnostics:\n  a:b:C (x):\n" + refusal + reason + closing +
 			"error: Command failed with exit code 255.\n", "replace a:b/c:C::x; blocked; no summary", ""},
-		{"a refusal alone", refusal + "\n" + reason + closing, "replace a:b/c:C::x; blocked; no summary", ""},
+		{"a refusal with blanks in it", start + refusal + "\n" + reason, "replace a:b/c:C::x; blocked; no summary", ""},
 		{"a refusal in a row", " +- a:b:C x **replacing failed** [diff: ~a]; " + refusal,
 			"replace a:b/c:C::x; blocked; no summary", ""},
 		{"a refusal and more", start + refusal + reason + "error: also this\n" + closing,

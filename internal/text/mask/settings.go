@@ -100,13 +100,19 @@ func (s *settingScanner) keyBefore(separator int) (key string, assigns bool) {
 	if key == "" || s.text[separator] == '=' {
 		return key, key != ""
 	}
-	if strings.HasSuffix(before, "malformed RPC secret") { // Pulumi's words for a secret that has no value
+	if s.text[separator] == ':' && endsErrorWords(before) {
 		return key, false
 	}
 	// Without a space or a quote beside it, a colon is part of an ARN or the like, except in a map that Go printed.
 	isSetApart := end < separator || after == "" || strings.ContainsRune("\\\"' \t\r\n", rune(after[0]))
 	isInMap := len(s.groups) > 1 && strings.ContainsRune(" [{", rune(before[max(start-1, 0)]))
 	return key, isSetApart || isInMap
+}
+
+// endsErrorWords reports whether a text ends in words of an error that only look like the name of a credential.
+func endsErrorWords(text string) bool {
+	return strings.HasSuffix(text, "malformed RPC secret") || strings.HasSuffix(text, " ExpiredToken") ||
+		strings.HasSuffix(text, `secrets manager of type "passphrase"`)
 }
 
 // quotedValue reads a string whose quotes may be escaped, as in JSON within JSON. It returns its content and the
