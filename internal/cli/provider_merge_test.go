@@ -53,10 +53,13 @@ func TestProviderVersionMergesDefaultProviders(t *testing.T) {
 
 func TestProviderVersionKeepsApartProvidersThatMayDiffer(t *testing.T) {
 	for key, settings := range map[string][2]object{
-		"region":           {{"region": "us-east-1"}, nil},
-		"profile":          {nil, {"profile": "prod"}},
-		"secretKey":        {{"secretKey": statetest.Ciphertext("a")}, {"secretKey": statetest.Ciphertext("b")}},
-		"parameterization": {{"__internal": object{"parameterization": "a"}}, nil},
+		"region":    {{"region": "us-east-1"}, nil},
+		"profile":   {nil, {"profile": "prod"}},
+		"secretKey": {{"secretKey": statetest.Ciphertext("a")}, {"secretKey": statetest.Ciphertext("b")}},
+		"parameterization": {
+			wrapping("5.0.0", "5.0.0"),
+			parameterized("terraform-provider", "6.0.0", `{"remote":{"url":"registry.example/b","version":"6.0.0"}}`),
+		},
 	} {
 		s, _, _ := twoDefaults(settings[0], settings[1])
 		pipe(t, s.Export(), "edit", "provider-version", "--type", "pulumi:providers:aws", "--to", "6.83.0").

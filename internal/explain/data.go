@@ -41,7 +41,15 @@ func HoldsData(urn snapshot.URN) bool {
 	case endsIn(dataKinds) || typ == "kubernetes:core/v1:Namespace":
 		return true
 	}
-	return slices.Contains(dataServices, serviceOf(typ)) && endsIn(dataServiceKinds)
+	return isOfDataService(typ) && endsIn(dataServiceKinds)
+}
+
+// isOfDataService also knows the types of a parameterized provider, which has one module for all its services:
+// "aws:index/rdsCluster:RdsCluster".
+func isOfDataService(typ string) bool {
+	_, name, hasOneModule := strings.Cut(strings.ToLower(typ), ":index/")
+	beginsName := func(service string) bool { return hasOneModule && strings.HasPrefix(name, service) }
+	return slices.Contains(dataServices, serviceOf(typ)) || slices.ContainsFunc(dataServices, beginsName)
 }
 
 // serviceOf returns "rds" for "aws:rds/instance:Instance".

@@ -64,7 +64,7 @@ func chooseSurvivor(rivals []*snapshot.Resource, urn snapshot.URN) *snapshot.Res
 		return rivals[i]
 	}
 	version := func(r *snapshot.Resource) semver.Version {
-		parsed, _ := semver.ParseTolerant(r.Inputs.Get("version").Text()) // none counts as the oldest
+		parsed, _ := semver.ParseTolerant(r.ProviderVersion()) // none counts as the oldest
 		return parsed
 	}
 	return slices.MaxFunc(rivals, func(a, b *snapshot.Resource) int { return version(a).Compare(version(b)) })
@@ -75,17 +75,25 @@ func chooseSurvivor(rivals []*snapshot.Resource, urn snapshot.URN) *snapshot.Res
 func differingSetting(a, b *snapshot.Resource) string {
 	for _, r := range []*snapshot.Resource{a, b} {
 		for key := range r.Inputs.Members() {
-			if key != "version" && key != "__internal" && !sameSetting(key, a.Inputs.Get(key), b.Inputs.Get(key)) {
+			isOfPlugin := key == "version" || key == snapshot.PluginSettings
+			if !isOfPlugin && !sameSetting(key, a.Inputs.Get(key), b.Inputs.Get(key)) {
 				return key
 			}
 		}
-		for key := range r.Inputs.Get("__internal").Members() {
-			if key != "version" && !sameSetting(key, a.Inputs.Get("__internal", key), b.Inputs.Get("__internal", key)) {
+		for key := range r.Inputs.Get(snapshot.PluginSettings).Members() {
+			if !samePluginSetting(key, a, b) {
 				return key
 			}
 		}
 	}
 	return ""
+}
+
+// samePluginSetting is sameSetting for how the plugin is started. Versions do not count, also within a parameter.
+func samePluginSetting(key string, a, b *snapshot.Resource) bool {
+	first, second := a.Inputs.Get(snapshot.PluginSettings, key), b.Inputs.Get(snapshot.PluginSettings, key)
+	asSecond, possible := a.Plugin().ParameterFor(b.Plugin().WrappedVersion())
+	return key == "version" || sameSetting(key, first, second) || possible && asSecond == second.Text()
 }
 
 // sameSetting reports whether two values of a provider's setting reach the same objects.

@@ -5,11 +5,14 @@ import (
 	"encoding/base64"
 	"strings"
 
+	"github.com/stack-doctor/stack-doctor/internal/document/jsonscan"
 	"github.com/stack-doctor/stack-doctor/internal/document/property"
 )
 
 // PluginSettings is the input in which the engine records how to start a provider's plugin.
 const PluginSettings = "__internal"
+
+const parameterKey = "parameterization"
 
 // TerraformPlugin is the plugin that serves any of Terraform's providers, through the bridge.
 const TerraformPlugin = "terraform-provider"
@@ -27,7 +30,7 @@ type Plugin struct {
 func (r *Resource) Plugin() Plugin {
 	settings := r.Inputs.Get(PluginSettings)
 	plugin := Plugin{Name: cmp.Or(settings.Get("name").Text(), r.Package())}
-	encoded := settings.Get("parameterization")
+	encoded := settings.Get(parameterKey)
 	if !encoded.Exists() {
 		plugin.Version = versionText(r.Inputs.Get("version"))
 		return plugin
@@ -52,18 +55,37 @@ func (p Plugin) WrappedVersion() string {
 	return versionText(p.Parameter.Get("remote", "version"))
 }
 
+// ParameterPath returns where a provider's entry holds the parameter of its plugin.
+func ParameterPath() property.Path { return property.Keys("inputs", PluginSettings, parameterKey) }
+
+// ParameterFor returns the parameter, as an entry holds it, for another version of the same Terraform provider.
+// That is only possible where there is a WrappedVersion.
+func (p Plugin) ParameterFor(version string) (encoded string, possible bool) {
+	if p.WrappedVersion() == "" {
+		return "", false
+	}
+	text, old := p.Parameter.Raw, p.Parameter.Get("remote", "version")
+	text = text[:old.Offset] + jsonscan.Quote(version) + text[old.End():]
+	return base64.StdEncoding.EncodeToString([]byte(text)), true
+}
+
 // ProviderVersion returns the version of the package that a provider's entry serves, or "" if it does not show one.
 func (r *Resource) ProviderVersion() string {
 	plugin := r.Plugin()
 	if !plugin.Parameterized {
 		return plugin.Version
 	}
-	// The input "version" is only a label here, and an explicit provider may have its plugin's version in it.
-	label := versionText(r.Inputs.Get("version"))
-	if label == plugin.Version && !r.IsDefaultProvider() {
-		label = ""
+	if wrapped := plugin.WrappedVersion(); wrapped != "" || r.IsLabelledAsItsPlugin() {
+		return wrapped
 	}
-	return cmp.Or(plugin.WrappedVersion(), label)
+	return versionText(r.Inputs.Get("version"))
+}
+
+// IsLabelledAsItsPlugin reports whether the input "version" of a parameterized provider is that of its plugin, and not
+// that of its package. The engine writes it so for an explicit provider whose program names no version.
+func (r *Resource) IsLabelledAsItsPlugin() bool {
+	plugin := r.Plugin()
+	return plugin.Parameterized && !r.IsDefaultProvider() && versionText(r.Inputs.Get("version")) == plugin.Version
 }
 
 func versionText(version property.Value) string { return strings.TrimPrefix(version.Text(), "v") }
