@@ -183,7 +183,11 @@ func (p *program) loadExplainedState(ctx context.Context, opts explainOptions) (
 
 func (p *program) loadPlan(ctx context.Context, opts explainOptions, in *input, tool pulumi.CLI) (plan, error) {
 	if opts.planFile == "" {
-		return runPlan(ctx, tool, opts.stacks[0], opts.pulumiFlags...)
+		flags := opts.pulumiFlags
+		if explain.NeedsSames(in.state) {
+			flags = append([]string{"--show-sames"}, flags...)
+		}
+		return runPlan(ctx, tool, opts.stacks[0], flags...)
 	}
 	source := p.fileSource(opts.planFile)
 	if in.state != nil {

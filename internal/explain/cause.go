@@ -60,6 +60,7 @@ type Cause struct {
 	direct         []*preview.Step // the steps that a cause without an origin affects
 	renaming       *renaming       // of a rename
 	doubtful       *doubtfulDelete // of a removal that may be a rename
+	namesVersions  bool            // Message says that the provider's version changes
 }
 
 // An Option is one of several ways out. Its command is a dry run, or asks before it changes anything.

@@ -40,6 +40,7 @@ type tracer struct {
 	renames   map[*preview.Step]*preview.Step   // from the create to the delete, and back
 	destroy   *Cause                            // the one cause of a destroy, once a step has it
 	shape     runShape
+	versions  map[[2]snapshot.URN]versionChange // between two providers, once looked up
 
 	pairing    *pairing
 	successors func() successorIndex
@@ -60,6 +61,7 @@ func newTracer(p *preview.Preview, state *snapshot.Snapshot, scan func() []docto
 		shared:    map[string]*Cause{},
 		followers: map[*preview.Step][]*preview.Step{},
 		shape:     shapeOf(p),
+		versions:  map[[2]snapshot.URN]versionChange{},
 		entries:   findEntries(p, state),
 		suspects:  sync.OnceValue(func() providerSuspects { return findSuspects(p) }),
 	}
@@ -88,6 +90,7 @@ func Explain(p *preview.Preview, state *snapshot.Snapshot, options doctor.Option
 	t.adviseRemovals()
 	t.adviseDestroy()
 	t.adviseRenames()
+	t.mentionVersions()
 	for _, cause := range t.causes {
 		cause.dropStandIns()
 	}

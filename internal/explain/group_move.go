@@ -30,6 +30,9 @@ func (r *renaming) details() []string {
 	if r.changes != "" {
 		details = append(details, "the program also changes its "+r.changes)
 	}
+	if r.version.exists() {
+		details = append(details, "its provider changes "+r.version.String())
+	}
 	if r.needsAlias() {
 		details = append(details, "needs its alias, because "+r.obstacle)
 	}

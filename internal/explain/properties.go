@@ -24,6 +24,9 @@ type reasons struct {
 // traceProperties reports whether the inputs explain a replacement. It adds one cause for each sort of reason.
 func (t *tracer) traceProperties(step *preview.Step) bool {
 	r := t.sortReasons(step)
+	if r.names == nil && !r.selector && !r.upstream && t.traceEqualInputs(step) {
+		return true
+	}
 	if r.names != nil {
 		t.addNameCause(step, r.names)
 	}

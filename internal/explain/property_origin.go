@@ -57,10 +57,16 @@ const stackReferenceType = "pulumi:pulumi:StackReference"
 // explainOrigins adds to a cause where the changes of some inputs come from, and gives it the advice for each origin.
 func (t *tracer) explainOrigins(cause *Cause, step *preview.Step, paths []property.Path) {
 	var origins []origin
+	var records []record
 	inputs := map[origin][]property.Path{}
 	before, after := inputLookup(step.Old), inputLookup(step.New)
 	for _, path := range paths[:min(len(paths), mostProperties)] {
-		o := t.originOf(step, property.Difference{Path: path, Old: before(path), New: after(path)})
+		change := property.Difference{Path: path, Old: before(path), New: after(path)}
+		o, needed, isOfProvider := t.providerOrigin(step, change)
+		if !isOfProvider {
+			o = t.originOf(step, change)
+		}
+		records = append(records, needed...)
 		if inputs[o] == nil {
 			origins = append(origins, o)
 		}
@@ -78,7 +84,8 @@ func (t *tracer) explainOrigins(cause *Cause, step *preview.Step, paths []proper
 			advice = append(advice, o.advice)
 		}
 	}
-	cause.Advice = strings.Join(advice, " ")
+	cause.Commands = t.recordCommands(step, records)
+	cause.Advice = strings.Join(advice, " ") + fillInAdvice(cause.Commands)
 }
 
 func (t *tracer) originOf(step *preview.Step, change property.Difference) origin {

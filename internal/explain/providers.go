@@ -41,13 +41,17 @@ func (t *tracer) traceProvider(step *preview.Step) {
 
 func (t *tracer) addSettingsCause(step *preview.Step, settings []property.Path) *Cause {
 	changes, names := t.describe(step, settings)
-	return t.addCause(step, Cause{
+	cause := t.addCause(step, Cause{
 		Kind:       "provider-changed",
 		Verdict:    Real,
 		Message:    "the provider's " + names + " changed, so Pulumi replaces it and all of its resources",
 		Properties: changes,
 		Advice:     providerChangedAdvice,
 	})
+	if change := t.versionChangeOf(step); change.exists() && names == "version" {
+		t.blameVersion(cause, t.stored(step).URN, change)
+	}
+	return cause
 }
 
 // sortSettings also makes the provider's step follow the replacements that its settings come from.

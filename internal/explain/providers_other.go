@@ -36,10 +36,18 @@ func (t *tracer) otherProviderCause(was, is string) Cause {
 		Properties: append([]PropertyChange{{"provider", was, is}}, changes...),
 		Advice:     providerChangedAdvice,
 	}
+	version := t.versionsBetween(oldURN, newURN)
+	isVersion := func(c PropertyChange) bool { return c.Path == "version" }
+	if version.exists() && all(changes, isVersion) && isDefaultProvider(oldURN) && isDefaultProvider(newURN) {
+		t.blameVersion(&cause, oldURN, version)
+		cause.Message += ". Its settings may have changed too"
+		cause.Advice += " If the resources are still replaced after that, give the provider its old settings."
+	}
 	isMove := func(c PropertyChange) bool { return slices.Contains(placeSettings, c.Path) }
 	if !slices.ContainsFunc(changes, isMove) && isDefaultProvider(newURN) {
 		t.describeOldProvider(&cause, was)
 	}
+	cause.mention(version)
 	return cause
 }
 

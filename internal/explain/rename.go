@@ -19,6 +19,7 @@ type renaming struct {
 	option string
 	// changes names the inputs that the program changes too, if it does.
 	changes string
+	version versionChange // of its provider
 	// edits give the resource its new URN in the state. obstacle says, as a clause, why there can be none.
 	edits    []Edit
 	obstacle string

@@ -244,6 +244,9 @@ func (t *tracer) traceOtherProvider(step *preview.Step) bool {
 	if oldURN != newURN && !showsNewID(step) && t.sortChanges(step).changed != nil {
 		return false
 	}
+	if t.versionsBetween(oldURN, newURN).exists() && t.showsOwnReason(step) {
+		return false
+	}
 	t.addToSharedCause("provider "+was+"\x00"+is, step, func() Cause { return t.otherProviderCause(was, is) })
 	return true
 }

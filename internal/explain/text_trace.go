@@ -39,6 +39,10 @@ func (t *tracer) traceTextReplace(step *preview.Step) {
 	if t.followReplacedProvider(step) {
 		return
 	}
+	if !byOption && t.traceTextUpgrade(step) {
+		t.traceReplaceLinks(step)
+		return
+	}
 	byProvider := t.traceOtherProvider(step)
 	if byProvider && t.Form.HasValues() {
 		return

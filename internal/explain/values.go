@@ -69,7 +69,7 @@ func (t *tracer) pathWords(paths []property.Path) string {
 
 // render puts a difference in a step's inputs into words, with its secrets masked.
 func (t *tracer) render(step *preview.Step, d property.Difference) PropertyChange {
-	path := property.Keys("inputs").Join(d.Path)
+	path := inputsPath(d.Path)
 	show := func(v property.Value) string { return t.mask.Value(path, v, step.Old, step.New, t.stored(step)) }
 	if t.Form.IsText() && lacksLabel(step.New, d.Path) {
 		show = func(v property.Value) string {

@@ -55,6 +55,9 @@ func (p Plugin) WrappedVersion() string {
 	return versionText(p.Parameter.Get("remote", "version"))
 }
 
+// HidesVersion reports whether the version that runs follows from a parameter that only the plugin understands.
+func (p Plugin) HidesVersion() bool { return p.Parameterized && p.WrappedVersion() == "" }
+
 // ParameterPath returns where a provider's entry holds the parameter of its plugin.
 func ParameterPath() property.Path { return property.Keys("inputs", PluginSettings, parameterKey) }
 

@@ -145,6 +145,8 @@ type Preview struct {
 	HidesEarlyDeletes bool
 	// Reads are the resources that the program only reads, such as stack references. Only JSON has them.
 	Reads map[snapshot.URN]*snapshot.Resource
+	// SameProviders are the providers in which Pulumi sees no change. Only events and --show-sames have them.
+	SameProviders map[snapshot.URN]*Step
 	// Config is the stack's configuration, with keys such as "aws:region".
 	Config property.Value
 	// Summary is nil if the run has none, as in a fragment of text.

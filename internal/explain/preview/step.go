@@ -50,6 +50,7 @@ func (p *parser) readStep(members map[property.Step]property.Value, keys stepKey
 		p.addRead(readResource(step.URN, after))
 	case "same":
 		p.recogniseDestroy(step.URN, after)
+		p.addSameProvider(step, before, after)
 	case "read-replacement", "refresh", "discard", "discard-replaced", "remove-pending-replace", "import",
 		"import-replacement", "diff", "extend-parameterize":
 	default:
@@ -68,6 +69,17 @@ func (p *parser) readDeletion(step *Step, op string) {
 	}
 	p.add(step)
 	p.sequence.hasDeletion = true
+}
+
+func (p *parser) addSameProvider(step *Step, before, after property.Value) {
+	if !snapshot.IsProviderType(step.URN.Parts().Type) {
+		return
+	}
+	if p.SameProviders == nil {
+		p.SameProviders = map[snapshot.URN]*Step{}
+	}
+	step.Old, step.New = readResource(step.URN, before), readResource(step.URN, after)
+	p.SameProviders[step.URN] = step
 }
 
 func (p *parser) addRead(r *snapshot.Resource) {
