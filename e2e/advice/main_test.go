@@ -31,7 +31,8 @@ const urnPrefix = "urn:pulumi:dev::shop::"
 var everyForm = []Form{Live, Export, Checkpoint}
 
 var scenarios = slices.Concat(integrity, lostEntries, owners, names, interrupted, leftovers, providers, urns,
-	surroundings, stored, causes, engineCauses, origins, hazards, renames, stateErrors, refusedUpdates, providerErrors)
+	surroundings, stored, causes, engineCauses, origins, hazards, renames, stateErrors, refusedUpdates, providerErrors,
+	upgrades)
 
 func TestAdvice(t *testing.T) {
 	t.Parallel()
@@ -62,7 +63,7 @@ func newWorld(t *testing.T) World {
 	}
 }
 
-func TestAllAdviceHasAScenario(t *testing.T) { WantCoverage(t, scenarios, false) }
+func TestAllAdviceHasAScenario(t *testing.T) { WantCoverage(t, scenarios, OnEngine) }
 
 func TestAMissingScenarioIsSeen(t *testing.T) {
 	found := map[string]bool{}

@@ -25,6 +25,27 @@ type subject struct {
 	options  []string // their purposes
 }
 
+// A Suite is a package of tests that runs scenarios.
+type Suite string
+
+// The suites.
+const (
+	OnEngine    Suite = "advice"
+	OnCluster   Suite = "cluster"
+	OnProviders Suite = "providers"
+)
+
+// suite returns the one that must have the subject's scenario.
+func (s subject) suite() Suite {
+	switch {
+	case s.needsCluster():
+		return OnCluster
+	case s.cause == "provider-upgraded":
+		return OnProviders
+	}
+	return OnEngine
+}
+
 func (s subject) needsCluster() bool {
 	return strings.HasPrefix(s.check, "kubernetes-") || s.cause == "defaulted-selector" ||
 		slices.Contains([]string{"cluster-unreachable", "release-exists", "secret-null"}, s.cause) ||
@@ -35,11 +56,11 @@ func (s subject) needsCluster() bool {
 func (s subject) needsPulumiCloud() bool { return s.check == "secret-key-foreign" }
 
 // WantCoverage fails the test for each check or cause that has commands and no scenario, and for each option that a
-// fixture shows and no way takes. It looks at the subjects that need a cluster, or else at the others.
-func WantCoverage(t *testing.T, scenarios []Scenario, onCluster bool) {
+// fixture shows and no way takes. It looks at the subjects of one suite.
+func WantCoverage(t *testing.T, scenarios []Scenario, suite Suite) {
 	t.Helper()
 	for _, s := range slices.Concat(checkSubjects(t), causeSubjects(t), messageSubjects()) {
-		if s.commands && s.needsCluster() == onCluster && !s.needsPulumiCloud() {
+		if s.commands && s.suite() == suite && !s.needsPulumiCloud() {
 			for _, gap := range s.gaps(scenarios) {
 				t.Errorf("%s%s: %s", s.check, s.cause, gap)
 			}

@@ -29,7 +29,7 @@ func TestEachMessageIsKnownInEachForm(t *testing.T) {
 var world = advice.World{Start: startInNamespace, Watch: watchNamespace}
 
 func TestAllAdviceHasAScenario(t *testing.T) {
-	advice.WantCoverage(t, slices.Concat(scenarios, errorScenarios), true)
+	advice.WantCoverage(t, slices.Concat(scenarios, errorScenarios), advice.OnCluster)
 }
 
 // startInNamespace deploys a program into a namespace of its own. In the program, KUBECONFIG and NAMESPACE stand for
@@ -79,12 +79,9 @@ func (w namespaceWatch) Harm(want harness.Outcome) []string {
 		}
 	}
 	now := objects(w.p)
-	harm := want.Compare(without(now, w.before), without(w.before, now), without(now, tracked))
+	harm := want.Compare(
+		harness.Without(now, w.before), harness.Without(w.before, now), harness.Without(now, tracked))
 	return append(harm, w.cloud.Harm(harness.Outcome{})...)
-}
-
-func without(all, others []harness.Object) []harness.Object {
-	return slices.DeleteFunc(slices.Clone(all), func(o harness.Object) bool { return slices.Contains(others, o) })
 }
 
 const (
