@@ -44,7 +44,8 @@ func withMoto(run func()) error {
 	if err := startLoopback(); err != nil {
 		return err
 	}
-	server := exec.Command(harness.Repository(".tools", "moto", "bin", "moto_server"), "-H", "127.0.0.1", "-p", motoPort)
+	program := harness.Repository(".tools", "moto", "bin", "moto_server")
+	server := exec.Command(program, "-H", "127.0.0.1", "-p", motoPort)
 	if err := server.Start(); err != nil {
 		return err
 	}

@@ -66,7 +66,8 @@ func (p *Project) UseTerraform(name, version string, flags ...string) {
 	p.Helper()
 	program := p.Read("Pulumi.yaml")
 	p.Must(os.RemoveAll(filepath.Join(p.Dir, "sdks", name)))
-	plugin, source := snapshot.TerraformPlugin+"@"+terraformPluginVersion, sourceOf(p.terraformProviders(name, version)[0])
+	const plugin = snapshot.TerraformPlugin + "@" + terraformPluginVersion
+	source := sourceOf(p.terraformProviders(name, version)[0])
 	p.Run(append([]string{"pulumi", "package", "add", plugin, "--", source, version}, flags...)...).Exits(0)
 	// A YAML program takes the package from sdks, and the note that pulumi adds here would outlast the version.
 	p.Write("Pulumi.yaml", program)
