@@ -153,7 +153,7 @@ func TestOnlyPulumisDiagnosticsCount(t *testing.T) {
 		"a denied refresh":           {"error: refreshing " + bucketURN + ": AccessDenied or NotFound", "2:"},
 		"a target":                   {"error: Target '" + bucketURN + "' could not be found in the stack", "2:"},
 		"a snapshot that exists":     {"error: deleting " + bucketURN + ": DBSnapshotAlreadyExists", "2:"},
-		"a model's checkpoint":       {"$ train\nerror: failed to load checkpoint: unexpected EOF\n" + healthyRun, "0:"},
+		"a model's checkpoint":       {"$ train\nerror: failed to load checkpoint: EOF\n" + healthyRun, "0:"},
 		"an older Terraform":         {"* aws_s3_bucket.logs: Error deleting S3 Bucket: BucketNotEmpty", "2:"},
 		"CloudFormation":             {"DELETE_FAILED | AWS::S3::Bucket | logs\nError Code: BucketNotEmpty", "2:"},
 		"the backend's token":        {failing("", bucket, "failed to save snapshot: ExpiredToken"), "2:"},

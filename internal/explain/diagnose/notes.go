@@ -85,5 +85,6 @@ const (
 var (
 	fromState    = []string{anyURN, anyProvider, anyPath, suggest.UnknownID, suggest.UnknownStack}
 	placeholders = slices.Concat(fromState,
-		[]string{anyFile, anyOwnStack, anyVersion, anyType, anyValue, anyURL, anySnapshot, anyConfig, suggest.OlderState})
+		[]string{anyFile, suggest.OlderState, anyOwnStack},
+		[]string{anyVersion, anyType, anyValue, anyURL, anySnapshot, anyConfig})
 )
