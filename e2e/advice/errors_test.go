@@ -305,6 +305,16 @@ func TestAnotherStacksFile(t *testing.T) {
 	}
 }
 
+func TestEmptyAttributesBesideAWholeCheckpoint(t *testing.T) {
+	t.Parallel()
+	p := harness.NewQuick(t, nil)
+	p.Deploy(shop)
+	p.Must(os.WriteFile(p.Checkpoint()+".attrs", nil, 0o600))
+	p.Doctor("explain", "--stack", "dev").Exits(2).Says("checkpoint-unreadable", "deleting it is the whole cure")
+	p.Must(os.Remove(p.Checkpoint() + ".attrs"))
+	p.Watch().Judge(harness.Outcome{})
+}
+
 func TestAWrongPassphrase(t *testing.T) {
 	t.Parallel()
 	p := harness.New(t)

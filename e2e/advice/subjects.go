@@ -40,7 +40,7 @@ func (s subject) suite() Suite {
 	switch {
 	case s.needsCluster():
 		return OnCluster
-	case s.cause == "provider-upgraded":
+	case s.cause == "provider-upgraded", s.cause == "state-undecodable":
 		return OnProviders
 	}
 	return OnEngine
@@ -141,7 +141,6 @@ func causeSubjects(t *testing.T) (subjects []subject) {
 var messagesRunElsewhere = []string{
 	"stack-mismatch", "passphrase-incorrect", // in this package: they take more than one stack
 	"ignore-path-missing",    // in package compat
-	"state-undecodable",      // in package providers
 	"dynamic-module-missing", // nowhere, as the docs say
 }
 

@@ -94,11 +94,11 @@ func TestVerifyingAnotherProjectsStackIsRefusedBeforeAnyChange(t *testing.T) {
 	}
 }
 
-func TestAnIntegrityErrorIsAnsweredWithTheScan(t *testing.T) {
+func TestAnIntegrityErrorIsAnsweredWithWhatAScanFinds(t *testing.T) {
 	p := deployed(t, nested)
 	p.Damage(func(d *harness.Deployment) { d.Drop("inner") })
 	explained := p.Doctor("explain", "--stack", "dev").Exits(2).
-		Says("refers to missing parent", "error parent-missing", "stack-doctor fix --write --stack dev")
+		Says("refers to missing parent", "finds parent-missing", "stack-doctor fix --write --verify --stack dev")
 	fixed := p.Doctor(append(fixLive, "--verify")...).Exits(0).Says("refers to missing parent")
 	for _, result := range []harness.Result{explained, fixed} {
 		text := result.Stdout + result.Stderr

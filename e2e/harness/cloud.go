@@ -119,6 +119,7 @@ func (p *Project) KillUpdate(faults ...string) {
 	}
 	// Each plugin has a process group of its own, and would outlive the CLI.
 	plugins := p.childrenOf(cmd.Process.Pid)
+	p.stopBetweenWrites(cmd.Process.Pid)
 	p.Must(syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL))
 	<-ended
 	for _, pid := range plugins {
@@ -126,6 +127,21 @@ func (p *Project) KillUpdate(faults ...string) {
 	}
 	if hangs() < want {
 		p.Fatalf("the update did not hang on each of %q", faults)
+	}
+}
+
+// stopBetweenWrites stops an update at a moment when the checkpoint's attributes are whole. A file backend writes them
+// in place, and Pulumi cannot load a stack where they are empty.
+func (p *Project) stopBetweenWrites(pid int) {
+	p.Helper()
+	const moment = 50 * time.Millisecond
+	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(moment) {
+		p.Must(syscall.Kill(pid, syscall.SIGSTOP))
+		time.Sleep(moment)
+		if attributes, err := os.ReadFile(p.Checkpoint() + ".attrs"); err != nil || json.Valid(attributes) {
+			return
+		}
+		p.Must(syscall.Kill(pid, syscall.SIGCONT))
 	}
 }
 

@@ -2,6 +2,7 @@ package harness
 
 import (
 	"encoding/json"
+	"fmt"
 	"io"
 	"regexp"
 	"slices"
@@ -176,7 +177,8 @@ func (p *Project) Paste(line string) Result {
 	defer func() { _, _ = keyboard.Close(), terminal.Close() }()
 	_, err = io.WriteString(keyboard, "yes\n")
 	p.Must(err)
-	cmd := p.Command("PULUMI_SKIP_CONFIRMATIONS=true", "bash", "-o", "pipefail", "-c", line)
+	asks := !strings.Contains(line, " --preview-only") // Pulumi refuses a yes where it has no question
+	cmd := p.Command(fmt.Sprint("PULUMI_SKIP_CONFIRMATIONS=", asks), "bash", "-o", "pipefail", "-c", line)
 	cmd.Stdin = terminal
 	return p.run(cmd, line)
 }

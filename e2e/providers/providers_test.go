@@ -2,6 +2,7 @@
 package providers
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -54,10 +55,12 @@ func up(p *harness.Project, flags ...string) {
 func TestAdvice(t *testing.T) {
 	t.Parallel()
 	watch := func(p *harness.Project) advice.Watch { return p.WatchEntries() }
-	advice.World{Start: deployed, Watch: watch}.Run(t, scenarios)
+	advice.World{Start: deployed, Watch: watch}.Run(t, slices.Concat(scenarios, errorScenarios))
 }
 
-func TestAllAdviceHasAScenario(t *testing.T) { advice.WantCoverage(t, scenarios, advice.OnProviders) }
+func TestAllAdviceHasAScenario(t *testing.T) {
+	advice.WantCoverage(t, slices.Concat(scenarios, errorScenarios), advice.OnProviders)
+}
 
 func upgradeTLS(p *harness.Project) {
 	p.UseTerraform("tls", "4.3.0")

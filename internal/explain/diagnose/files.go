@@ -215,6 +215,10 @@ var checkpointUnreadable = &Error{
 	verdict: explain.Damage,
 	words:   wording{relayed: anyOf(`failed to load checkpoint:? ?(?:.*code=NotFound|` + notJSON + `)`)},
 	tailor: func(m *match) bool {
+		if m.says("failed to load checkpoint: EOF") {
+			m.cause.Advice = "First look beside the stack's file for one that ends in .attrs. If that is empty, " +
+				"as a killed update can leave it, deleting it is the whole cure. Otherwise: " + m.cause.Advice
+		}
 		m.prescribe(suggest.Doctor("import").OnFile(suggest.OlderState))
 		return true
 	},

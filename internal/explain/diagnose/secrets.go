@@ -55,7 +55,7 @@ var secretUndecryptable = &Error{
 	Kind:  "secret-undecryptable",
 	Title: "The key does not open a secret, or cannot be reached",
 	Samples: []string{
-		"decrypting secret value: cipher: message authentication failed",
+		"cipher: message authentication failed",
 		"could not deserialize deployment: [400] Bad Request: invalid ciphertext",
 		"could not deserialize deployment: decrypting secret value: [404] Not Found: Stack 'dev' not found",
 		"could not decrypt configuration value: cipher: message authentication failed",
@@ -69,7 +69,8 @@ var secretUndecryptable = &Error{
 	NotRun:  "all but the first.",
 	verdict: explain.Uncertain,
 	words: wording{relayed: anyOf(`decrypting secret value: `, `constructing secrets manager of type `,
-		`deployment: .*invalid ciphertext`, `(?:could not|failed to) decrypt (?:encrypted )?configuration`)},
+		`^(?:error: )?cipher: message authentication failed`, `deployment: .*invalid ciphertext`,
+		`(?:could not|failed to) decrypt (?:encrypted )?configuration`)},
 }
 
 var secretNull = &Error{
