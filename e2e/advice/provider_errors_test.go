@@ -183,6 +183,11 @@ main: {type: "aws:eks/cluster:Cluster", options: {provider: "${ci}"}}`,
 				u.Program(keeper + `old: {type: "aws:sqs/queue:Queue"}`)
 				u.Option("NEW-TYPE", "aws:sqs/queue:Queue")
 			}},
+			{Name: "an alias", Take: func(u *User) {
+				u.Program(keeper +
+					`old: {type: "aws:sqs/queue:Queue", options: {aliases: [{type: "aws:simpledb/domain:Domain"}]}}`)
+				up(u.Project)
+			}},
 			{Name: "the older version", Outcome: outcome{Deleted: one("old")}, Take: func(u *User) {
 				u.Says("delete the resource while the program has the older version")
 				downgradeProvider(u.Project)

@@ -1,13 +1,18 @@
 package providers
 
 import (
+	"strings"
+	"testing"
+
 	"github.com/stack-doctor/stack-doctor/e2e/advice"
 	"github.com/stack-doctor/stack-doctor/e2e/harness"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/statetest"
 )
 
-const suffix = `suffix: {type: "random:index/string:String", properties: {length: 8, special: false}}`
+const stringType = "random:index/string:String"
+
+const suffix = `suffix: {type: "` + stringType + `", properties: {length: 8, special: false}}`
 
 var previewOnly = []string{"preview"}
 
@@ -55,6 +60,18 @@ var errorScenarios = []advice.Scenario{
 		},
 	},
 	{
+		Cause: "type-unknown", Program: suffix, Fails: []string{"refresh", "--yes"},
+		Arrange: func(p *harness.Project) {
+			p.Write("dropped.json", strings.ReplaceAll(p.Export(), stringType, "random:index/text:Text"))
+			p.Pulumi("stack", "import", "--file", "dropped.json")
+		},
+		Ways: []advice.Way{{Option: "give it the new type", Take: func(u *advice.User) {
+			u.Says("unknown resource token")
+			u.Once(u.Advice.Option("forget it")[0]).Exits(0).Says("Abandoned in the cloud")
+			u.Option("NEW-TYPE", stringType)
+		}}},
+	},
+	{
 		Cause: "plugin-missing", Name: "under a parameter", Program: suffix, Fails: []string{"refresh", "--yes"},
 		Arrange: func(p *harness.Project) {
 			p.Corrupt(func(d *harness.Deployment) {
@@ -70,4 +87,31 @@ var errorScenarios = []advice.Scenario{
 			}},
 		},
 	},
+}
+
+func TestASchemaVersionThatTheNewProviderCannotUpgrade(t *testing.T) {
+	t.Parallel()
+	p := deployed(t, suffix)
+	watch := p.WatchEntries()
+	p.Corrupt(func(d *harness.Deployment) { d.Find("suffix").Outputs["__meta"] = `{"schema_version":"0"}` })
+	p.UseTerraform("random", "3.9.0")
+	p.Doctor("explain", "--stack", "dev").Exits(2).
+		Says("state-undecodable", "Unable to Upgrade Resource State", "a version that its upgrade guide says to go through")
+	for _, version := range []string{"3.1.0", "3.9.0"} {
+		p.UseTerraform("random", version)
+		up(p, "--refresh", "--run-program")
+	}
+	watch.WantNoHarm()
+}
+
+func TestAPropertyThatAnUpgradeCannotRead(t *testing.T) {
+	t.Parallel()
+	p := deployed(t, suffix)
+	watch := p.WatchEntries()
+	p.Corrupt(func(d *harness.Deployment) { d.Find("suffix").Outputs["length"] = "eight" })
+	p.UseTerraform("random", "3.9.0")
+	answer := p.Doctor("explain", "--stack", "dev").Exits(2).Says("Unable to Read Previously Saved State")
+	p.FillAndPursue(answer.Lines().Option("give the property its value"), "JSON-VALUE", "8")
+	up(p)
+	watch.WantNoHarm()
 }

@@ -79,6 +79,7 @@ var releaseExists = &Error{
 		"Most often an update was killed, or timed out, while it installed the release",
 	Cure: checkOwner + avoidImportOfRenamed + "If it is this stack's, bring its entry back, or adopt it; " +
 		"its ID is NAMESPACE/NAME. Uninstalling it with Helm works too, and deletes all that the release has made.",
+	NotRun:  "the uninstall.",
 	verdict: explain.Uncertain,
 	words:   wording{relayed: anyOf(`cannot re-?use a name that is still in use`)},
 	tailor:  tailorExists,

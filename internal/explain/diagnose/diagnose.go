@@ -52,8 +52,8 @@ type Result struct {
 	IsRecognised bool
 }
 
-// A session diagnoses the messages of one input.
-type session struct {
+// A diagnoser diagnoses the messages of one input.
+type diagnoser struct {
 	Evidence
 	*index
 	run  *preview.Preview
@@ -78,51 +78,51 @@ type causeKey struct {
 // becomes a part of the run's Failure, unless messages are all that the input has. A run without a stack gets the one
 // that its messages name.
 func Run(p *preview.Preview, evidence Evidence) (Result, error) {
-	s := newSession(p, evidence)
+	d := newDiagnoser(p, evidence)
 	var own []preview.Message
 	if p.Failure != nil {
 		own = p.Failure.Messages
 	}
-	loose := slices.DeleteFunc(slices.Clone(p.Loose), s.isOfOtherStack)
-	if slices.ContainsFunc(own, s.isOfOtherStack) || p.Form == preview.Bare && len(loose) < len(p.Loose) {
+	loose := slices.DeleteFunc(slices.Clone(p.Loose), d.isOfOtherStack)
+	if slices.ContainsFunc(own, d.isOfOtherStack) || p.Form == preview.Bare && len(loose) < len(p.Loose) {
 		return Result{}, errors.New("the error and the state are of different stacks")
 	}
-	s.isRefusedByCluster = sync.OnceValue(func() bool {
+	d.isRefusedByCluster = sync.OnceValue(func() bool {
 		return refusesCredentials(slices.Concat(own, p.Warnings, loose))
 	})
 
 	var result Result
 	for _, m := range own {
-		if s.diagnose(m) != hasCause {
+		if d.diagnose(m) != hasCause {
 			result.Unanswered = append(result.Unanswered, m)
 		}
 	}
-	claimed, unanswered := s.diagnoseLoose(where(loose, preview.Error))
+	claimed, unanswered := d.diagnoseLoose(where(loose, preview.Error))
 	for _, m := range slices.Concat(p.Warnings, where(loose, preview.Warning)) {
-		s.diagnose(m)
+		d.diagnose(m)
 	}
-	result.Causes = s.distinctCauses()
+	result.Causes = d.distinctCauses()
 	isMessageAlone := p.Form == preview.Bare && p.Failure == nil && result.Causes != nil
 	if claimed != nil && !isMessageAlone {
 		p.AddFailure(claimed)
 		result.Unanswered = append(result.Unanswered, unanswered...)
 	}
-	result.IsRecognised = result.Causes != nil || s.elsewhere != nil
-	result.Notes = s.notes(result.Causes)
+	result.IsRecognised = result.Causes != nil || d.elsewhere != nil
+	result.Notes = d.notes(result.Causes)
 	return result, nil
 }
 
 // diagnoseLoose returns the errors outside a run that turn out to be Pulumi's, and those of them that have no cause.
-func (s *session) diagnoseLoose(loose []preview.Message) (claimed, unanswered []preview.Message) {
-	followsCommand := s.run.Form == preview.Bare && s.run.Failure != nil
+func (d *diagnoser) diagnoseLoose(loose []preview.Message) (claimed, unanswered []preview.Message) {
+	followsCommand := d.run.Form == preview.Bare && d.run.Failure != nil
 	for _, m := range loose {
-		if s.run.Blocked && protected.words.own.MatchString(m.Text) { // the run has it as a step
+		if d.run.Blocked && protected.words.own.MatchString(m.Text) { // the run has it as a step
 			continue
 		}
 		if followsCommand && !m.MayBeForeign {
-			m.Run = s.run
+			m.Run = d.run
 		}
-		answer := s.diagnose(m)
+		answer := d.diagnose(m)
 		if answer == isUnknown && m.Run == nil {
 			continue
 		}
@@ -134,8 +134,8 @@ func (s *session) diagnoseLoose(loose []preview.Message) (claimed, unanswered []
 	return claimed, unanswered
 }
 
-func newSession(p *preview.Preview, evidence Evidence) *session {
-	return &session{
+func newDiagnoser(p *preview.Preview, evidence Evidence) *diagnoser {
+	return &diagnoser{
 		Evidence: evidence, index: newIndex(p, evidence), run: p,
 		mask: mask.New(evidence.State).With(explain.EntriesOf(p)),
 		seen: map[causeKey]bool{}, expanded: map[[2]string]bool{}, answered: map[snapshot.URN]bool{},
@@ -160,9 +160,9 @@ func stackOf(m preview.Message) string {
 	return ""
 }
 
-func (s *session) isOfOtherStack(m preview.Message) bool {
+func (d *diagnoser) isOfOtherStack(m preview.Message) bool {
 	stack := stackOf(m)
-	return s.State != nil && s.State.Stack != "" && stack != "" && stack != s.State.Stack && s.State.First(m.URN) == nil
+	return d.State != nil && d.State.Stack != "" && stack != "" && stack != d.State.Stack && d.State.First(m.URN) == nil
 }
 
 // An answer is what becomes of one message.
@@ -174,55 +174,58 @@ const (
 	hasCause
 )
 
-func (s *session) diagnose(message preview.Message) answer {
-	m := &match{session: s, message: &message, text: strings.Join(strings.Fields(message.Text), " ")}
-	// A command's error is what that command printed, even if it was Pulumi.
-	if snapshot.PackageOf(m.resourceType()) == "command" && !snapshot.IsProviderType(m.resourceType()) {
-		m.notAboutState = commandFailed
+func (d *diagnoser) diagnose(message preview.Message) answer {
+	m := &match{diagnoser: d, message: &message, text: strings.Join(strings.Fields(message.Text), " ")}
+	isOfCommand := strings.HasPrefix(m.resourceType(), "command:")
+	if !isOfCommand || !commandOutput.MatchString(m.text) { // that is what a command printed, even if it was Pulumi
+		m.tryAll(wording.ownWords)
 	}
-	m.tryAll(wording.ownWords)
-	if !m.isSettled() && message.Severity != preview.Warning && !message.MayBeForeign {
+	switch {
+	case m.isSettled(), message.Severity == preview.Warning, message.MayBeForeign:
+	case isOfCommand:
+		m.notAboutState = commandFailed
+	default:
 		m.notAboutState = findElsewhere(m.text)
 	}
 	m.tryAll(wording.otherWords)
 	switch {
 	case m.causes != nil:
-		s.keep(m)
+		d.keep(m)
 		return hasCause
 	case message.Severity == preview.Warning, message.MayBeForeign:
 	case m.notAboutState != "":
-		s.elsewhere.add(m.notAboutState, message.URN)
+		d.elsewhere.add(m.notAboutState, message.URN)
 		return isElsewhere
 	case message.Severity == preview.Error && (message.Run != nil || message.URN != ""):
-		s.unknown = append(s.unknown, message)
+		d.unknown = append(d.unknown, message)
 	}
 	return isUnknown
 }
 
-func (s *session) keep(m *match) {
-	if s.run.Stack == "" {
-		s.run.Stack = m.stack()
+func (d *diagnoser) keep(m *match) {
+	if d.run.Stack == "" {
+		d.run.Stack = m.stack()
 	}
-	s.answered[m.message.URN] = true
+	d.answered[m.message.URN] = true
 	for _, cause := range m.causes {
 		// A message that is about no resource in particular may be printed by each of several runs.
 		key := causeKey{cause.Kind, cause.Message, cause.URN}
 		if cause.URN != "" {
 			key.message = ""
 		}
-		if !s.seen[key] {
-			s.seen[key] = true
-			s.causes = append(s.causes, cause)
+		if !d.seen[key] {
+			d.seen[key] = true
+			d.causes = append(d.causes, cause)
 		}
 	}
 }
 
 // distinctCauses leaves out those without a resource that another has with one: a bridged provider prints most errors
 // twice, and in a diff only one of the two names its resource.
-func (s *session) distinctCauses() []*explain.Cause {
+func (d *diagnoser) distinctCauses() []*explain.Cause {
 	hasResource := map[string]bool{}
-	for _, cause := range s.causes {
+	for _, cause := range d.causes {
 		hasResource[cause.Kind] = hasResource[cause.Kind] || cause.URN != ""
 	}
-	return slices.DeleteFunc(s.causes, func(c *explain.Cause) bool { return c.URN == "" && hasResource[c.Kind] })
+	return slices.DeleteFunc(d.causes, func(c *explain.Cause) bool { return c.URN == "" && hasResource[c.Kind] })
 }

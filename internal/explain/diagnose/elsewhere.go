@@ -21,6 +21,9 @@ const (
 	commandFailed = "A command that the program runs has failed." + notTheState + "read that command's output."
 )
 
+// commandOutput matches how the command provider introduces what a command has printed.
+var commandOutput = regexp.MustCompile(`(?:exit status|exited with status) \d+: running `)
+
 // elsewheres are tried in this order. The first ones can quote any other error.
 var elsewheres = []Elsewhere{
 	{

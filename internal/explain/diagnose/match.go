@@ -17,7 +17,7 @@ const mostNames = 5
 
 // A match is one message while the table is tried on it.
 type match struct {
-	*session
+	*diagnoser
 	message *preview.Message
 	text    string // on one line, as a paste may have been wrapped
 

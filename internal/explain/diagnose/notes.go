@@ -9,21 +9,21 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/text/words"
 )
 
-func (s *session) notes(causes []*explain.Cause) []string {
-	notes := append(s.elsewhere.sentences(), s.noteOnUnknown())
-	if !s.HidesCommands {
-		notes = append(notes, s.noteOnPlaceholders(causes))
+func (d *diagnoser) notes(causes []*explain.Cause) []string {
+	notes := append(d.elsewhere.sentences(), d.noteOnUnknown())
+	if !d.HidesCommands {
+		notes = append(notes, d.noteOnPlaceholders(causes))
 	}
 	return slices.DeleteFunc(notes, func(note string) bool { return note == "" })
 }
 
 // noteOnUnknown passes over an error that may be one more line about what has been answered.
-func (s *session) noteOnUnknown() string {
-	isAnswered := s.causes != nil || s.elsewhere != nil
+func (d *diagnoser) noteOnUnknown() string {
+	isAnswered := d.causes != nil || d.elsewhere != nil
 	var names []string
 	count := 0
-	for _, m := range s.unknown {
-		if m.URN == "" && isAnswered || s.answered[m.URN] || s.elsewhere.has(m.URN) {
+	for _, m := range d.unknown {
+		if m.URN == "" && isAnswered || d.answered[m.URN] || d.elsewhere.has(m.URN) {
 			continue
 		}
 		count++
@@ -41,9 +41,9 @@ func (s *session) noteOnUnknown() string {
 	return "stack-doctor does not know " + what + ", so it cannot say whether the state is at fault."
 }
 
-func (s *session) noteOnPlaceholders(causes []*explain.Cause) string {
-	target := suggest.Target{Stack: suggest.Stack{Name: s.run.Stack}}
-	if s.State != nil || s.IsLive {
+func (d *diagnoser) noteOnPlaceholders(causes []*explain.Cause) string {
+	target := suggest.Target{Stack: suggest.Stack{Name: d.run.Stack}}
+	if d.State != nil || d.IsLive {
 		target.Stack.Name = "known"
 	}
 	used := map[string]bool{}
@@ -59,9 +59,9 @@ func (s *session) noteOnPlaceholders(causes []*explain.Cause) string {
 	}
 	note := "In the commands, fill in " + words.Some(found, len(found)) + "."
 	switch {
-	case s.State == nil && !s.IsLive && slices.ContainsFunc(fromState, isUsed):
+	case d.State == nil && !d.IsLive && slices.ContainsFunc(fromState, isUsed):
 		note += " With --state or --stack, explain fills in what the state shows."
-	case s.State != nil && used[anyURN]:
+	case d.State != nil && used[anyURN]:
 		note += " The error does not show which entry of the state it is about."
 	}
 	return note

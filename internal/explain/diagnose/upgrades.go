@@ -152,7 +152,7 @@ var stateUndecodable = &Error{
 		"run `pulumi refresh --run-program` so that the provider reads it from the cloud. Then run explain again: " +
 		"a property that stays missing can force a replacement. A preview stops at the first such resource; " +
 		"`pulumi refresh --preview-only --run-program` shows most of the others.",
-	NotRun:  "all but the first wording.",
+	NotRun:  "the last wording, which is that of older bridges.",
 	verdict: explain.Uncertain,
 	words: wording{
 		own: anyOf(`objectEncoder failed on property`, `instance state: could not read field`),
