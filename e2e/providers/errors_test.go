@@ -96,7 +96,7 @@ func TestASchemaVersionThatTheNewProviderCannotUpgrade(t *testing.T) {
 	p.Corrupt(func(d *harness.Deployment) { d.Find("suffix").Outputs["__meta"] = `{"schema_version":"0"}` })
 	p.UseTerraform("random", "3.9.0")
 	p.Doctor("explain", "--stack", "dev").Exits(2).
-		Says("state-undecodable", "Unable to Upgrade Resource State", "a version that its upgrade guide says to go through")
+		Says("state-undecodable", "Unable to Upgrade Resource State", "its upgrade guide says to go through")
 	for _, version := range []string{"3.1.0", "3.9.0"} {
 		p.UseTerraform("random", version)
 		up(p, "--refresh", "--run-program")

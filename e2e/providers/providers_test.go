@@ -100,6 +100,15 @@ var scenarios = []advice.Scenario{
 		Arrange: upgradeTLS, Ways: []advice.Way{keepCertificate},
 	},
 	{
+		Cause: "property-changed", Name: "a version that the state has already", Program: certificate,
+		Arrange: func(p *harness.Project) {
+			upgradeTLS(p)
+			p.Doctor("edit", "provider-version", "--type", "pulumi:providers:tls", "--to", "4.3.0",
+				"--stack", "dev", "--write", "--yes").Exits(0).Says("now runs version 4.3.0, in place of 3.1.0")
+		},
+		Ways: []advice.Way{keepCertificate},
+	},
+	{
 		Cause: "unexplained", Name: "a version that the preview hides", Program: withOwnProvider("tls", certificate),
 		Arrange: upgradeTLS, Forms: []advice.Form{advice.NoState}, Ways: []advice.Way{keepCertificate},
 	},

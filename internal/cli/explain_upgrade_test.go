@@ -67,6 +67,15 @@ func TestAnUpgradeIsNotBlamedWhereAnInputMayChange(t *testing.T) {
 	same(t, "a version is named", strings.Contains(said, "version"), false)
 }
 
+func TestAChangedInputDoesNotHideWhatTheVersionMayDo(t *testing.T) {
+	u := newUpgrade(object{"zone": "a"}, object{"zone": "a"}, object{"zone": "b", "mode": "fast"})
+	u.planned.Inputs["zone"] = "b"
+	u.explain(t, "mode", "zone").says("property-changed: real", "also names mode", "may not keep the resource")
+	u.old.Inputs["zone"], u.planned.Inputs["zone"] = "[secret]", "[secret]"
+	u.planned.Provider = strings.Replace(u.old.Provider, "5_57_0", "5_1_0", 1)
+	u.explain(t, "zone").says("property-changed: uncertain", "5.1.0 (a downgrade)", "stay on version 5.57.0")
+}
+
 func TestARenameTellsOfAnUpgradeToo(t *testing.T) {
 	u := newUpgrade(object{"zone": "a"}, object{}, nil)
 	u.planned.URN += "-main"
@@ -113,6 +122,10 @@ func TestAnArgumentWithANewNameNeedsOneMatch(t *testing.T) {
 		"--path inputs.place --path outputs.place --value a", "--path inputs.zone --path outputs.zone --write")
 	u.old.Inputs["label"] = "a"
 	u.explain(t, "place").printsNoEdit().says(bothVersions)
+
+	switches := newUpgrade(object{"logs": true}, object{"logs": true}, nil)
+	switches.planned.Inputs = object{"encrypted": true}
+	switches.explain(t, "encrypted").printsNoEdit()
 }
 
 func TestADiffShowsAnUpgradeButGetsNoEdit(t *testing.T) {

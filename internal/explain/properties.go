@@ -34,7 +34,9 @@ func (t *tracer) traceProperties(step *preview.Step) bool {
 		t.addSelectorCause(step)
 	}
 	if r.changed != nil {
-		t.explainOrigins(t.addChangedCause(step, r.changed), step, r.changed)
+		cause := t.addChangedCause(step, r.changed)
+		t.explainOrigins(cause, step, r.changed)
+		t.allowForVersion(cause, step, r.changed)
 	}
 	switch {
 	case r.updates != nil:

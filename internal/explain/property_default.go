@@ -77,7 +77,8 @@ func movedArgument(step *preview.Step, change property.Difference) (oldKey, newK
 		oldKey, newKey = key, onlyKeyWith(change.Old, step.New.Inputs, step.Old.Inputs)
 	}
 	value, stored := step.New.Inputs.Get(newKey), step.Old.Outputs.Get(newKey)
-	if newKey == "" || !isPlain(value) || stored.IsSet() && !property.Equal(stored, value) {
+	isTelling := value.IsString() || value.IsObject() || value.IsArray() // any two switches or counts can be equal
+	if newKey == "" || !isTelling || !isPlain(value) || stored.IsSet() && !property.Equal(stored, value) {
 		return "", ""
 	}
 	return oldKey, newKey

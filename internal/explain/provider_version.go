@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/blang/semver"
+
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/explain/preview"
 	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
@@ -18,7 +20,14 @@ type versionChange struct{ old, new string }
 
 func (v versionChange) exists() bool { return v != versionChange{} }
 
-func (v versionChange) String() string { return "from version " + v.old + " to " + v.new }
+func (v versionChange) String() string {
+	text := "from version " + v.old + " to " + v.new
+	was, wasErr := semver.ParseTolerant(v.old)
+	if is, err := semver.ParseTolerant(v.new); err == nil && wasErr == nil && is.LT(was) {
+		text += " (a downgrade)"
+	}
+	return text
+}
 
 // versionChangeOf returns how the version of a step's provider changes, or its own if it is a provider.
 func (t *tracer) versionChangeOf(step *preview.Step) versionChange {

@@ -36,6 +36,8 @@ func (t *tracer) traceEqualInputs(step *preview.Step) bool {
 		}).adviseExactPreview()
 	case onlyGaps && all(faults, func(d property.Difference) bool { return isUnstoredDefault(step, d) }):
 		t.addDefaultCause(step, faults)
+	case onlyGaps && isOwnOutputShape(step, faults):
+		t.addOutputsCause(step, faults)
 	default:
 		return false
 	}
@@ -48,12 +50,44 @@ func all[T any](items []T, test func(T) bool) bool {
 
 // hasEqualInputs reports whether a step has reasons, and the input behind each is known to stay the same.
 func hasEqualInputs(step *preview.Step) bool {
+	return len(step.Reasons) > 0 && len(steadyReasons(step)) == len(step.Reasons)
+}
+
+// steadyReasons returns the reasons of a step whose inputs are known to stay the same.
+func steadyReasons(step *preview.Step) []property.Path {
 	before, after := inputLookup(step.Old), inputLookup(step.New)
-	return len(step.Reasons) > 0 && all(step.Reasons, func(path property.Path) bool {
+	return slices.DeleteFunc(slices.Clone(step.Reasons), func(path property.Path) bool {
 		was, is := before(path), after(path)
 		isOfEngine := isEngineReason(path, was, is) || path[0].Key == initErrorReason
-		return !isOfEngine && isPlain(is) && all(property.Compare(path, was, is), meansNothing)
+		return isOfEngine || !isPlain(is) || !all(property.Compare(path, was, is), meansNothing)
 	})
+}
+
+// allowForVersion says, in the cause of changed inputs, how much may be due to the provider's other version instead.
+func (t *tracer) allowForVersion(cause *Cause, step *preview.Step, changed []property.Path) {
+	change := t.versionChangeOf(step)
+	if !change.exists() || cause.Commands != nil {
+		return
+	}
+	before, after, steady := inputLookup(step.Old), inputLookup(step.New), steadyReasons(step)
+	isSteady := map[string]bool{}
+	for _, path := range steady {
+		isSteady[path.String()] = true
+	}
+	isSecret := func(path property.Path) bool { return isMasked(before(path)) && isMasked(after(path)) }
+	looksTheSame := func(path property.Path) bool { return isSteady[path.String()] || isSecret(path) }
+	switch {
+	case all(changed, looksTheSame) && slices.ContainsFunc(changed, isSecret):
+		cause.Verdict = Uncertain
+		cause.Message = "the provider names " + t.pathWords(step.Reasons) + " as what forces a replacement. " +
+			"No input is seen to change, but a secret looks the same whether it has changed or not"
+		cause.Advice = "If you have changed that secret, give it its old value. " +
+			"Otherwise the version is the cause: stay on version " + change.old + " for now."
+	case len(steady) > 0:
+		cause.Message += ". The provider also names " + t.pathWords(steady) + ", whose inputs stay the same"
+		cause.Advice += " That alone may not keep the resource, because of the provider's version: " +
+			"run explain again afterwards."
+	}
 }
 
 // meansNothing reports whether a difference is one between null and nothing, or is in the bridge's own records.
@@ -125,9 +159,8 @@ func NeedsSames(state *snapshot.Snapshot) bool {
 }
 
 func (t *tracer) addUpgradeCause(step *preview.Step, change versionChange, faults []property.Difference) {
-	if slices.ContainsFunc(faults, isGap) && movesID(step) {
-		faults = append(faults, property.Difference{Path: property.Keys("id"), New: step.Old.Entry.Get("id")})
-	}
+	hasOtherValue := !all(faults, isGap)
+	faults = withMovedID(step, faults)
 	cause := t.addCause(step, Cause{
 		Kind:    "provider-upgraded",
 		Verdict: Uncertain,
@@ -140,8 +173,7 @@ func (t *tracer) addUpgradeCause(step *preview.Step, change versionChange, fault
 	if faults == nil {
 		cause.Message += ". It names " + t.pathWords(step.Reasons) + ", but the preview shows no difference there"
 	}
-	hasOnlyGaps := faults != nil && all(faults, isGap)
-	if hasOnlyGaps && fillInAdvice(cause.Commands) == "" {
+	if faults != nil && !hasOtherValue && fillInAdvice(cause.Commands) == "" {
 		cause.Verdict = Damage
 	}
 	if cause.Commands != nil {
@@ -149,11 +181,44 @@ func (t *tracer) addUpgradeCause(step *preview.Step, change versionChange, fault
 			"object, record them in the state, and run explain again." + fillInAdvice(cause.Commands) +
 			" Then update before you refresh: a refresh still runs the old version, and can undo the edits. "
 	}
-	if !hasOnlyGaps {
-		cause.Advice += "Where the state has another value, set that value in the program. " +
-			"The provider's upgrade guide may say what else it needs. "
+	if hasOtherValue {
+		cause.Advice += "Where the outputs have a value of their own, set that in the program. "
+	}
+	if hasOtherValue || faults == nil {
+		cause.Advice += "The provider's upgrade guide may say what it needs. "
 	}
 	cause.Advice += "Or stay on version " + change.old + " for now."
+}
+
+// isOwnOutputShape reports whether the preview shows what the provider expects, and not all of it is the program's.
+// An output that lacks only what the program gives is that of an object which has drifted.
+func isOwnOutputShape(step *preview.Step, faults []property.Difference) bool {
+	isShown := func(d property.Difference) bool { return isPlain(d.New) }
+	isGiven := func(d property.Difference) bool { return step.New.Inputs.At(d.Path).IsSet() }
+	return all(faults, isShown) && !all(faults, isGiven)
+}
+
+// addOutputsCause is for an upgrade that the state has already recorded, so that no version is seen to change.
+func (t *tracer) addOutputsCause(step *preview.Step, faults []property.Difference) {
+	faults = withMovedID(step, faults)
+	t.addCause(step, Cause{
+		Kind:    "property-changed",
+		Verdict: Uncertain,
+		Message: "no input changes, but the stored outputs are not as the provider expects. That happens when the " +
+			"state has a new version of the provider, and the resource has not been updated with it yet",
+		Properties: t.describeOutputs(step, faults),
+		Advice: "The values on the right are what the provider expects. If they are true of the object, " +
+			"record them in the state, and run explain again.",
+		Commands: t.recordCommands(step, gapRecords(faults)),
+	})
+}
+
+// withMovedID adds the output id to faults whose repair would otherwise lose it.
+func withMovedID(step *preview.Step, faults []property.Difference) []property.Difference {
+	if !slices.ContainsFunc(faults, isGap) || !movesID(step) {
+		return faults
+	}
+	return append(faults, property.Difference{Path: property.Keys("id"), New: step.Old.Entry.Get("id")})
 }
 
 // movesID reports whether the new version looks for the ID in the output id, and the old one kept it in another.
@@ -172,6 +237,7 @@ func movesID(step *preview.Step) bool {
 
 // addDefaultCause is for a provider that puts its defaults in the planned outputs, and not in the inputs.
 func (t *tracer) addDefaultCause(step *preview.Step, faults []property.Difference) {
+	faults = withMovedID(step, faults)
 	t.addCause(step, Cause{
 		Kind:    "property-changed",
 		Verdict: Real,

@@ -14,6 +14,7 @@ const assetField = "file"
 func (k kind) takeAsset(info *tfbridge.ResourceInfo, spec pulumischema.ResourceSpec) {
 	if slices.Contains(k.keys, assetField) {
 		info.Fields[assetField] = &tfbridge.SchemaInfo{Asset: &tfbridge.AssetTranslation{Kind: tfbridge.FileAsset}}
-		spec.Properties[assetField] = pulumischema.PropertySpec{TypeSpec: pulumischema.TypeSpec{Ref: "pulumi.json#/Asset"}}
+		asset := pulumischema.TypeSpec{Ref: "pulumi.json#/Asset"}
+		spec.Properties[assetField] = pulumischema.PropertySpec{TypeSpec: asset}
 	}
 }

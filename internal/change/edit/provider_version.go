@@ -49,6 +49,9 @@ func (a *providerVersion) apply(x *run) error {
 			return err
 		}
 		edits = append(edits, changed...)
+		if old := r.Plugin().WrappedVersion(); old != "" && changed != nil { // the diff hides the parameter
+			x.notef("%s now runs version %s, in place of %s.", r.Parts.Name, version, x.mask.Text(old))
+		}
 		parts := r.Parts
 		if parts.Name == "default" || strings.HasPrefix(parts.Name, "default_") {
 			parts.Name = defaultName(version) + downloadSuffix(r)
