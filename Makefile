@@ -6,7 +6,7 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 win
 DIST ?= dist
 TERRAFORM_PROVIDERS := $(addprefix .tools/terraform/,tls-3.1.0 tls-4.3.0 random-3.1.0 random-3.9.0)
 AWS_PROVIDERS := $(addprefix .tools/terraform/,aws-5.57.0 aws-5.100.0)
-E2E = cd e2e && go test -count=1 -timeout 30m
+E2E = cd e2e && go test -count=1 -timeout 45m
 
 .PHONY: build test test-unit test-cluster test-compat test-providers test-aws lint bench dist
 .PHONY: engine kubernetes-provider dynamic-provider

@@ -49,10 +49,15 @@ var objectExists = &Error{
 }
 
 func tailorExists(m *match) bool {
-	if op := m.operation(); op != creating && (op != unknownOperation || m.createsNothing()) {
+	if m.says("resource 'urn:pulumi:") { // the engine's own words, for an import under a URN that is taken
 		return false
 	}
-	if m.says("resource 'urn:pulumi:") { // the engine's own words, for an import under a URN that is taken
+	showsNoCreate := m.isDiffWithoutCreate()
+	if showsNoCreate { // a diff shows a replacement only once its create has succeeded
+		m.takeOnlyNamed(func(r *snapshot.Resource) bool { return !r.Delete })
+	}
+	mayBeCreate := m.cause.URN != "" || !showsNoCreate
+	if op := m.operation(); op != creating && (op != unknownOperation || !mayBeCreate) {
 		return false
 	}
 	m.takeOnlyStep(preview.Create, preview.Replace)
@@ -62,8 +67,7 @@ func tailorExists(m *match) bool {
 	return true
 }
 
-// createsNothing reports whether a run shows each step that it has begun, and none of them makes an object.
-func (m *match) createsNothing() bool {
+func (m *match) isDiffWithoutCreate() bool {
 	run := m.message.Run
 	if run == nil || run.Form != preview.Diff {
 		return false

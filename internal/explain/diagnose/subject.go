@@ -15,7 +15,7 @@ import (
 // These find the resource and the entry that a message is about, where Pulumi does not say.
 
 // takeOnlyStep gives a cause without a resource that of its run's only step with one of some actions.
-// A diff does not say whose an error is, but it shows each step that has begun.
+// A diff does not say whose an error is, but it shows the steps that have begun.
 func (m *match) takeOnlyStep(actions ...preview.Action) {
 	if m.cause.URN != "" || m.message.Run == nil {
 		return
