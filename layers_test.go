@@ -19,6 +19,7 @@ var layers = []string{
 	"internal/report",
 	"internal/explain",
 	"internal/unmanaged",
+	"internal/recovery",
 	"internal/fleet",
 	"repair",
 	"internal/change",

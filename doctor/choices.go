@@ -68,8 +68,8 @@ func (k *keepChooser) canServeAll(r *snapshot.Resource) bool {
 }
 
 func (k *keepChooser) keepOnly(kept, other *snapshot.Resource) Choice {
-	purpose := "keep " + k.quotedID(kept)
-	if k.quotedID(kept) == k.quotedID(other) {
+	purpose := "keep " + k.mask.QuotedID(kept)
+	if k.mask.QuotedID(kept) == k.mask.QuotedID(other) {
 		purpose = "keep " + k.entryAtLine(kept)
 	}
 	if k.live == 2 && kept.ID != other.ID {

@@ -11,10 +11,10 @@ import (
 // contrast says how the user can tell apart two entries that have one URN and different objects.
 func (p *pass) contrast(r, other *snapshot.Resource) string {
 	if r.ID != other.ID {
-		return fmt.Sprintf("this entry has the ID %s, and the one at line %d has %s",
-			p.quotedID(r), p.urnLine(other), p.quotedID(other))
+		return fmt.Sprintf("this entry has the ID %s, and the one at %s has %s",
+			p.mask.QuotedID(r), p.urnPosition(other), p.mask.QuotedID(other))
 	}
-	both := fmt.Sprintf("this entry and the one at line %d both have the ID %s", p.urnLine(other), p.quotedID(r))
+	both := fmt.Sprintf("this entry and the one at %s both have the ID %s", p.urnPosition(other), p.mask.QuotedID(r))
 	var here, there string
 	if r.Provider != other.Provider {
 		here, there = p.describeProvider(r, other), p.describeProvider(other, r)

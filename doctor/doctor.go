@@ -43,6 +43,7 @@ type Finding struct {
 	URN      string // empty for a fault outside any resource
 	Path     string // a property path within the resource, such as inputs.name
 	Line     int    // in the decoded file
+	Column   int    // only if the state is all on one line, as a backend writes it
 	Message  string // what is wrong here
 
 	Cause   string   // a headline that all findings with one cause share
@@ -97,10 +98,11 @@ var checks = []Check{
 	secretPlaintext, secretExposed, providerCredentials, formatUnknown,
 	formatUnderstated, valueFlattened,
 	kubernetesRemovedAPI, kubernetesDefaultedSelector, kubernetesProviderUnpinned,
-	providerUnused, providerVersions, providerUnversioned, stackMismatch, lockStale, ignoreUnused,
+	providerUnused, providerVersions, providerUnversioned, checkpointUnreadable, stackMismatch,
+	lockStale, lockHeld, ignoreUnused,
 }
 
-// Checks returns every check, including the three that need more than a state and that only the command runs.
+// Checks returns every check, including those that need more than a state and that only the command runs.
 func Checks() []Check { return slices.Clone(checks) }
 
 // Options add evidence that a state does not hold. The zero value is fine.

@@ -56,7 +56,7 @@ func (p *pass) reportCopies(objects *identity.Reader, live []*snapshot.Resource)
 		}
 		p.report(at(r, "urn"), Finding{
 			Cause:   "an entry is in the state twice",
-			Message: fmt.Sprintf("this entry is equivalent to the one at line %d", p.urnLine(first)),
+			Message: "this entry is equivalent to the one at " + p.urnPosition(first),
 			Fix:     newFix(safe, "drop the repeated entry", snapshot.Remove(r)),
 		})
 	}

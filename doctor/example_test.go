@@ -55,6 +55,17 @@ func ExampleFinding() {
 	// keep the object, untracked [edit forget]
 }
 
+// A backend writes a state on one line, so there a finding has a column.
+func ExampleFinding_column() {
+	st, err := state.Parse([]byte(`{"version":3,"deployment":{"resources":[{"urn":"broken","type":"a:b:C"}]}}`))
+	if err != nil {
+		panic(err)
+	}
+	f := doctor.Scan(st, doctor.Options{})[0]
+	fmt.Println(f.Check, f.Line, f.Column)
+	// Output: resource-malformed 1 48
+}
+
 // What the state cannot show can be passed in.
 func ExampleOptions() {
 	findings := doctor.Scan(load("autoname-unlisted"), doctor.Options{

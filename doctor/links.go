@@ -52,8 +52,8 @@ func reportOrder(p *pass) {
 	for _, r := range p.Resources {
 		for link := range order.Misplaced(r) {
 			p.report(atLink(r, link), Finding{
-				Message: fmt.Sprintf("%s names %s, which comes later, at line %d",
-					link.Path(), link.URN, p.Line(link.Target.Entry.Offset)),
+				Message: fmt.Sprintf("%s names %s, which comes later, at %s",
+					link.Path(), link.URN, p.Position(link.Target.Entry.Offset)),
 				Fix: fix,
 			})
 			break

@@ -2,9 +2,7 @@ package doctor
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"strconv"
 
 	"github.com/stack-doctor/stack-doctor/internal/document/property"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
@@ -51,7 +49,7 @@ func (p *pass) report(where place, f Finding) {
 			where.offset = r.At(where.path[:end]).Offset
 		}
 	}
-	f.Line = p.Line(where.offset)
+	f.Line, f.Column = p.Line(where.offset), p.Column(where.offset)
 	if f.Fix != nil && !p.isEditable(f.Fix) {
 		f.Fix = nil
 		f.Advice = "Remove the duplicate key first (see key-duplicate). Until then, this cannot be repaired."
@@ -82,19 +80,11 @@ const (
 	review = false
 )
 
-// quotedID returns an entry's ID in quotes, or its mask if it is a secret.
-func (p *pass) quotedID(r *snapshot.Resource) string {
-	if id := p.mask.ID(r); id != r.ID {
-		return id
-	}
-	return strconv.Quote(r.ID)
-}
-
 func (p *pass) entryAtLine(r *snapshot.Resource) string {
-	return fmt.Sprintf("the entry at line %d", p.urnLine(r))
+	return "the entry at " + p.urnPosition(r)
 }
 
-// urnLine returns the line at which a finding on the entry's URN is reported.
-func (p *pass) urnLine(r *snapshot.Resource) int {
-	return p.Line(max(r.Entry.Offset, r.Entry.Get("urn").Offset))
+// urnPosition returns where a finding on the entry's URN is reported, as in "line 12".
+func (p *pass) urnPosition(r *snapshot.Resource) string {
+	return p.Position(max(r.Entry.Offset, r.Entry.Get("urn").Offset))
 }

@@ -3,6 +3,7 @@ package doctor
 import (
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/provider/identity"
+	"github.com/stack-doctor/stack-doctor/internal/provider/nature"
 	"github.com/stack-doctor/stack-doctor/internal/text/checkid"
 	"github.com/stack-doctor/stack-doctor/internal/text/words"
 )
@@ -58,8 +59,12 @@ func reportPendingDeletes(p *pass) {
 			})
 			continue
 		}
+		message := "the old object " + p.mask.QuotedID(r) + " is marked for deletion"
+		if nature.HoldsData(r.URN) {
+			message += ". It holds data, which is deleted with it"
+		}
 		p.report(at(r, "delete"), Finding{
-			Message: "the old object " + p.quotedID(r) + " is marked for deletion",
+			Message: message,
 			Choices: []Choice{p.forgetChoice("keep the object, untracked", r)},
 		})
 	}
@@ -103,7 +108,7 @@ func (p *pass) reportHalfReplacedProvider(old *snapshot.Resource, users int) {
 func reportPendingReplacements(p *pass) {
 	for _, r := range p.Resources {
 		if r.PendingReplacement && !r.Delete {
-			message := "the object " + p.quotedID(r) + " was deleted and has not been created again"
+			message := "the object " + p.mask.QuotedID(r) + " was deleted and has not been created again"
 			p.report(at(r, "pendingReplacement"), Finding{Message: message})
 		}
 	}

@@ -20,10 +20,9 @@ type scan struct {
 	// contested returns the objects that more than one entry may stand for.
 	contested func() []*identity.Object
 	// liveOwners maps each delete copy whose deletion would delete a live object to that object's entry.
-	liveOwners        func() map[*snapshot.Resource]*snapshot.Resource
-	typesWithOtherIDs func() map[string]bool
-	secrets           func() secretCount
-	hasUnreadableURN  func() bool
+	liveOwners       func() map[*snapshot.Resource]*snapshot.Resource
+	secrets          func() secretCount
+	hasUnreadableURN func() bool
 }
 
 func newScan(parsed *snapshot.Snapshot, options Options) *scan {
@@ -33,7 +32,6 @@ func newScan(parsed *snapshot.Snapshot, options Options) *scan {
 	s.lostParents = sync.OnceValue(s.findLostParents)
 	s.contested = sync.OnceValue(func() []*identity.Object { return identity.Contested(parsed) })
 	s.liveOwners = sync.OnceValue(s.findLiveOwners)
-	s.typesWithOtherIDs = sync.OnceValue(s.findTypesWithOtherIDs)
 	s.secrets = sync.OnceValue(s.countSecrets)
 	s.hasUnreadableURN = sync.OnceValue(func() bool { return slices.ContainsFunc(parsed.Resources, isURNUnreadable) })
 	return s

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/stack-doctor/stack-doctor/internal/document/property"
+	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/text/checkid"
 )
 
@@ -15,9 +16,8 @@ var secretKeyForeign = Check{
 		"A state does not show its own organization, so that is compared only with a full name in `--stack`.",
 	Effect: "If no stack has that name, or you may not read it, preview, up, refresh and import all stop.",
 	Advice: "If the state was copied, keep the other stack until `pulumi up` has run on this one. " +
-		"That encrypts the secrets with this stack's own key. After a rename, export the stack and open the file in " +
-		"a text editor. Under `secrets_providers.state`, set `owner`, `project` and `stack` to the names that the " +
-		"stack has now. Then import the file with `stack-doctor import`. With a wrong name, that changes nothing.",
+		"That encrypts the secrets with this stack's own key. After a rename, `stack-doctor recover` prints the " +
+		"steps that give the state the names that the stack has now.",
 	run: reportForeignKey,
 }
 
@@ -26,7 +26,7 @@ func reportForeignKey(p *pass) {
 	if !has || key.NamesStackOf(p.Snapshot) {
 		return
 	}
-	where := place{path: property.Keys("secrets_providers"), offset: p.Section("secrets_providers").Offset}
+	where := place{path: property.Keys("secrets_providers"), offset: p.Section(snapshot.KeySection).Offset}
 	p.report(where, Finding{
 		Message: fmt.Sprintf("the key is that of %s, but this is the stack %s/%s", key, p.Project, p.Stack),
 	})

@@ -90,7 +90,7 @@ func (p *pass) reportDeleteOfLiveObject(r, owner *snapshot.Resource) {
 	case p.Version >= snapshot.FieldSince("retainOnDelete"):
 		fix = newFix(certain, retain, snapshot.Set(r, property.Keys("retainOnDelete"), "true"))
 	}
-	shared := "its ID " + p.quotedID(r)
+	shared := "its ID " + p.mask.QuotedID(r)
 	if r.ID != owner.ID {
 		shared = "its object, under a different ID,"
 	}
@@ -125,7 +125,7 @@ func (p *pass) reportTwoOwners(later, earlier *identity.Object) {
 	f := Finding{
 		Severity: Warning,
 		Cause:    "two live resources own one object",
-		Message:  fmt.Sprintf("it has the same ID, %s, as %s", p.quotedID(r), owner.URN),
+		Message:  fmt.Sprintf("it has the same ID, %s, as %s", p.mask.QuotedID(r), owner.URN),
 		Effect:   "Each resource undoes the other's changes. Deleting either one deletes the object that both use.",
 		Advice: "Decide which resource keeps the object. " +
 			"Remove the other from the program, and forget it before the next update.",

@@ -136,6 +136,7 @@ func (p *program) newApp() *cli.App {
 		p.scanCommand(),
 		p.fixCommand(),
 		p.explainCommand(),
+		p.recoverCommand(),
 		p.checksCommand(),
 		p.listCommand(),
 		p.editCommand(),

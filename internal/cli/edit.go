@@ -86,6 +86,16 @@ func readEditOptions(c *cli.Context, verb *edit.Verb) (editOptions, error) {
 }
 
 func (p *program) runEdit(ctx context.Context, opts editOptions) error {
+	for _, option := range opts.operation.Options() {
+		if option.State == nil || len(*option.Texts) == 0 {
+			continue
+		}
+		other, err := load(ctx, p.fileSource((*option.Texts)[0]))
+		if err != nil {
+			return err
+		}
+		*option.State = other.state
+	}
 	return p.apply(ctx, opts.writeOptions, func(s *snapshot.Snapshot) (edit.Outcome, error) {
 		if err := opts.operation.Selector.Unmatched(s); err != nil {
 			return edit.Outcome{}, err

@@ -326,7 +326,7 @@ func TestALockIsOnlyCancelledIfItsProcessIsKnownToHaveEnded(t *testing.T) {
 	}
 	wantCommands(t, held(here, os.Getpid()))
 	wantCommands(t, held("not-"+here, noProcess))
-	wantCommands(t, held(here, noProcess), "pulumi cancel --stack STACK", "scan --stack STACK")
+	wantCommands(t, held(here, noProcess), "pulumi cancel --stack STACK", "recover --stack STACK")
 }
 
 func TestADynamicProviderIsFoundByTheModuleThatItLoads(t *testing.T) {

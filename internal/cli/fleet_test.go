@@ -31,7 +31,7 @@ func TestABackendIsScannedByItsCurrentStates(t *testing.T) {
 	write(t, "bucket/stacks/legacy.json", `{"version":3,"checkpoint":{"stack":"legacy"}}`)
 	write(t, "bucket/locks/legacy/1.json", statetest.Encode(object{"timestamp": time.Now()}))
 	run(t, "scan", "bucket").exits(0).
-		says("2 states, 4 resources: 0 errors, 0 warnings", "legacy 0 0 0 0 healthy", "a.json.gz")
+		says("2 states, 4 resources: 0 errors, 0 warnings", "legacy 0 0 0 1 locked", "a.json.gz")
 
 	write(t, "bucket/stacks/shop/b.json", "{")
 	write(t, "bucket/stacks/shop/c.json", statetest.Checkpoint("dev", damaged))
@@ -41,7 +41,7 @@ func TestABackendIsScannedByItsCurrentStates(t *testing.T) {
 		got = append(got, fmt.Sprint(filepath.Base(state.Source), " ", len(state.Findings), " ", state.Error != ""))
 	}
 	same(t, "the states", strings.Join(got, ", "),
-		"legacy.json 0 false, a.json.gz 0 false, b.json 0 true, c.json 1 false")
+		"legacy.json 1 false, a.json.gz 0 false, b.json 0 true, c.json 1 false")
 	same(t, "unreadable", report.Summary["unreadable"], 1)
 }
 

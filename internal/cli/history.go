@@ -9,15 +9,18 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/fleet"
 	"github.com/stack-doctor/stack-doctor/internal/fleet/config"
 	"github.com/stack-doctor/stack-doctor/internal/report"
+	"github.com/stack-doctor/stack-doctor/internal/store"
 )
 
 var historyHelp = help{
 	about: []string{
-		"Scans each checkpoint in the stack's history. It shows which update caused each finding or dropped " +
-			"resources, the last healthy checkpoint, and how to restore from it. It only reads files, and does not " +
-			"run pulumi.",
+		"Scans the state after each update. It shows which update caused each finding, which entries vanished or " +
+			"changed their ID although Pulumi deleted or replaced nothing, the objects that were left behind, the " +
+			"last healthy checkpoint, and how to restore from it.",
+		"A DIR is a DIY backend or a copy of one, and then it does not run pulumi. " +
+			"Without one it reads the backend that pulumi is logged in to: Pulumi Cloud, or one at file://.",
 	},
-	examples: []string{"stack-doctor history backend/ --stack shop/prod"},
+	examples: []string{"stack-doctor history --stack prod", "stack-doctor history backend/ --stack shop/prod"},
 	exits: exits{
 		ok:       "the current state has no error",
 		findings: "the current state has an error",
@@ -28,42 +31,30 @@ var historyHelp = help{
 func (p *program) historyCommand() *cli.Command {
 	return &cli.Command{
 		Name:        "history",
-		Usage:       "find the update that damaged a stack in a DIY backend",
-		ArgsUsage:   "DIR --stack NAME",
+		Usage:       "find the update that damaged a stack",
+		ArgsUsage:   "[DIR] --stack NAME",
 		Description: historyHelp.String(),
-		Flags: []cli.Flag{
-			textFlag("stack", "the stack's `NAME`, or PROJECT/NAME"),
-			formatFlag(formatText, formatJSON),
+		Flags: append(storedStackFlags(),
+			&cli.IntFlag{Name: "limit", Value: 30, Usage: "in Pulumi Cloud, read the latest `N` updates"},
 			verboseFlag(),
 			configFlag(),
-		},
+		),
 		Action: action(readHistoryOptions, p.runHistory),
 	}
 }
 
 type historyOptions struct {
-	backend, stack string
-	configFile     string
-	format         string
-	verbose        bool
+	storedStackOptions
+	limit int
 }
 
 func readHistoryOptions(c *cli.Context) (historyOptions, error) {
-	args, err := operands(c, 1, 1)
-	if err != nil {
-		return historyOptions{}, err
+	stack, err := readStoredStackOptions(c)
+	opts := historyOptions{storedStackOptions: stack, limit: c.Int("limit")}
+	if err == nil && opts.limit < 1 {
+		err = errors.New("--limit must be 1 or more")
 	}
-	opts := historyOptions{
-		backend:    args[0],
-		stack:      c.String("stack"),
-		configFile: c.String("config"),
-		format:     c.String("format"),
-		verbose:    c.Bool("verbose"),
-	}
-	if opts.stack == "" {
-		return opts, errors.New("history needs one --stack")
-	}
-	return opts, nil
+	return opts, err
 }
 
 func (p *program) runHistory(ctx context.Context, opts historyOptions) error {
@@ -71,9 +62,12 @@ func (p *program) runHistory(ctx context.Context, opts historyOptions) error {
 	if err != nil {
 		return err
 	}
-	scanner := fleet.Scanner{Evidence: fleet.Evidence{Config: settings}, Progress: p.showCount}
-	h, err := scanner.ReadHistory(ctx, opts.backend, opts.stack)
+	h, err := p.listHistory(ctx, opts)
 	if err != nil {
+		return err
+	}
+	scanner := fleet.Scanner{Evidence: fleet.Evidence{Config: settings}, Progress: p.showCount}
+	if err := scanner.Examine(ctx, h); err != nil {
 		return err
 	}
 	if opts.format == formatJSON {
@@ -86,9 +80,21 @@ func (p *program) runHistory(ctx context.Context, opts historyOptions) error {
 	}
 	for _, update := range h.Updates {
 		if update.Err != nil {
-			return named(update.Path, update.Err)
+			return named(update.Name, update.Err)
 		}
 	}
-	current := h.Updates[len(h.Updates)-1]
-	return outcome(nil, current.Errors > 0)
+	return outcome(nil, h.Current().Errors > 0)
+}
+
+func (p *program) listHistory(ctx context.Context, opts historyOptions) (*fleet.History, error) {
+	if opts.backend == "" {
+		return fleet.LiveHistory(ctx, p.pulumi(opts.cwd), opts.stack, opts.limit)
+	}
+	stack, err := store.FindStack(opts.backend, opts.stack)
+	if err != nil {
+		return nil, err
+	}
+	h := fleet.StoredHistory(stack)
+	h.Stack.Dir, h.Stack.Backend = opts.cwd, opts.backend
+	return h, nil
 }

@@ -92,3 +92,39 @@ func isDirectory(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.IsDir()
 }
+
+// storedStackOptions are those of a command that reads what a backend keeps around one stack.
+type storedStackOptions struct {
+	inputOptions
+	stack string
+	// backend is a DIY backend's directory, or "" for the backend that pulumi is logged in to.
+	backend string
+	format  string
+	verbose bool
+}
+
+func storedStackFlags() []cli.Flag {
+	return []cli.Flag{
+		textFlag("stack", "the stack's `NAME`; in a DIR also PROJECT/NAME"),
+		cwdFlag(),
+		formatFlag(formatText, formatJSON),
+	}
+}
+
+func readStoredStackOptions(c *cli.Context) (storedStackOptions, error) {
+	if _, err := operands(c, 0, 1); err != nil {
+		return storedStackOptions{}, err
+	}
+	input, err := readInputOptions(c, nil)
+	if err != nil {
+		return storedStackOptions{}, err
+	}
+	opts := storedStackOptions{
+		inputOptions: input, stack: c.String("stack"), backend: c.Args().First(),
+		format: c.String("format"), verbose: c.Bool("verbose"),
+	}
+	if opts.stack == "" {
+		return opts, fmt.Errorf("%s needs one --stack", c.Command.Name)
+	}
+	return opts, nil
+}

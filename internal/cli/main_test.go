@@ -84,7 +84,7 @@ func decode[T any](r result) (value T) {
 
 type finding struct {
 	Check, Severity, URN, Path, Message string
-	Line                                int
+	Line, Column                        int
 	Fix                                 *struct{ Description, Safety string }
 	Commands                            []string
 }

@@ -3,11 +3,14 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/stack-doctor/stack-doctor/internal/change/edit"
+	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/text/words"
 )
 
 var restoreHelp = help{
@@ -27,6 +30,7 @@ func (p *program) restoreCommand() *cli.Command {
 	flags := []cli.Flag{
 		textFlag("from", "the older state's `FILE`"),
 		boolFlag("overwrite", "also replace selected resources that the state still has"),
+		boolFlag("partial", "take the whole entries from an older state that is cut short"),
 	}
 	return &cli.Command{
 		Name:        "restore",
@@ -43,6 +47,7 @@ type restoreOptions struct {
 	olderFile string
 	selector  edit.Selector
 	overwrite bool
+	partial   bool
 }
 
 func readRestoreOptions(c *cli.Context) (restoreOptions, error) {
@@ -55,6 +60,7 @@ func readRestoreOptions(c *cli.Context) (restoreOptions, error) {
 		olderFile:    c.String("from"),
 		selector:     readSelector(c),
 		overwrite:    c.Bool("overwrite"),
+		partial:      c.Bool("partial"),
 	}
 	if opts.olderFile == "" {
 		return opts, errors.New(
@@ -64,10 +70,25 @@ func readRestoreOptions(c *cli.Context) (restoreOptions, error) {
 }
 
 func (p *program) runRestore(ctx context.Context, opts restoreOptions) error {
-	older, err := load(ctx, p.fileSource(opts.olderFile))
+	older, err := parseSource(ctx, p.fileSource(opts.olderFile), opts.parseOlder)
 	if err != nil {
 		return err
 	}
-	restore := &edit.Restore{From: older.state, Selector: opts.selector, Overwrite: opts.overwrite}
+	restore := &edit.Restore{From: older, Selector: opts.selector, Overwrite: opts.overwrite}
 	return p.apply(ctx, opts.writeOptions, restore.Apply)
+}
+
+func (o restoreOptions) parseOlder(data []byte) (*snapshot.Snapshot, error) {
+	if o.partial {
+		return snapshot.Salvage(data)
+	}
+	s, err := snapshot.Parse(data)
+	if err == nil {
+		return s, nil
+	}
+	if start, salvageErr := snapshot.Salvage(data); salvageErr == nil {
+		return nil, fmt.Errorf("%w.\nIt is not a whole state. To restore from its first %s, pass --partial",
+			snapshot.Cause(err), words.Count(len(start.Resources), "entry"))
+	}
+	return nil, err
 }

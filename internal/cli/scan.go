@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"time"
 
 	"github.com/urfave/cli/v2"
 
@@ -126,7 +125,10 @@ func (p *program) scanSources(ctx context.Context, opts scanOptions) (sources []
 	if err != nil {
 		return nil, false, err
 	}
-	sources, hadDirectory, err := fleet.Discover(given, time.Now())
+	if opts.isLive() {
+		fleet.FindFiles(ctx, tool, given)
+	}
+	sources, hadDirectory, err := fleet.Discover(given)
 	return sources, hadDirectory || len(sources) > 1, err
 }
 

@@ -124,7 +124,7 @@ func load(ctx context.Context, source fleet.Source) (*input, error) {
 	var err error
 	in.data, err = source.Read(ctx)
 	if err == nil {
-		in.state, err = snapshot.Parse(in.data)
+		in.state, err = source.Parse(in.data)
 	}
 	return in, named(source.Name, err)
 }

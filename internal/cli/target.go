@@ -38,12 +38,15 @@ func outputFor(input string) string {
 }
 
 func (o inputOptions) targetOf(in *input) suggest.Target {
-	return o.newTarget(in.Path, in.placement().LiveName, in.state.Rewritable())
+	return o.newTarget(in.Path, in.placement().LiveName, in.state.Rewritable() && !store.InBackend(in.Path))
 }
 
 // targetOfResult is the target of one state of a scan. In a fleet, each repair needs an output of its own.
 func (o inputOptions) targetOfResult(r *fleet.Result, isFleet bool) suggest.Target {
 	target := o.newTarget(r.Path, r.LiveName, !r.Checkpoint)
+	if r.Path != "" {
+		target.Stack.Backend = r.Stored.Root
+	}
 	if isFleet && target.Output != "" {
 		target.Output = "repaired-" + store.FileName(r.Project+"-"+r.StackName) + ".json"
 	}

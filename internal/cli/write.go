@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 	"sync"
 	"time"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/change/commit"
 	"github.com/stack-doctor/stack-doctor/internal/change/diff"
 	"github.com/stack-doctor/stack-doctor/internal/change/edit"
+	"github.com/stack-doctor/stack-doctor/internal/document/jsonscan"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/fleet"
 	"github.com/stack-doctor/stack-doctor/internal/report"
@@ -88,8 +90,7 @@ func (w *writer) warnOfUnreadPipe(in *input) {
 		return
 	}
 	age := "That file was written at " + in.info.ModTime().UTC().Format(time.RFC3339)
-	updated, err := time.Parse(time.RFC3339, in.state.Section("manifest").Get("time").Text())
-	if err == nil && !updated.IsZero() {
+	if updated := in.state.WrittenAt(); !updated.IsZero() {
 		age += ", and its last update was at " + updated.UTC().Format(time.RFC3339)
 	}
 	w.warn(fmt.Sprintf("the pipe on standard input is not read: --write with no file means ./%s. %s. "+
@@ -102,6 +103,7 @@ func (w *writer) policy(in *input, after *snapshot.Snapshot, scan doctor.Options
 		Evidence:         scan,
 		AllowNullSecrets: w.opts.allowsNullSecrets(),
 		DropPending:      w.opts.dropPending,
+		AsCheckpoint:     w.opts.asCheckpoint,
 	}
 	if w.opts.verify {
 		tool := w.pulumi(w.opts.cwd)
@@ -164,17 +166,28 @@ func (w *writer) chooseDestination(ch *change, after *snapshot.Snapshot) (store.
 		return w.liveStack(ch.Stack, after), ch.checkStaysInItsStack(after)
 	case w.opts.write && !ch.isFile():
 		return nil, errors.New("--write needs a regular file; use -o FILE")
-	case w.opts.write || ch.isFile() && ch.state.Rewritable():
+	case w.opts.write || ch.isFile() && ch.isRewritable(w.opts.asCheckpoint):
 		ch.file, ch.inPlace = ch.Path, true
 	default:
 		ch.file = outputFor(ch.Path)
 	}
+	if w.opts.asCheckpoint {
+		return store.NewCheckpoint(ch.file, store.PlaceOf(after)), nil
+	}
 	return store.File{Path: ch.file}, nil
+}
+
+// isRewritable reports whether the result can take the place of the input's file.
+func (in *input) isRewritable(asCheckpoint bool) bool {
+	if asCheckpoint {
+		return !jsonscan.Compressed(in.data)
+	}
+	return in.state.Rewritable()
 }
 
 // checkStaysInItsStack refuses to restack a live stack to any name but its own.
 func (in *input) checkStaysInItsStack(after *snapshot.Snapshot) error {
-	place := store.Place{Project: after.Project, Stack: after.Stack}
+	place := store.PlaceOf(after)
 	isOwnPlace := in.Place.Project != "" && !in.Place.Other(place)
 	if isOwnPlace || !movesToNewStack(in.state, after) {
 		return nil
@@ -214,9 +227,15 @@ func (w *writer) show(ch *change) {
 		w.out.Blank()
 	}
 	for _, note := range ch.notes {
-		w.out.Paragraph("", w.opts.stackOf(ch.input).Prose(note))
+		prose, list, _ := strings.Cut(note, "\n") // a list has a line for each resource
+		w.out.Paragraph("", w.opts.stackOf(ch.input).Prose(prose))
+		for line := range strings.Lines(list) {
+			w.out.Line(report.Plain, strings.TrimSuffix(line, "\n"))
+		}
 	}
-	w.showPending(ch.input, ch.After, ch.Findings)
+	if !w.opts.asCheckpoint {
+		w.showPending(ch.input, ch.After, ch.Findings)
+	}
 }
 
 // commit writes a change that has been shown, or in a dry run says how to.

@@ -49,6 +49,10 @@ func (w *writer) describeConversion(ch *change) {
 	rewritesFile := ch.inPlace && ch.file != ""
 	switch {
 	case !rewritesFile:
+	case w.opts.asCheckpoint:
+		if ch.state.LoadObstacle() != "" {
+			w.out.Line(report.Plain, ch.Path+" would be rewritten as a checkpoint.")
+		}
 	case ch.state.Understated != nil: // the diff shows the new version
 	case !ch.Edited():
 		w.out.Line(report.Bold, "No resource would change, but "+ch.Path+" would be "+rewritten)

@@ -46,12 +46,22 @@ func (w *writer) commitFile(ctx context.Context, ch *change) error {
 	if ch.MakesPrivate {
 		w.out.Line(report.Plain, "It holds a secret in plain text, so only its owner can read it now.")
 	}
-	if movesToNewStack(ch.Before, ch.After) {
+	switch {
+	case w.opts.asCheckpoint:
+		w.describeCheckpoint(receipt)
+	case movesToNewStack(ch.Before, ch.After):
 		w.describeNewStack(ch)
-	} else {
+	default:
 		w.describeImport(ch, original)
 	}
 	return nil
+}
+
+func (w *writer) describeCheckpoint(receipt commit.Receipt) {
+	w.out.Line(report.Plain, "It is a checkpoint: a backend reads it as it is, and Pulumi's import refuses it.")
+	if receipt.Backup != "" {
+		w.out.Line(report.Plain, "To undo, copy the backup over the stack's checkpoint before any other change.")
+	}
 }
 
 // fileFailure adds to an error what has become of the file, which is "" for standard output.
@@ -69,7 +79,7 @@ func fileFailure(file string, err error) error {
 // hold something else: a compressed file or a checkpoint outside its backend is mostly an old backup, and the result
 // of an earlier edit may never have been imported.
 func (w *writer) keepOriginal(ch *change) (string, error) {
-	if !ch.isFile() || !ch.Edited() {
+	if !ch.isFile() || !ch.Edited() || w.opts.asCheckpoint {
 		return "", nil
 	}
 	stack := w.liveStack(w.opts.stackOf(ch.input).Name, ch.Before)
@@ -79,7 +89,7 @@ func (w *writer) keepOriginal(ch *change) (string, error) {
 	if ch.state.Rewritable() {
 		return ch.Path, nil
 	}
-	isInBackend := ch.state.Checkpoint && store.PlaceOfFile(ch.Path).Stack != ""
+	isInBackend := ch.state.Checkpoint && ch.Stored.InReach()
 	if !isInBackend || ch.file == "" {
 		return "", nil
 	}

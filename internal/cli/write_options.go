@@ -19,6 +19,8 @@ type writeOptions struct {
 
 	yes, verify, dropPending bool
 
+	// asCheckpoint has a file get the form that a backend stores, and not an export.
+	asCheckpoint bool
 	// convertOnly makes a plain export worth writing although nothing is edited.
 	convertOnly bool
 	// lineMayHoldSecret keeps a dry run from printing its own command line again.
@@ -27,11 +29,14 @@ type writeOptions struct {
 
 func writeFlag() cli.Flag { return boolFlag("write", "make the change, after saving a backup") }
 
+const checkpoint = "checkpoint"
+
 // outputFlags say where the result goes.
 func outputFlags() []cli.Flag {
 	return []cli.Flag{
 		writeFlag(),
 		textFlag("output", "write the result to `FILE`, or - for standard output", "o"),
+		choiceFlag("as", "write a file in this `FORM`; a checkpoint is for SST", "export", checkpoint),
 		verboseFlag(),
 	}
 }
@@ -70,11 +75,14 @@ func readWriteOptions(c *cli.Context, input inputOptions) (writeOptions, error) 
 		yes:          c.Bool("yes"),
 		verify:       c.Bool("verify"),
 		dropPending:  c.Bool("drop-pending"),
+		asCheckpoint: c.String("as") == checkpoint,
 	}
 	opts.ignorePipe = opts.write // a pipe cannot be written back
 	switch {
 	case opts.write && opts.output != "":
 		return opts, errors.New("give --write or -o, not both")
+	case opts.asCheckpoint && opts.isLive() && opts.output == "":
+		return opts, errors.New("--as checkpoint writes a file, so with --stack it needs -o")
 	case opts.verify && !opts.writesLive():
 		return opts, errors.New(
 			"--verify previews a live stack before and after the change, so it needs --stack and --write")

@@ -23,7 +23,9 @@ var waysOut = []struct {
 }{
 	{commit.ErrNullSecrets, "Export again with the right passphrase. " +
 		"If the secrets really are null, pass --skip secret-null"},
-	{commit.ErrNotInPlace, "Use -o FILE to write the result to a new file, and import that file"},
+	{commit.ErrNotInPlace, "Use -o FILE to write the result to a new file, and import that file. " +
+		"Under `sst state edit`, pass --as checkpoint"},
+	{commit.ErrPlaintext, "Write an export in its place, and have Pulumi's import encrypt it"},
 	{commit.ErrOverCheckpoint, "Give -o another file, and import that file"},
 	{commit.ErrRefused, "Try `stack-doctor fix --include-review`, or finish the repair in an exported file"},
 	{commit.ErrNoProgram, "Run this in the directory of the stack's project, or pass that directory with --cwd. " +

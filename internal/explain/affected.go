@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/stack-doctor/stack-doctor/internal/explain/preview"
+	"github.com/stack-doctor/stack-doctor/internal/provider/nature"
 )
 
 // Listing each resource under every cause above it is quadratic on a long chain of causes, so the walks share a budget
@@ -92,7 +93,7 @@ func isHidden(step *preview.Step) bool { return step.Old != nil && step.Old.IsDe
 // isListed reports whether a step is one that needs an explanation.
 func isListed(step *preview.Step) bool { return step.Destructive() && !isHidden(step) }
 
-func stepHoldsData(step *preview.Step) bool { return HoldsData(step.URN) }
+func stepHoldsData(step *preview.Step) bool { return nature.HoldsData(step.URN) }
 
 // putFirst moves some items to the front. Both they and the others keep their order.
 func putFirst[T any](items []T, isFirst func(T) bool) {

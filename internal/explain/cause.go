@@ -6,6 +6,7 @@ import (
 	"github.com/stack-doctor/stack-doctor/doctor"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/explain/preview"
+	"github.com/stack-doctor/stack-doctor/internal/provider/nature"
 	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 )
 
@@ -79,7 +80,7 @@ func (c *Cause) RenamedTo() snapshot.URN {
 
 // RisksOwnData reports whether the cause's own resource holds data, and is replaced, is deleted or has an error.
 func (c *Cause) RisksOwnData() bool {
-	return (c.Action.Destructive() || c.Severity != 0) && HoldsData(c.URN)
+	return (c.Action.Destructive() || c.Severity != 0) && nature.HoldsData(c.URN)
 }
 
 // ReachesProtected reports whether the cause's own resource, or any that it affects, is protected.

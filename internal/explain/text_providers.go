@@ -7,6 +7,7 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/document/property"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/explain/preview"
+	"github.com/stack-doctor/stack-doctor/internal/provider/nature"
 )
 
 // suspects are the steps that may give a provider's setting its value, where no state says which one does.
@@ -49,7 +50,7 @@ func findSuspects(p *preview.Preview) providerSuspects {
 }
 
 func isCluster(step *preview.Step) bool {
-	return strings.HasSuffix(step.URN.Parts().Type, "Cluster") && !HoldsData(step.URN)
+	return strings.HasSuffix(step.URN.Parts().Type, "Cluster") && !nature.HoldsData(step.URN)
 }
 
 // onlySuspect returns the one resource that can give a provider its unknown value, or nil. That is the only cluster
@@ -65,7 +66,7 @@ func (t *tracer) onlySuspect(provider *preview.Step, s suspects) *preview.Step {
 	}
 	othersChange := t.Summary == nil || t.Summary.Changed > counted
 	switch {
-	case only.Action == preview.Update && HoldsData(only.URN): // too much is at stake to advise an update on a guess
+	case only.Action == preview.Update && nature.HoldsData(only.URN): // too much is at stake for a guess
 		return nil
 	case provider.New.Package() == "kubernetes" && isCluster(only), !othersChange:
 		return only

@@ -8,20 +8,19 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/stack-doctor/stack-doctor/internal/store"
 )
 
 // Discover replaces each source that is a directory with the states in it, in a fixed order: the current state of
-// each stack in a DIY backend, or the exports in a folder. now is the time by which the age of locks is judged.
-func Discover(given []Source, now time.Time) (sources []Source, hadDirectory bool, err error) {
+// each stack in a DIY backend, or the exports in a folder.
+func Discover(given []Source) (sources []Source, hadDirectory bool, err error) {
 	for _, source := range given {
 		if info, err := os.Stat(source.Path); err != nil || !info.IsDir() {
 			sources = append(sources, source)
 			continue
 		}
-		found := statesIn(source.Path, now)
+		found := statesIn(source.Path)
 		if len(found) == 0 {
 			return nil, false, fmt.Errorf(
 				"%s holds no states: it is not a DIY backend with stacks, nor a folder of .json exports", source.Path)
@@ -34,19 +33,19 @@ func Discover(given []Source, now time.Time) (sources []Source, hadDirectory boo
 
 // statesIn searches a directory that the user named. Of a backend it takes only the stacks: one in a home or project
 // directory has much else beside it.
-func statesIn(dir string, now time.Time) []Source {
+func statesIn(dir string) []Source {
 	if root := store.BackendRoot(dir); root != "" {
-		return stacksOf(root, now)
+		return stacksOf(root)
 	}
-	return statesBelow(dir, now)
+	return statesBelow(dir)
 }
 
 // statesBelow returns the exports and the backends' stacks in a directory and all below it.
-func statesBelow(dir string, now time.Time) []Source {
+func statesBelow(dir string) []Source {
 	var sources []Source
 	root := store.BackendRoot(dir)
 	if root != "" {
-		sources = stacksOf(root, now)
+		sources = stacksOf(root)
 	}
 	if root == dir {
 		return sources
@@ -61,9 +60,9 @@ func statesBelow(dir string, now time.Time) []Source {
 		switch {
 		case strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules":
 		case entry.IsDir() && entry.Name() == "stacks":
-			sources = append(sources, optional(stacksOf(dir, now)...)...)
+			sources = append(sources, optional(stacksOf(dir)...)...)
 		case entry.IsDir():
-			sources = append(sources, statesBelow(path, now)...)
+			sources = append(sources, statesBelow(path)...)
 		case isFileOrLink && store.Stem(path) != "":
 			sources = append(sources, optional(File(path))...)
 		}
@@ -79,16 +78,10 @@ func optional(sources ...Source) []Source {
 }
 
 // stacksOf returns the current state of each stack in a backend.
-func stacksOf(root string, now time.Time) []Source {
+func stacksOf(root string) []Source {
 	files, sources := currentStates(root)
-	_, err := os.Stat(filepath.Join(root, "locks"))
-	hasLocks := err == nil
-	for stack, path := range files {
-		source := File(path)
-		if hasLocks {
-			source.Extra = staleLocks(root, stack, now)
-		}
-		sources = append(sources, source)
+	for _, path := range files {
+		sources = append(sources, File(path))
 	}
 	slices.SortFunc(sources, func(a, b Source) int { return strings.Compare(a.Name, b.Name) })
 	return sources

@@ -1,9 +1,13 @@
 package fleet
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/stack-doctor/stack-doctor/doctor"
 	"github.com/stack-doctor/stack-doctor/internal/change/fixes"
 	"github.com/stack-doctor/stack-doctor/internal/change/guard"
+	"github.com/stack-doctor/stack-doctor/internal/text/checkid"
 	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 )
 
@@ -13,6 +17,8 @@ type Purpose int
 // The purposes, in the order in which NextStep considers them.
 const (
 	ExportAgain    Purpose = iota // the file has lost its secrets, and must not be imported
+	AwaitUpdate                   // the stack has a fresh lock
+	Recover                       // Pulumi cannot load the stack, or an update was killed
 	RepairToOutput                // there are safe fixes, and the file cannot be rewritten in place
 	Repair                        // there are safe fixes
 	ReviewRepairs                 // there are fixes of errors or warnings that need review
@@ -38,6 +44,10 @@ func (r *Result) NextStep(target suggest.Target) Step {
 	switch {
 	case guard.HasNullSecrets(r.Findings):
 		return Step{ExportAgain, target.Stack.Export(suggest.DefaultFile)}
+	case slices.ContainsFunc(r.Findings, isLockHeld): // no repair could be imported
+		return Step{AwaitUpdate, target.Stack.Recover()}
+	case slices.ContainsFunc(r.Findings, isUnloadable), !hasSafeFix && r.hasOnlyIncident():
+		return Step{Recover, target.Stack.Recover()}
 	case hasSafeFix && target.Output != "":
 		return Step{RepairToOutput, target.Line(suggest.Doctor("fix", "--write"))}
 	case hasSafeFix:
@@ -50,6 +60,22 @@ func (r *Result) NextStep(target suggest.Target) Step {
 		return Step{Purpose: NothingToDo}
 	}
 	return Step{ExplainPreview, target.Stack.Line(suggest.Doctor("explain"))}
+}
+
+func isUnloadable(f doctor.Finding) bool { return f.Check == checkid.CheckpointUnreadable }
+
+// hasOnlyIncident reports whether an update was killed, and the state has no error to see to first.
+func (r *Result) hasOnlyIncident() bool {
+	isIncident := func(f doctor.Finding) bool {
+		return f.Check == checkid.LockStale || f.Check == checkid.PendingOperation && f.Severity > doctor.Note
+	}
+	return r.Status() != Damaged && slices.ContainsFunc(r.Findings, isIncident)
+}
+
+// Conversion returns the command that makes a plain export of a file that has an ImportObstacle.
+func Conversion(target suggest.Target) string {
+	convert := suggest.Doctor("fix", "--no-repairs", "-o", suggest.UnusedName("export", ".json"))
+	return convert.OnFile(cmp.Or(target.File, suggest.AnyFile)).String()
 }
 
 func decisionStep(worst doctor.Finding) Step {

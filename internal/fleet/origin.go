@@ -19,13 +19,15 @@ type ImportFile struct {
 }
 
 // MadeFrom reports whether the file is known to have been made from held, the stack's current state. If so, no
-// difference between the two is newer work. held is nil if the stack cannot be read.
+// difference between the two is newer work. held is nil if the stack cannot be read: then the base must be the
+// digest of the very bytes that recover has looked at.
 //
 // With a base, the stack must have that digest, or that of another step in the editing of the file. Without one, the
 // file must be exactly what the safe fixes make of the stack's state.
 func (f ImportFile) MadeFrom(held *snapshot.Snapshot, stack *store.Stack, evidence Evidence) bool {
 	if held == nil {
-		return false
+		broken, isInReach := stack.Broken()
+		return isInReach && f.Base == diff.DigestOfBytes(broken, stack.Previous())
 	}
 	if f.Base == "" {
 		return f.isRepairOf(held, evidence)

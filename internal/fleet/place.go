@@ -2,6 +2,7 @@ package fleet
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/stack-doctor/stack-doctor/doctor"
@@ -17,7 +18,8 @@ type Placement struct {
 	// LiveName is what --stack takes for the stack that the state came from. It is the full name where that is
 	// known; an export shows no organization.
 	LiveName string
-	// Misplaced holds a finding if the state is stored as another stack than its URNs say.
+	// Misplaced holds a finding if the state is stored as another stack than its URNs say, or in a form that Pulumi
+	// cannot load.
 	Misplaced []doctor.Finding
 	// foreignKey holds a finding if the secrets' key is that of a stack in another organization.
 	foreignKey []doctor.Finding
@@ -27,7 +29,9 @@ type Placement struct {
 func (source Source) Locate(s *snapshot.Snapshot) Placement {
 	stored := source.storedAs(s)
 	return Placement{
-		LiveName: source.liveName(s, stored), Misplaced: source.misplaced(s, stored), foreignKey: source.foreignKey(s),
+		LiveName:   source.liveName(s, stored),
+		Misplaced:  slices.Concat(source.unloadable(s), source.misplaced(s, stored)),
+		foreignKey: source.foreignKey(s),
 	}
 }
 
@@ -57,11 +61,8 @@ func (source Source) liveName(s *snapshot.Snapshot, stored store.Place) string {
 
 // storedAs returns where a checkpoint lies in its backend, or else the name that it has inside.
 func (source Source) storedAs(s *snapshot.Snapshot) store.Place {
-	if !s.Checkpoint {
-		return store.Place{}
-	}
-	if place := store.PlaceOfFile(source.Path); place.Stack != "" {
-		return place
+	if source.Path != "" && source.Stored.InReach() && (s.Checkpoint || store.IsSurelyBackend(source.Stored.Root)) {
+		return source.Stored.Place
 	}
 	return store.PlaceOfName(s.CheckpointName())
 }
@@ -70,9 +71,10 @@ func (source Source) misplaced(s *snapshot.Snapshot, stored store.Place) []docto
 	if len(s.Resources) == 0 {
 		return nil
 	}
-	owner := store.Place{Project: s.Project, Stack: s.Stack}
+	owner := store.PlaceOf(s)
 	named := source.Place
-	if s.Checkpoint {
+	// After `pulumi stack rename`, a checkpoint has the old name inside until its next write.
+	if s.Checkpoint && stored != owner {
 		named = store.PlaceOfName(s.CheckpointName())
 	}
 	switch {
@@ -92,13 +94,4 @@ func mismatch(severity doctor.Severity, stored, owner store.Place) []doctor.Find
 	f.Severity = severity
 	suggest.SetSteps(&f, suggest.Doctor("import", suggest.OlderState, "--discard-newer"))
 	return []doctor.Finding{f}
-}
-
-// fullName returns what `pulumi --stack` takes for a stack that is stored as project/stack, or as stack.
-func fullName(stored string) string {
-	project, stack, hasProject := strings.Cut(stored, "/")
-	if !hasProject {
-		return stored
-	}
-	return store.Place{Project: project, Stack: stack}.DIYName()
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"golang.org/x/sync/semaphore"
 
@@ -28,10 +29,12 @@ type Result struct {
 	LiveName   string
 	Resources  int
 	Checkpoint bool // or compressed: it cannot be rewritten in place
-	Findings   []doctor.Finding
-	Ignored    int
-	Err        error // why the state could not be read
-	Skipped    bool  // it is an optional source, and no state
+	// ImportObstacle says why Pulumi would not import the file as it is, if it would not.
+	ImportObstacle string
+	Findings       []doctor.Finding
+	Ignored        int
+	Err            error // why the state could not be read
+	Skipped        bool  // it is an optional source, and no state
 
 	objects []object
 }
@@ -114,14 +117,11 @@ func (source Source) expectedSize() int64 {
 }
 
 func (sc Scanner) scanOne(ctx context.Context, source Source, inFleet bool) *Result {
-	result := &Result{Source: source, Findings: source.Extra}
-	data, err := source.Read(ctx)
-	var s *snapshot.Snapshot
-	if err == nil {
-		s, err = snapshot.Parse(data)
-	}
+	locks := lockFindings(source.Stored, time.Now())
+	result := &Result{Source: source, Findings: locks}
+	s, err := source.load(ctx)
 	if err != nil {
-		result.LiveName = cmp.Or(source.Stack, store.PlaceOfFile(source.Path).DIYName())
+		result.LiveName = cmp.Or(source.Stack, source.Stored.DIYName())
 		result.Err = err
 		result.Skipped = source.Optional && errors.Is(err, snapshot.ErrNotState)
 		return result
@@ -131,13 +131,17 @@ func (sc Scanner) scanOne(ctx context.Context, source Source, inFleet bool) *Res
 	result.StackName, result.Project = strings.Clone(s.Stack), strings.Clone(s.Project)
 	result.LiveName = strings.Clone(placement.LiveName)
 	result.Resources = len(s.Resources)
-	result.Checkpoint = !s.Rewritable()
+	result.Checkpoint = !s.Rewritable() || source.Path != "" && store.InBackend(source.Path)
+	if source.Stack == "" && len(s.Resources) > 0 {
+		result.ImportObstacle = s.ImportObstacle()
+	}
 	result.Findings = sc.findingsAt(placement, s)
 	if inFleet {
 		detach(result.Findings)
 		result.objects = objectsOf(s)
 	}
-	result.Findings = append(result.Findings, source.Extra...)
+	result.Findings = append(result.Findings, locks...)
+	allowForRunningUpdate(result.Findings)
 	return result
 }
 

@@ -16,9 +16,10 @@ type objectKey [sha256.Size]byte
 
 // An object is a cloud object that a stack owns. It holds nothing that points into the state.
 type object struct {
-	key  objectKey
-	urn  string
-	line int
+	key objectKey
+	urn string
+
+	line, column int
 
 	protected, hasDependents bool
 }
@@ -35,6 +36,7 @@ func objectsOf(s *snapshot.Snapshot) []object {
 			key:           sha256.Sum256([]byte(global)),
 			urn:           strings.Clone(string(r.URN)),
 			line:          s.Line(r.Entry.Offset),
+			column:        s.Column(r.Entry.Offset),
 			protected:     r.Protect,
 			hasDependents: len(s.Dependents(r.First())) > 0,
 		})
@@ -103,7 +105,7 @@ func findOwners(results []*Result) map[objectKey]owners {
 
 func (o object) sharedWith(other owner) doctor.Finding {
 	return doctor.Finding{
-		Check: checkid.SharedID, Severity: doctor.Warning, URN: o.urn, Path: "id", Line: o.line,
+		Check: checkid.SharedID, Severity: doctor.Warning, URN: o.urn, Path: "id", Line: o.line, Column: o.column,
 		Cause:   "another stack owns the same cloud object",
 		Message: fmt.Sprintf("the same object is also %s, in %s", other.urn, other.result.Name),
 		Effect:  "Each stack undoes the other's changes, and deleting it in either deletes it for both.",

@@ -8,14 +8,17 @@ package fleet
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/stack-doctor/stack-doctor/doctor"
+	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/store"
 	"github.com/stack-doctor/stack-doctor/internal/store/pulumi"
 	"github.com/stack-doctor/stack-doctor/internal/store/safefile"
+	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 )
 
 // A Source is where one state is read from.
@@ -29,13 +32,31 @@ type Source struct {
 	Read  func(context.Context) ([]byte, error)
 	// Optional marks a file that was only found in a folder, and is skipped if it is some other JSON.
 	Optional bool
-	// Extra are findings about the state's surroundings.
-	Extra []doctor.Finding
+	// Stored is the stack's files, if it is known to be in a DIY backend's directory.
+	Stored store.Stored
 }
+
+// Parse parses what Read has returned. For a backend's own file, the advice is not to export: that would fail too.
+func (source Source) Parse(data []byte) (*snapshot.Snapshot, error) {
+	s, err := snapshot.Parse(data)
+	switch {
+	case err == nil:
+		return s, nil
+	case source.Path != "" && source.Stored.InReach() && store.IsSurelyBackend(source.Stored.Root):
+		return nil, fmt.Errorf("%w.\nPulumi cannot load this stack either. For the way back, run:\n    %s",
+			snapshot.Cause(err), suggest.Stack{Name: source.Stored.DIYName(), Backend: source.Stored.Root}.Recover())
+	case checkpointStart.Match(data):
+		return nil, fmt.Errorf("%w.\nIt is a checkpoint. If the backend's own is like this one, run:\n    %s",
+			snapshot.Cause(err), suggest.Stack{}.Recover())
+	}
+	return nil, err
+}
+
+var checkpointStart = regexp.MustCompile(`^\s*\{\s*"version":\s*\d+,\s*("features":[^\]]*\],\s*)?"checkpoint"`)
 
 // File returns the source for one file.
 func File(path string) Source {
-	source := Source{Name: path, Path: path}
+	source := Source{Name: path, Path: path, Stored: store.StoredAt(path)}
 	source.Read = func(context.Context) ([]byte, error) { return safefile.Read(path) }
 	if info, err := os.Stat(path); err == nil {
 		source.Size = info.Size()
@@ -56,10 +77,21 @@ func Stack(tool pulumi.CLI, name string) Source {
 	return source
 }
 
+// FindFiles gives live stacks their files, where the backend is a directory.
+func FindFiles(ctx context.Context, tool pulumi.CLI, stacks []Source) {
+	tool.Progress = nil
+	backend, _ := store.BackendOf(ctx, tool) // the export fails too, and says why
+	for i := range stacks {
+		if files := backend.Stack(stacks[i].Place); files.Checkpoint() != "" {
+			stacks[i].Stored = files
+		}
+	}
+}
+
 // AllStacks returns a source for each stack that the current login can see. Their exports show no progress, because
 // they run side by side.
 func AllStacks(ctx context.Context, tool pulumi.CLI) ([]Source, error) {
-	names, err := tool.Stacks(ctx)
+	names, err := listStacks(ctx, tool)
 	if err != nil {
 		return nil, err
 	}
@@ -72,9 +104,35 @@ func AllStacks(ctx context.Context, tool pulumi.CLI) ([]Source, error) {
 	sources := make([]Source, len(names))
 	for i, name := range names {
 		sources[i] = Stack(tool, name)
-		if !hasProjects {
+	}
+	FindFiles(ctx, tool, sources)
+	for i := range sources {
+		if !hasProjects && sources[i].Stored.Project == "" {
 			sources[i].Place.Project = ""
 		}
 	}
 	return sources, nil
+}
+
+// listStacks reads a file backend's directory if Pulumi cannot list it, as one unreadable checkpoint makes that fail.
+func listStacks(ctx context.Context, tool pulumi.CLI) ([]string, error) {
+	names, err := tool.Stacks(ctx)
+	if _, hasRun := errors.AsType[*pulumi.Failure](err); !hasRun {
+		return names, err
+	}
+	backend, _ := store.BackendOf(ctx, tool) // the first failure is the one to report
+	if backend.Root == "" {
+		if backend.Scheme == "" || backend.IsCloud() {
+			return nil, err
+		}
+		return nil, fmt.Errorf("%w\nOne unreadable checkpoint is enough for that. "+
+			"To find it, copy the backend's .pulumi folder, and scan the copy", err)
+	}
+	for _, stack := range store.StacksIn(backend.Root) {
+		names = append(names, stack.DIYName())
+	}
+	if names == nil {
+		return nil, err
+	}
+	return names, nil
 }

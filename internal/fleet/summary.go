@@ -1,6 +1,10 @@
 package fleet
 
-import "github.com/stack-doctor/stack-doctor/doctor"
+import (
+	"slices"
+
+	"github.com/stack-doctor/stack-doctor/doctor"
+)
 
 // A Summary counts what a scan found. It is part of the scan's JSON.
 type Summary struct {
@@ -59,6 +63,7 @@ const (
 	Unreadable Status = iota
 	Damaged           // it has errors
 	AtRisk            // it has warnings, and no error
+	Locked            // an update may be running, and it has no error or warning
 	Healthy           // it has at most notes
 	NotAState         // it is some other JSON file
 )
@@ -75,6 +80,8 @@ func (r *Result) Status() Status {
 		return Damaged
 	case sum.Warnings > 0:
 		return AtRisk
+	case slices.ContainsFunc(r.Findings, isLockHeld):
+		return Locked
 	}
 	return Healthy
 }

@@ -6,7 +6,9 @@ import (
 	"strings"
 
 	"github.com/stack-doctor/stack-doctor/doctor"
+	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/fleet"
+	"github.com/stack-doctor/stack-doctor/internal/text/checkid"
 	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 )
 
@@ -31,11 +33,11 @@ func groupByCause(findings []doctor.Finding) []group {
 	return groups
 }
 
-// Findings writes findings grouped by cause. Notes are only counted, unless the printer is verbose.
+// Findings writes findings grouped by cause. Notes other than a lock are only counted, unless the printer is verbose.
 func (p *Printer) Findings(findings []doctor.Finding, target suggest.Target) {
 	var notes []string
 	for _, g := range groupByCause(findings) {
-		if g[0].Severity == doctor.Note && !p.Verbose {
+		if g[0].Severity == doctor.Note && g[0].Check != checkid.LockHeld && !p.Verbose {
 			notes = append(notes, fmt.Sprintf("%s (%d)", g[0].Check, len(g)))
 			continue
 		}
@@ -95,10 +97,11 @@ func (g group) sharesMessage() bool {
 }
 
 func placeOf(f doctor.Finding) string {
+	position := snapshot.Position(f.Line, f.Column)
 	if f.URN == "" {
-		return fmt.Sprintf("line %d", f.Line)
+		return position
 	}
-	return fmt.Sprintf("%s (line %d)", f.URN, f.Line)
+	return fmt.Sprintf("%s (%s)", f.URN, position)
 }
 
 // Steps writes the commands that settle some findings. None is ever left out: the last may rely on all the others.

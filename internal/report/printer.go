@@ -155,6 +155,22 @@ func (p *Printer) more(indent string, hidden int) {
 	}
 }
 
+// list writes the first lines of a list, and counts the rest.
+func (p *Printer) list(style Style, indent string, lines []string) {
+	shown := p.limit(len(lines), mostInGroup)
+	for _, line := range lines[:shown] {
+		p.Line(style, indent+line)
+	}
+	p.more(indent, len(lines)-shown)
+}
+
+// failure writes an error, which may have several lines, after what it is about.
+func (p *Printer) failure(subject string, err error) {
+	for line := range strings.Lines(subject + ": " + err.Error()) {
+		p.Line(Red, strings.TrimSuffix(line, "\n"))
+	}
+}
+
 // table writes rows in columns. The first row is the heading.
 func (p *Printer) table(rows [][]string) {
 	// One very long cell must not pad every row.

@@ -64,14 +64,16 @@ func (p *Printer) Scan(scan Scan) {
 		switch status := r.Status(); {
 		case status == fleet.NotAState:
 		case status == fleet.Unreadable:
-			for line := range strings.Lines(r.Name + ": " + r.Err.Error()) {
-				p.Line(Red, strings.TrimSuffix(line, "\n"))
-			}
+			p.failure(r.Name, r.Err)
 			p.Blank()
 		case !scan.Fleet:
 			p.state(r, scan.Target(r))
+			p.importObstacle(r, scan.Target(r))
 		case status != fleet.Healthy || p.Verbose && len(r.Findings) > 0: // otherwise its row in the table says all
 			p.state(r, scan.Target(r))
+			if !r.Stored.InReach() { // nobody expects a backend's own files to be exports
+				p.importObstacle(r, scan.Target(r))
+			}
 			p.Blank()
 		}
 	}
@@ -88,11 +90,23 @@ func (p *Printer) state(r *fleet.Result, target suggest.Target) {
 	p.nextStep(r.NextStep(target))
 }
 
+// importObstacle ends the report of a file that Pulumi would refuse for its form.
+func (p *Printer) importObstacle(r *fleet.Result, target suggest.Target) {
+	if r.ImportObstacle == "" {
+		return
+	}
+	p.Paragraph("", "Pulumi's import refuses this file, because it "+r.ImportObstacle+". "+
+		"What stack-doctor writes is a plain export. To convert the file and change nothing else:")
+	p.Line(Cyan, "  "+fleet.Conversion(target))
+}
+
 const readMore = "Next, if you want to read more about this check:"
 
 // stepTexts are the lines that lead to the command of the next step.
 var stepTexts = map[fleet.Purpose][]string{
 	fleet.ExportAgain:    {"Next, do not import this file, but export again:"},
+	fleet.Recover:        {"Next, get the steps that bring the stack back, in order:"},
+	fleet.AwaitUpdate:    {"Next, see whether that update is still running:"},
 	fleet.RepairToOutput: {"Next, write a repaired export:"},
 	fleet.Repair:         {"Next, repair it (a backup is kept; without --write it only shows the changes):"},
 	fleet.ReviewRepairs:  {"Next, look at the repairs that need review:"},
@@ -119,6 +133,7 @@ var statusTexts = map[fleet.Status]string{
 	fleet.Unreadable: "unreadable",
 	fleet.Damaged:    "damaged",
 	fleet.AtRisk:     "at risk",
+	fleet.Locked:     "locked",
 	fleet.Healthy:    "healthy",
 	fleet.NotAState:  "skipped: not a state",
 }

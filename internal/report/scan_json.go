@@ -26,6 +26,7 @@ type jsonFinding struct {
 	URN      string   `json:"urn"`
 	Path     string   `json:"path"`
 	Line     int      `json:"line"`
+	Column   int      `json:"column,omitempty"`
 	Message  string   `json:"message"`
 	Fix      *jsonFix `json:"fix"`
 	Commands []string `json:"commands,omitempty"`
@@ -45,6 +46,7 @@ func jsonFindings(findings []doctor.Finding, target suggest.Target) []jsonFindin
 			URN:      f.URN,
 			Path:     f.Path,
 			Line:     f.Line,
+			Column:   f.Column,
 			Message:  f.Message,
 			Fix:      jsonFixOf(f.Fix),
 		}

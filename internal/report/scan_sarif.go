@@ -66,7 +66,8 @@ type (
 				URI string `json:"uri"`
 			} `json:"artifactLocation"`
 			Region struct {
-				StartLine int `json:"startLine"`
+				StartLine   int `json:"startLine"`
+				StartColumn int `json:"startColumn,omitempty"`
 			} `json:"region"`
 		} `json:"physicalLocation"`
 	}
@@ -95,7 +96,7 @@ func ScanSARIF(out io.Writer, scan Scan, version string) error {
 		for _, f := range r.Findings {
 			var location sarifLocation
 			location.Physical.Artifact.URI = uri
-			location.Physical.Region.StartLine = f.Line
+			location.Physical.Region.StartLine, location.Physical.Region.StartColumn = f.Line, f.Column
 			message := f.Message
 			if f.URN != "" {
 				message = f.URN + ": " + message

@@ -67,25 +67,14 @@ func InBackend(path string) bool {
 		return true
 	}
 	root, _ := findInBackend(path, "stacks", "locks", "history")
-	// A project of the user's own may well have folders called stacks and backups.
-	return root != "" && (filepath.Base(root) == ".pulumi" || exists(root, "meta.yaml"))
+	return root != "" && IsSurelyBackend(root)
 }
 
-// PlaceOfFile returns the stack whose current checkpoint a file is, going by where it lies. For any other file
-// the place is zero.
-func PlaceOfFile(path string) Place {
-	if Stem(path) == "" {
-		return Place{}
-	}
-	path, _ = filepath.Abs(path)
-	_, rest := findInBackend(path, "stacks")
-	switch parts := strings.Split(Stem(rest), "/"); len(parts) {
-	case 1:
-		return Place{Stack: parts[0]}
-	case 2:
-		return Place{Project: parts[0], Stack: parts[1]}
-	}
-	return Place{}
+// IsSurelyBackend reports whether a directory that looks like the root of a backend is one. A project of the user's
+// own may well have folders called stacks and backups.
+func IsSurelyBackend(root string) bool {
+	absolute, _ := filepath.Abs(root)
+	return filepath.Base(absolute) == ".pulumi" || exists(root, "meta.yaml")
 }
 
 // ModifiedAt returns when a file was written, or the zero time if that is not known.
@@ -103,29 +92,4 @@ func Newer(a, b string) string {
 		return b
 	}
 	return a
-}
-
-// findCheckpoint returns a stack's file in the backend at a file:// address, or "".
-func findCheckpoint(url, workDir string, place Place) string {
-	dir, isLocal := strings.CutPrefix(url, "file://")
-	if !isLocal {
-		return ""
-	}
-	dir, _, _ = strings.Cut(dir, "?")
-	if rest, inHome := strings.CutPrefix(dir, "~"); inHome {
-		home, _ := os.UserHomeDir()
-		dir = filepath.Join(home, rest)
-	} else if !filepath.IsAbs(dir) {
-		dir = filepath.Join(workDir, dir)
-	}
-	newest := ""
-	for _, name := range []string{place.String(), place.Stack} { // the second is the legacy layout
-		for _, suffix := range StateSuffixes {
-			newest = Newer(newest, filepath.Join(dir, ".pulumi", "stacks", name+suffix))
-		}
-		if newest != "" {
-			break
-		}
-	}
-	return newest
 }

@@ -30,12 +30,16 @@ func (f File) Read(context.Context) ([]byte, error) {
 
 // Check implements Store.
 func (f File) Check() error {
-	if info, err := os.Stat(f.Path); err == nil && !info.Mode().IsRegular() {
-		return fmt.Errorf("%s is not a regular file; for standard output, use -o -", f.Path)
-	}
 	if InBackend(f.Path) {
 		return fmt.Errorf("%s is among a backend's own files, which Pulumi reads. "+
 			"Write the result elsewhere with -o FILE, and import that", f.Path)
+	}
+	return f.checkWritable()
+}
+
+func (f File) checkWritable() error {
+	if info, err := os.Stat(f.Path); err == nil && !info.Mode().IsRegular() {
+		return fmt.Errorf("%s is not a regular file; for standard output, use -o -", f.Path)
 	}
 	return safefile.CheckWritable(f.Path)
 }

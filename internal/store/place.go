@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
@@ -34,4 +35,19 @@ func (p Place) OtherProject(q Place) bool { return snapshot.NamesDiffer(p.Projec
 // Other reports whether two places are known to be different stacks.
 func (p Place) Other(q Place) bool {
 	return p.OtherProject(q) || snapshot.NamesDiffer(p.Stack, q.Stack)
+}
+
+// IsLaterNameOf reports whether a state in this stack's history is from before the stack was renamed. One that was
+// imported into the wrong stack has other URNs too, but its checkpoint then has this stack's name beside them.
+func (p Place) IsLaterNameOf(s *snapshot.Snapshot) bool {
+	own := PlaceOf(s)
+	return own.Other(p) && !PlaceOfName(s.CheckpointName()).Other(own)
+}
+
+// PlaceOf returns the stack that a state's URNs name.
+func PlaceOf(s *snapshot.Snapshot) Place { return Place{Project: s.Project, Stack: s.Stack} }
+
+// Restack returns a state with the URNs of this stack.
+func (p Place) Restack(s *snapshot.Snapshot) (*snapshot.Snapshot, error) {
+	return s.Renamed(s.Restacking(cmp.Or(p.Project, s.Project), p.Stack))
 }

@@ -25,7 +25,11 @@ type Stack struct {
 
 	unloadable error
 	checkpoint string // the file that was read in place of an export
+	broken     []byte // what that held
 }
+
+// Broken returns the bytes of a checkpoint that Pulumi cannot load, if Read got them.
+func (s *Stack) Broken() (data []byte, isInReach bool) { return s.broken, s.checkpoint != "" }
 
 // Unloadable returns Pulumi's error if Read has met a checkpoint that it cannot load, and whether Read got its bytes.
 func (s *Stack) Unloadable() (read bool, reason error) { return s.checkpoint != "", s.unloadable }
@@ -37,16 +41,16 @@ func (s *Stack) Read(ctx context.Context) ([]byte, error) {
 		return data, err
 	}
 	s.unloadable = err
-	url, err := s.CLI.BackendURL(ctx)
+	backend, err := BackendOf(ctx, s.CLI)
 	if err != nil {
 		return nil, err
 	}
 	project, stack := s.CLI.SplitName(s.Name)
-	s.checkpoint = findCheckpoint(url, s.CLI.WorkDir(), Place{project, stack})
-	if s.checkpoint == "" {
+	if s.checkpoint = backend.Stack(Place{project, stack}).Checkpoint(); s.checkpoint == "" {
 		return nil, nil
 	}
-	return safefile.Read(s.checkpoint)
+	s.broken, err = safefile.Read(s.checkpoint)
+	return s.broken, err
 }
 
 // Check implements Store.
@@ -62,7 +66,7 @@ func (s *Stack) Previous() []byte {
 	if s.checkpoint == "" {
 		return nil
 	}
-	data, _ := safefile.Read(s.checkpoint + ".bak") // a stack that was written once has none
+	data, _ := safefile.Read(s.checkpoint + PreviousWriteEnding) // a stack that was written once has none
 	return data
 }
 
@@ -85,6 +89,10 @@ func (s *Stack) BackupStem() string {
 	if project := cmp.Or(place.Project, s.Project); project != "" {
 		name = project + "/" + place.Stack
 	}
+	return backupStem(name)
+}
+
+func backupStem(name string) string {
 	return "stack-" + FileName(strings.ReplaceAll(name, "/", "-")) + ".json"
 }
 

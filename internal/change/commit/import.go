@@ -89,7 +89,7 @@ func PlanImport(in Import, to store.Store, policy Policy) (*Change, Differences,
 	}
 	c := &Change{
 		Before: in.Current, After: in.State, Findings: guard.Scan(in.State, policy.Evidence),
-		store: to, policy: policy, held: in.Held,
+		store: to, policy: policy, held: in.Held, mayEmpty: in.Current == nil && in.Expected,
 	}
 	c.needed = in.Unloadable || guard.Refused(c.After, c.Findings) || !in.isDone(differences)
 	c.Refusal = c.planLive()
@@ -105,7 +105,7 @@ func (in Import) checkPlace() error {
 	if stack.Project == "" && in.Current != nil { // a legacy backend has no projects
 		stack.Project = in.Current.Project
 	}
-	if state := placeOf(in.State); state.Other(stack) {
+	if state := store.PlaceOf(in.State); state.Other(stack) {
 		return &OtherStackError{State: state, Stack: stack}
 	}
 	return nil

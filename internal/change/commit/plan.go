@@ -6,6 +6,7 @@ package commit
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -26,6 +27,7 @@ var (
 	ErrNotInPlace  = errors.New("it is a backend's checkpoint or is compressed, and the result is a plain export, " +
 		"so it is not rewritten in place")
 	ErrOverCheckpoint = errors.New("the output is a backend's checkpoint, which an export cannot replace")
+	ErrPlaintext      = errors.New("the result has a secret in plain text, which a checkpoint would keep unencrypted")
 )
 
 // A Policy is what the user has said about a change.
@@ -34,6 +36,8 @@ type Policy struct {
 	Evidence         doctor.Options
 	AllowNullSecrets bool
 	DropPending      bool
+	// AsCheckpoint has a file get the form that a backend stores.
+	AsCheckpoint bool
 	// Previewer, if set, verifies a change to a live stack.
 	Previewer Previewer
 }
@@ -64,6 +68,8 @@ type Change struct {
 	policy       Policy
 	held, export []byte
 	needed       bool
+	// mayEmpty is set for the last state of a stack that was destroyed before its checkpoint broke.
+	mayEmpty bool
 }
 
 // Plan puts an edit before the guard, and works out whether the store would take it. An error is the guard's:
@@ -97,10 +103,24 @@ func (c *Change) prepare() (err error) {
 	if !c.policy.AllowNullSecrets && c.hasNullSecrets() {
 		return ErrNullSecrets
 	}
-	if c.export, err = c.After.Export(); err != nil {
-		return err
+	switch {
+	case c.mayEmpty && len(c.After.Resources) == 0:
+		c.export = c.After.EmptyExport()
+	case c.policy.AsCheckpoint:
+		c.export, err = c.After.AsCheckpoint(c.checkpointName())
+	default:
+		c.export, err = c.After.Export()
 	}
-	return c.store.Check()
+	return cmp.Or(err, c.store.Check())
+}
+
+// checkpointName keeps the name that a checkpoint has, which in a legacy backend has no project.
+func (c *Change) checkpointName() string {
+	name := c.After.CheckpointName()
+	if name == "" || store.PlaceOfName(name).Other(store.PlaceOf(c.After)) {
+		return store.PlaceOf(c.After).DIYName()
+	}
+	return name
 }
 
 // hasNullSecrets looks at the original too: one good secret in the result must not hide that the others are lost.
@@ -127,6 +147,9 @@ func (c *Change) planLive() error {
 }
 
 func (c *Change) planFile(ctx context.Context, edit Edit) error {
+	if c.policy.AsCheckpoint {
+		return c.planCheckpoint(ctx, edit)
+	}
 	if edit.InPlace && !edit.Before.Rewritable() {
 		return ErrNotInPlace
 	}
@@ -143,6 +166,35 @@ func (c *Change) planFile(ctx context.Context, edit Edit) error {
 	if file, isFile := c.store.(store.File); isFile && addsTo(exposed, plaintexts(c.After)) {
 		file.Private, c.MakesPrivate = true, len(c.held) > 0
 		c.store = file
+	}
+	return nil
+}
+
+// planCheckpoint is stricter than planFile, as no import stands between the result and the stack.
+func (c *Change) planCheckpoint(ctx context.Context, edit Edit) (err error) {
+	var exposed map[string]bool
+	if edit.Before.Checkpoint {
+		exposed = plaintexts(edit.Before)
+	}
+	switch {
+	case edit.InPlace && jsonscan.Compressed(edit.Original):
+		return errors.New("it is compressed, so it is not rewritten in place; use -o FILE")
+	case addsTo(exposed, plaintexts(c.After)):
+		return ErrPlaintext
+	}
+	if err := c.prepare(); err != nil {
+		return err
+	}
+	if edit.InPlace {
+		c.held, c.needed = edit.Original, !bytes.Equal(edit.Original, c.export)
+		return nil
+	}
+	if c.held, err = c.store.Read(ctx); err != nil {
+		return fmt.Errorf("reading the output file: %w", err)
+	}
+	// What it holds may be newer work, and only an import compares that.
+	if held, err := snapshot.Parse(c.held); err == nil && held.Checkpoint && len(held.Resources) > 0 {
+		return errors.New("the output is another checkpoint that has resources; edit that one itself with --write")
 	}
 	return nil
 }
@@ -204,9 +256,5 @@ func (c *Change) Undoable(fixed []doctor.Finding) bool {
 		findings = guard.Scan(c.Before, doctor.Options{})
 	}
 	return !guard.Refused(c.Before, findings) && !guard.HasNullSecrets(findings) &&
-		!placeOf(c.Before).Other(placeOf(c.After))
-}
-
-func placeOf(s *snapshot.Snapshot) store.Place {
-	return store.Place{Project: s.Project, Stack: s.Stack}
+		!store.PlaceOf(c.Before).Other(store.PlaceOf(c.After))
 }

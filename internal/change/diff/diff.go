@@ -81,7 +81,7 @@ func Edits(before, after *snapshot.Snapshot) *Diff {
 	for _, origin := range snapshot.Moved(order) {
 		d.Moved = append(d.Moved, before.All[origin])
 	}
-	d.compareSections(before, after, "manifest", "snippets")
+	d.compareSections(before, after, "manifest", snapshot.KeySection, "snippets")
 	return d
 }
 

@@ -34,6 +34,11 @@ func Digest(s *snapshot.Snapshot) string {
 	return finishDigest(s, sum)
 }
 
+// DigestOfBytes stands in for Digest where a stack's checkpoint cannot be read.
+func DigestOfBytes(checkpoint, previous []byte) string {
+	return fmt.Sprintf("%0*x", DigestLength, combine(xxhash.Sum64(checkpoint), xxhash.Sum64(previous)))
+}
+
 // Digests returns the Digest of a state and that of an edit of it, and reads the entries that they share only once.
 func Digests(before, after *snapshot.Snapshot) (string, string) {
 	hashes := make([]uint64, len(before.Resources))

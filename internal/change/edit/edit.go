@@ -30,6 +30,9 @@ var Verbs = []*Verb{
 	&providerVersionVerb,
 	&setVerb,
 	&unsetVerb,
+	&finishCreatesVerb,
+	&secretsProviderVerb,
+	&dropSecretsVerb,
 }
 
 // A Verb is one kind of operation.
@@ -40,6 +43,8 @@ type Verb struct {
 	Example string
 	// WholeState is set for a verb that takes no selectors.
 	WholeState bool
+	// AllByDefault is set for a verb that takes every resource unless it is given a selector.
+	AllByDefault bool
 
 	newAction func() action
 }
@@ -88,7 +93,7 @@ func (op *Operation) Validate() error {
 			return fmt.Errorf("%s takes one --%s", op.Verb.Name, option.Name)
 		}
 	}
-	if !op.Verb.WholeState && op.Selector.Empty() {
+	if !op.Verb.WholeState && !op.Verb.AllByDefault && op.Selector.Empty() {
 		return fmt.Errorf("%s needs a selector such as --urn, --type or --name; --all selects everything", op.Verb.Name)
 	}
 	if err := op.Selector.Validate(); err != nil {

@@ -42,9 +42,14 @@ func ParseMigration(data []byte) (*Migration, error) {
 func readers(options []Option) map[string]strictyaml.Reader {
 	keys := map[string]strictyaml.Reader{}
 	for _, option := range options {
-		if option.Flag != nil {
+		switch {
+		case option.State != nil:
+			keys[option.Name] = func(n strictyaml.Node) error {
+				return n.Errorf("a migration reads no other state; for %s, use `stack-doctor edit`", option.Name)
+			}
+		case option.Flag != nil:
 			keys[option.Name] = strictyaml.Bool(option.Flag)
-		} else {
+		default:
 			keys[option.Name] = strictyaml.Texts(option.Texts)
 		}
 	}

@@ -1,5 +1,7 @@
 package edit
 
+import "github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+
 // An Option is a flag of `edit` and the key of the same name in a migration. Either Flag or Texts is set,
 // and points to where the value goes.
 type Option struct {
@@ -8,6 +10,8 @@ type Option struct {
 	Texts       *[]string
 	// Single allows at most one text, and Required demands at least one.
 	Single, Required bool
+	// State is set if the text is the path of another state, which the caller reads and puts there.
+	State **snapshot.Snapshot
 }
 
 func (o Option) given() bool {
@@ -34,6 +38,18 @@ func (s single) text() string {
 // option returns an option that fills in s.
 func (s *single) option(name, usage string) Option {
 	return Option{Name: name, Usage: usage, Texts: (*[]string)(s), Single: true}
+}
+
+// A donor is the value of --from: another state, that a verb takes something from.
+type donor struct {
+	file  single
+	state *snapshot.Snapshot
+}
+
+func (d *donor) option(usage string) Option {
+	option := d.file.option("from", usage)
+	option.State = &d.state
+	return option
 }
 
 // required makes an option one that must be given.

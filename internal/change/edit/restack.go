@@ -52,28 +52,12 @@ func (a *restack) apply(x *run) error {
 	if holdsCiphertext(s.All) {
 		x.noteOldKey()
 	}
-	// Only the stacks that the entries belong to are renamed. A reference into some other stack stays as it is.
-	type stackName struct{ stack, project string }
-	own := map[stackName]bool{}
-	for _, r := range s.All {
-		own[stackName{r.Parts.Stack, r.Parts.Project}] = r.URN.Valid()
-	}
-	return x.renameAll(func(urn snapshot.URN) snapshot.URN {
-		parts := urn.Parts()
-		if !own[stackName{parts.Stack, parts.Project}] {
-			return urn
-		}
-		parts.Stack, parts.Project = stack, project
-		if urn.IsRoot() {
-			parts.Name = project + "-" + stack
-		}
-		return parts.URN()
-	})
+	return x.renameAll(s.Restacking(project, stack))
 }
 
 // noteOldKey says how the new stack can come to read the state's encrypted secrets.
 func (x *run) noteOldKey() {
-	if x.State.Section("secrets_providers").Get("type").Text() == "service" {
+	if x.State.Section(snapshot.KeySection).Get("type").Text() == "service" {
 		x.notef("The encrypted secrets are tied to the old stack in Pulumi Cloud. " +
 			"Restack an export made with --show-secrets instead.")
 		return

@@ -56,6 +56,11 @@ func (restore Restore) Apply(s *snapshot.Snapshot) (Outcome, error) {
 			return Outcome{}, err
 		}
 	}
+	if restore.From.Partial {
+		g.notef("The older file is not a whole state: only its first %s could be read. "+
+			"What came after that is not restored, so preview before any update.",
+			words.Count(len(restore.From.Resources), "entry"))
+	}
 	return g.Outcome, nil
 }
 

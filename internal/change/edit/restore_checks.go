@@ -35,7 +35,7 @@ func (g *graft) checkStates() error {
 // checkSecrets refuses chosen entries whose secrets would be unreadable or lost.
 func (g *graft) checkSecrets() error {
 	taken := g.entries()
-	sameKey := property.Equal(g.From.Section("secrets_providers"), g.State.Section("secrets_providers"))
+	sameKey := property.Equal(g.From.Section(snapshot.KeySection), g.State.Section("secrets_providers"))
 	if holdsCiphertext(taken) && !sameKey {
 		return errors.New("the resources hold secrets that are encrypted under a different key than this state's. " +
 			"Restore from an export that was made with --show-secrets")

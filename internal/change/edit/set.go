@@ -76,11 +76,11 @@ func (a *set) apply(x *run) error {
 	return err
 }
 
-// takesSecret reports whether a value at the path must be a secret: the old one holds a secret,
-// or there is none and the property is a secret elsewhere in the entry.
+// takesSecret reports whether a value at the path must be a secret: the old one holds a secret or stands
+// for a lost one, or there is none and the property is a secret elsewhere in the entry.
 func (x *run) takesSecret(r *snapshot.Resource, path property.Path) bool {
 	if old := r.At(path); old.Exists() {
-		return old.HoldsSecret()
+		return old.HoldsSecret() || old.Text() == lostSetting
 	}
 	return x.mask.IsSecret(r, path)
 }

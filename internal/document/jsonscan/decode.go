@@ -39,6 +39,17 @@ func Compressed(data []byte) bool {
 	return bytes.HasPrefix(data, gzipMagic) || bytes.HasPrefix(data, zstdMagic)
 }
 
+// Encoding names the encoding of data, unless that is plain UTF-8.
+func Encoding(data []byte) string {
+	if _, isUTF16 := utf16Order(data); isUTF16 {
+		return "UTF-16"
+	}
+	if bytes.HasPrefix(data, []byte(byteOrderMark)) {
+		return "UTF-8 with a byte order mark"
+	}
+	return ""
+}
+
 // Decode returns data as UTF-8 text. The text may share data's memory, so data must not change afterwards.
 func Decode(data []byte) (string, error) {
 	data, err := decompress(data, MaxSize)
@@ -56,6 +67,17 @@ func Decode(data []byte) (string, error) {
 		return "", ErrTooLarge
 	}
 	return strings.TrimPrefix(text, byteOrderMark), nil
+}
+
+// DecodeStart is Decode for a file that may be cut short. Of compressed data it takes what comes before the damage.
+func DecodeStart(data []byte) (string, error) {
+	text, err := Decode(data)
+	if err == nil || errors.Is(err, ErrTooLarge) || !Compressed(data) {
+		return text, err
+	}
+	var start bytes.Buffer
+	_, _ = inflate(&start, data, MaxSize) // it fails as it just has
+	return start.String(), nil
 }
 
 // String returns data as text without a copy, so data must not change afterwards.

@@ -62,6 +62,7 @@ type editSet struct {
 	*Snapshot
 	changes  map[*Resource][]property.Change
 	sections map[string][]property.Change
+	whole    []property.Change // to whole sections
 	removed  map[int]bool
 	added    []property.Element
 	sort     bool
@@ -90,6 +91,8 @@ func (s *Snapshot) collect(edits []Edit) *editSet {
 			section := change.Path[0].Key
 			change.Path = change.Path[1:]
 			set.sections[section] = append(set.sections[section], change)
+		case changeSection:
+			set.whole = append(set.whole, change)
 		case removeResource:
 			set.removed[r.Index] = true
 			set.named[r.Origin] = true
@@ -152,6 +155,11 @@ func (set *editSet) splice(editor *property.Editor) error {
 			return fmt.Errorf("%s: %w", name, err)
 		}
 	}
+	if set.whole != nil {
+		if err := editor.Edit(set.Deployment, set.whole, sectionOrder); err != nil {
+			return err
+		}
+	}
 	if len(set.removed) == 0 && len(set.added) == 0 {
 		return nil
 	}
@@ -163,6 +171,11 @@ func (set *editSet) splice(editor *property.Editor) error {
 		elements[i] = r.Entry
 	}
 	return editor.EditArray(set.Section("resources"), elements, set.removed, set.added)
+}
+
+// sectionOrder is that in which Pulumi writes them.
+func sectionOrder(a, b string) int {
+	return slices.Index(deploymentKeys, a) - slices.Index(deploymentKeys, b)
 }
 
 func (r *Resource) edit(editor *property.Editor, changes []property.Change) error {
@@ -218,7 +231,7 @@ func (s *Snapshot) derive(text string, from []*Resource, named namedEntries) (*S
 			r.Origin = from[i].Origin
 		}
 	}
-	edited.named = named
+	edited.named, edited.Partial = named, s.Partial
 	return edited, nil
 }
 

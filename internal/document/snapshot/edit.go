@@ -10,6 +10,7 @@ type editKind uint8
 const (
 	changeResource editKind = iota
 	changeDeployment
+	changeSection
 	removeResource
 	addResource
 	sortResources
@@ -62,6 +63,16 @@ func Overwrite(r *Resource, entry property.Value) []Edit {
 // SetInDeployment puts raw JSON at a path below one of the deployment's sections, other than its resources.
 func SetInDeployment(path property.Path, raw string) Edit {
 	return Edit{changeDeployment, nil, property.Change{Op: property.Set, Path: path, Raw: raw}}
+}
+
+// SetSection puts raw JSON in place of a whole section of the deployment, which need not be there.
+func SetSection(name, raw string) Edit {
+	return Edit{changeSection, nil, property.Change{Op: property.Set, Path: property.Keys(name), Raw: raw}}
+}
+
+// UnsetSection removes a section of the deployment.
+func UnsetSection(name string) Edit {
+	return Edit{changeSection, nil, property.Change{Op: property.Delete, Path: property.Keys(name)}}
 }
 
 // Remove takes an entry out of the state. Other edits to it fall away.

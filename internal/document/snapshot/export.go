@@ -1,7 +1,9 @@
 package snapshot
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"strconv"
 	"strings"
 
@@ -15,8 +17,8 @@ var ErrNoResources = errors.New("the state has no resources, and importing such 
 // Export returns the state as a file for `pulumi stack import`. An export keeps its bytes,
 // less any messages around the JSON and an understated version. The result must not be written to.
 func (s *Snapshot) Export() ([]byte, error) {
-	if len(s.Resources) == 0 {
-		return nil, ErrNoResources
+	if err := s.checkWhole(); err != nil {
+		return nil, err
 	}
 	if s.Checkpoint || s.Understated != nil {
 		converted, err := s.AsExport()
@@ -25,6 +27,27 @@ func (s *Snapshot) Export() ([]byte, error) {
 		}
 		return converted.Export()
 	}
+	return s.withoutMessages(), nil
+}
+
+// EmptyExport returns the export of a state that has no resources, and so empties the stack that it is imported into.
+func (s *Snapshot) EmptyExport() []byte {
+	return fmt.Appendf(nil, `{"version":%d,"deployment":%s}`, completeVersion, cmp.Or(s.Deployment.Raw, "{}"))
+}
+
+// checkWhole refuses a state that must not take the place of a stack's.
+func (s *Snapshot) checkWhole() error {
+	switch {
+	case s.Partial:
+		return ErrPartial
+	case len(s.Resources) == 0:
+		return ErrNoResources
+	}
+	return nil
+}
+
+// withoutMessages returns the text, less any messages around the JSON.
+func (s *Snapshot) withoutMessages() []byte {
 	start, end := 0, len(s.text)
 	if strings.Trim(s.text[:s.document.Offset], jsonscan.Whitespace) != "" {
 		start = s.document.Offset
@@ -37,7 +60,7 @@ func (s *Snapshot) Export() ([]byte, error) {
 			}
 		}
 	}
-	return jsonscan.Bytes(s.text[start:end]), nil
+	return jsonscan.Bytes(s.text[start:end])
 }
 
 // Rewritable reports whether an export can take the place of the file that s was read from.

@@ -11,3 +11,6 @@ const (
 	// RawStateDelta is the output in which the Terraform bridge keeps what it needs to rebuild Terraform's state.
 	RawStateDelta = "__pulumi_raw_state_delta"
 )
+
+// KeySection is the member of a deployment that says which key encrypts its secrets.
+const KeySection = "secrets_providers"

@@ -44,10 +44,26 @@ func Parse(data []byte) (*Snapshot, error) {
 		err = fmt.Errorf("%w: %w", ErrNotState, err)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%w. To get a state, run: %s", err, ExportCommand)
+		return nil, adviseExport{err}
 	}
-	s.compressed = jsonscan.Compressed(data)
+	s.compressed, s.encoding = jsonscan.Compressed(data), jsonscan.Encoding(data)
 	return s, nil
+}
+
+// adviseExport adds to the cause of a failure how to get a state.
+type adviseExport struct{ cause error }
+
+func (e adviseExport) Error() string {
+	return e.cause.Error() + ". To get a state, run: " + ExportCommand
+}
+func (e adviseExport) Unwrap() error { return e.cause }
+
+// Cause returns an error of Parse without the advice to export, for a file that an export would have to read.
+func Cause(err error) error {
+	if advised, ok := errors.AsType[adviseExport](err); ok {
+		return advised.cause
+	}
+	return err
 }
 
 // parseText reads the resources as the given format, and again if the state turns out to be of another:

@@ -17,6 +17,27 @@ func RenameBy(table map[URN]URN) func(URN) URN {
 	return func(urn URN) URN { return cmp.Or(table[urn], urn) }
 }
 
+// Restacking returns the renaming that moves the state to another stack or project. Only the stacks that its entries
+// belong to are renamed: a reference into some other stack stays as it is.
+func (s *Snapshot) Restacking(project, stack string) func(URN) URN {
+	type stackName struct{ stack, project string }
+	own := map[stackName]bool{}
+	for _, r := range s.All {
+		own[stackName{r.Parts.Stack, r.Parts.Project}] = r.URN.Valid()
+	}
+	return func(urn URN) URN {
+		parts := urn.Parts()
+		if !own[stackName{parts.Stack, parts.Project}] {
+			return urn
+		}
+		parts.Stack, parts.Project = stack, project
+		if urn.IsRoot() {
+			parts.Name = project + "-" + stack
+		}
+		return parts.URN()
+	}
+}
+
 // Renamed returns the state with rename applied to every place that holds a URN.
 // Ordinary strings are only text, and ciphertexts are out of reach.
 func (s *Snapshot) Renamed(rename func(URN) URN) (*Snapshot, error) {

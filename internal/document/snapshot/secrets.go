@@ -47,7 +47,7 @@ func (k CloudKey) NamesStackOf(s *Snapshot) bool {
 
 // CloudKey returns false unless the state has a secret that only Pulumi Cloud can decrypt.
 func (s *Snapshot) CloudKey() (CloudKey, bool) {
-	section := s.Section("secrets_providers")
+	section := s.Section(KeySection)
 	if section.Get("type").Text() != "service" {
 		return CloudKey{}, false
 	}

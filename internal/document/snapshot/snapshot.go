@@ -9,8 +9,8 @@ package snapshot
 import (
 	"iter"
 	"slices"
-	"strings"
 	"sync"
+	"time"
 
 	"github.com/stack-doctor/stack-doctor/internal/document/property"
 )
@@ -30,6 +30,8 @@ type Snapshot struct {
 	Understated *Understatement
 	// Checkpoint is set for a DIY backend's own file, which `pulumi stack import` rejects.
 	Checkpoint bool
+	// Partial is set for what Salvage has taken from the start of a file.
+	Partial bool
 	// Deployment is absent for a stack that has never been deployed.
 	Deployment property.Value
 
@@ -42,6 +44,7 @@ type Snapshot struct {
 	Faults []Fault
 
 	compressed bool
+	encoding   string // of the file, unless that is plain UTF-8
 	text       string
 	document   property.Value
 	features   property.Value
@@ -51,7 +54,8 @@ type Snapshot struct {
 	providers map[string]*Resource // the first entry for each provider reference
 	named     namedEntries
 
-	newlines   func() []int
+	newlines, characters func() tally
+
 	order      func() *Order
 	dependents func() [][]Dependent
 }
@@ -67,6 +71,9 @@ func (s *Snapshot) Handle() *Handle { return &Handle{s} }
 
 // Section returns a member of the deployment, such as "manifest".
 func (s *Snapshot) Section(name string) property.Value { return s.sections[name] }
+
+// WrittenAt returns when an update last wrote the state. An import or a state command leaves that as it was.
+func (s *Snapshot) WrittenAt() time.Time { return s.Section("manifest").Get("time").Time() }
 
 // CheckpointName returns the name of the stack that a checkpoint was stored for, and "" for an export.
 // Pulumi writes it without looking at the URNs.
@@ -128,7 +135,8 @@ func (s *Snapshot) index() {
 	s.indexURNs()
 	s.resolveLinks()
 	s.nameStack()
-	s.newlines = sync.OnceValue(s.countNewlines)
+	s.newlines = sync.OnceValue(func() tally { return newTally(s.text, countNewlines) })
+	s.characters = sync.OnceValue(func() tally { return newTally(s.text, countCharacters) })
 	s.order = sync.OnceValue(s.analyseOrder)
 	s.dependents = sync.OnceValue(s.invertLinks)
 }
@@ -202,22 +210,4 @@ func (s *Snapshot) invertLinks() [][]Dependent {
 	}
 	each(func(d Dependent) { dependents[d.Link.Target.Index] = append(dependents[d.Link.Target.Index], d) })
 	return dependents
-}
-
-// lineBlock is the most bytes that Line has to search.
-const lineBlock = 4096
-
-// countNewlines returns how many line breaks come before each block of the text.
-func (s *Snapshot) countNewlines() []int {
-	counts := make([]int, len(s.text)/lineBlock+1)
-	for i := 1; i < len(counts); i++ {
-		counts[i] = counts[i-1] + strings.Count(s.text[(i-1)*lineBlock:i*lineBlock], "\n")
-	}
-	return counts
-}
-
-// Line returns the line of an offset, as an editor numbers the decoded file.
-func (s *Snapshot) Line(offset int) int {
-	block := offset / lineBlock
-	return 1 + s.newlines()[block] + strings.Count(s.text[block*lineBlock:offset], "\n")
 }

@@ -126,9 +126,9 @@ func importOver(file string) suggest.Command {
 // fileIf returns the state's file if that has the fault of the one that was imported, and otherwise the placeholder.
 func (m *match) fileIf(hasFault bool) string {
 	if !hasFault {
-		return anyFile
+		return suggest.AnyFile
 	}
-	return cmp.Or(m.StateFile, anyFile)
+	return cmp.Or(m.StateFile, suggest.AnyFile)
 }
 
 var stackMismatch = &Error{
@@ -204,22 +204,25 @@ func tailorImportUnreadable(m *match) bool {
 }
 
 var checkpointUnreadable = &Error{
-	Kind:    "checkpoint-unreadable",
+	Kind:    checkid.CheckpointUnreadable,
 	Title:   "Pulumi cannot load the stack's checkpoint",
 	Samples: []string{"failed to load checkpoint: unexpected end of JSON input"},
 	Meaning: "the stack's file in the backend is empty, cut short or missing, " +
 		"or is an export where a checkpoint belongs",
-	Cure: "Do not remove the stack, and keep a copy of the broken file. Import the newest whole state over it. " +
-		"Look for one in the file that ends in .bak beside it, and under .pulumi/history; " +
-		"if an export was put in its place, take that. Then preview: an older state lacks what was done since.",
+	Cure: "Do not remove the stack. The command changes nothing: it finds the newest whole state among the " +
+		"backend's copies, and prints the steps that bring it back.",
 	verdict: explain.Damage,
 	words:   wording{relayed: anyOf(`failed to load checkpoint:? ?(?:.*code=NotFound|` + notJSON + `)`)},
 	tailor: func(m *match) bool {
 		if m.says("failed to load checkpoint: EOF") {
-			m.cause.Advice = "First look beside the stack's file for one that ends in .attrs. If that is empty, " +
-				"as a killed update can leave it, deleting it is the whole cure. Otherwise: " + m.cause.Advice
+			m.cause.Message = "the stack's file in the backend is cut short, " +
+				"or a killed update has left the .attrs file beside it empty"
 		}
-		m.prescribe(suggest.Doctor("import").OnFile(suggest.OlderState))
-		return true
+		return pointToRecover(m)
 	},
+}
+
+func pointToRecover(m *match) bool {
+	m.prescribe(suggest.Doctor("recover"))
+	return true
 }

@@ -72,7 +72,6 @@ const (
 	anyURN      = "URN"
 	anyProvider = "PROVIDER-URN"
 	anyPath     = "outputs.PATH"
-	anyFile     = "FILE"
 	anyOwnStack = "ITS-STACK"
 	anyVersion  = "VERSION"
 	anyType     = "NEW-TYPE"
@@ -85,6 +84,6 @@ const (
 var (
 	fromState    = []string{anyURN, anyProvider, anyPath, suggest.UnknownID, suggest.UnknownStack}
 	placeholders = slices.Concat(fromState,
-		[]string{anyFile, suggest.OlderState, anyOwnStack},
+		[]string{suggest.AnyFile, suggest.OlderState, anyOwnStack},
 		[]string{anyVersion, anyType, anyValue, anyURL, anySnapshot, anyConfig})
 )

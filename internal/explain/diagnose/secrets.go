@@ -18,9 +18,8 @@ var passphraseIncorrect = &Error{
 		"PULUMI_CONFIG_PASSPHRASE_FILE is set too. If the passphrase is right, the stack's configuration file may " +
 		"have the encryptionsalt of another stack: take the file back from version control. " +
 		"Until you have the passphrase, import nothing that was exported with --show-secrets: " +
-		"some versions of Pulumi write null for each secret. Without the passphrase nobody can read the secrets, " +
-		"and the only way on is to remove each of them from the state and the configuration: " +
-		"docs/secrets.md has the steps.",
+		"some versions of Pulumi write null for each secret. Without the passphrase nobody can read the secrets. " +
+		"`stack-doctor recover` tells which of the two it does not open, and prints the last resort.",
 	verdict: explain.Real,
 	words: wording{
 		own:     anyOf(`secrets? manager.*: incorrect passphrase`, `incorrect passphrase, please set PULUMI_`),
@@ -36,19 +35,15 @@ var secretsProviderMissing = &Error{
 		"Panic:            attempt to decrypt value",
 	},
 	Meaning: "the state has encrypted secrets, but has lost its secrets_providers, which says how to decrypt them",
-	Cure: "The secrets are still whole: do not remove them. Find an older state of this stack that has " +
-		"secrets_providers. The command shows how that differs from the stack. If nothing else differs, import it. " +
-		"Otherwise copy its secrets_providers into a new export of the stack, and import that.",
+	Cure: "The secrets are still whole: do not remove them. The command changes nothing: it looks for an older " +
+		"state that has secrets_providers, and prints the steps that take it from there.",
 	NotRun:  "the panic, which only older CLIs have.",
 	verdict: explain.Damage,
 	words: wording{
 		own:   anyOf(`no secrets manager could be found`),
 		crash: anyOf(`(?:^|[Pp]anic: |^error: )attempt to decrypt value`),
 	},
-	tailor: func(m *match) bool {
-		m.prescribe(importOver(suggest.OlderState))
-		return true
-	},
+	tailor: pointToRecover,
 }
 
 var secretUndecryptable = &Error{
@@ -65,7 +60,7 @@ var secretUndecryptable = &Error{
 	Cure: "Remove no secret. First check the network, and that the key exists and you may use it. " +
 		"A secret that was copied from another stack, into the state or the configuration, has to be set again " +
 		"from its plain value, or taken from an older state of this one. " +
-		"After a rename, the check secret-key-foreign of a scan says what to do.",
+		"After a rename, or if the key is lost, `stack-doctor recover` prints the steps.",
 	NotRun:  "all but the first.",
 	verdict: explain.Uncertain,
 	words: wording{relayed: anyOf(`decrypting secret value: `, `constructing secrets manager of type `,

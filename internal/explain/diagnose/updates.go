@@ -17,7 +17,8 @@ import (
 
 // The errors with which the engine refuses an update.
 
-const afterCancel = "Then scan the stack: an update that was killed may have left objects that the state lacks."
+const afterCancel = "An update that was killed may also have left objects that the state lacks: " +
+	"`stack-doctor recover` prints the steps for those."
 
 var stackLocked = &Error{
 	Kind:  "stack-locked",
@@ -57,9 +58,10 @@ func tailorLocked(m *match) bool {
 	}
 	m.cause.Verdict = explain.Real
 	m.cause.Message += ". That is this machine, and the process has ended"
-	m.cause.Advice = "Remove the lock, unless somebody has done so and has started another update since. " + afterCancel
-	m.prescribe(suggest.Pulumi("cancel"), suggest.Doctor("scan"))
-	return true
+	m.cause.Advice = "Remove the lock, unless somebody has done so and has started another update since. " +
+		"Then get the steps for any objects that the killed update has left, and that the state lacks."
+	m.prescribe(suggest.Pulumi("cancel"))
+	return pointToRecover(m)
 }
 
 const avoidClearing = "Do not start with the refresh or the export and import that Pulumi advises: " +
@@ -75,7 +77,7 @@ var pendingOperation = &Error{
 	Meaning: "an update was interrupted, and Pulumi does not know whether an operation finished",
 	Cure: "For each create, look for its object in the cloud, and adopt it with Pulumi's import if it exists. " +
 		"Only then clear the records, with a refresh and --clear-pending-creates. " +
-		"A scan prints those commands complete. " + avoidClearing,
+		"`stack-doctor recover` prints those steps complete. " + avoidClearing,
 	NotRun:  "the second wording, which is that of older CLIs.",
 	verdict: explain.Damage,
 	words: wording{
@@ -100,7 +102,7 @@ func tailorPending(m *match) bool {
 		return true
 	}
 	if m.State == nil {
-		m.prescribe(suggest.Doctor("scan"))
+		pointToRecover(m)
 	} else {
 		m.cause.Verdict = explain.Uncertain
 		m.cause.Advice = "The state that explain has no longer records this, as after a refresh or an import. " +

@@ -1,5 +1,6 @@
-// Package nature infers whether a resource that has no entry is a component or a custom resource.
-// Its URN does not tell, so this goes by the form of its type, and by what the entries of a state show.
+// Package nature infers what no field of a state says about a resource: whether it holds data (data.go), and whether
+// one that has no entry is a component or a custom resource. That goes by the form of its type, and by what the entries
+// of a state show.
 package nature
 
 import (

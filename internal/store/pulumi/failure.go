@@ -16,12 +16,16 @@ var (
 	ErrIntegrity    = errors.New("the state fails Pulumi's integrity check")
 	ErrUnloadable   = errors.New("the stack's checkpoint cannot be loaded")
 	ErrOtherProject = errors.New("the directory does not have the stack's program")
+	ErrNoStack      = errors.New("the backend has no such stack")
+	ErrKey          = errors.New("the key to the stack's secrets does not work")
 )
 
 // signs are the phrases by which Pulumi's messages show each kind.
 var signs = map[error][]string{
 	ErrIntegrity:  {"snapshot integrity"},
 	ErrUnloadable: {"failed to load checkpoint"},
+	ErrNoStack:    {"no stack named"},
+	ErrKey:        {"decrypt", "secrets manager", "message authentication failed", "invalid ciphertext"},
 	ErrOtherProject: {
 		"no Pulumi.yaml", "no project file found", "doesn't match Pulumi.yaml", "project 'main' could not be read",
 	},
@@ -55,13 +59,15 @@ const projectHint = "Run this in the project's directory, or name that directory
 // hints say what to do about Pulumi's messages. The first whose sign is in them is shown.
 var hints = []struct{ sign, hint string }{
 	{"currently locked", "Another update holds the stack's lock. Wait for it to finish. " +
-		"If you are sure that it is no longer running, run `pulumi cancel`."},
+		"If you are sure that it is no longer running, run `pulumi cancel`. " +
+		"To see what a killed update has left, run `stack-doctor recover`."},
 	{"Another update is currently in progress", "Another update is running. Wait for it to finish. " +
 		"If you are sure that it has stopped, run `pulumi cancel`."},
 	{"incorrect passphrase", "The passphrase in PULUMI_CONFIG_PASSPHRASE or PULUMI_CONFIG_PASSPHRASE_FILE is " +
 		"not this stack's, or the state was encrypted with a different passphrase."},
 	{"passphrase must be set", "Set PULUMI_CONFIG_PASSPHRASE or PULUMI_CONFIG_PASSPHRASE_FILE: " +
 		"stack-doctor does not prompt for the passphrase."},
+	{"failed to load checkpoint", "For the way back, run `stack-doctor recover`."},
 	{"no stack selected", "Name the stack with --stack."},
 	{"no stack named", "Check the stack's name with `pulumi stack ls`. " +
 		"If it is in another project, name that project's directory with --cwd."},

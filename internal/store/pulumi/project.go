@@ -21,6 +21,9 @@ type Project struct {
 	Backend struct {
 		URL string `json:"url,omitempty"`
 	} `json:"backend"`
+	StackConfigDir string `json:"-" yaml:"stackConfigDir"`
+
+	file string
 }
 
 // WorkDir returns the directory that pulumi works in.
@@ -39,7 +42,7 @@ func (c CLI) Project() Project {
 	for err == nil {
 		for _, name := range []string{"Pulumi.json", "Pulumi.yaml", "Pulumi.yml"} {
 			if data, err := os.ReadFile(filepath.Join(dir, name)); err == nil {
-				var project Project
+				project := Project{file: filepath.Join(dir, name)}
 				_ = yaml.Unmarshal(data, &project)
 				return project
 			}

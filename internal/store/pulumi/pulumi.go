@@ -54,6 +54,19 @@ func (c CLI) SelectedStack(ctx context.Context) (string, error) {
 	return strings.TrimSpace(string(output)), err
 }
 
+// FullName returns a stack's name with its organization and project.
+func (c CLI) FullName(ctx context.Context, stack string) (string, error) {
+	args := []string{"stack", "--show-name", "--fully-qualify-stack-names"}
+	output, err := c.run(ctx, call{args: args, stack: stack})
+	return strings.TrimSpace(string(output)), err
+}
+
+// Load has pulumi load a stack's state, which an export does not: that takes the key to its secrets.
+func (c CLI) Load(ctx context.Context, stack string) error {
+	_, err := c.run(ctx, call{args: []string{"stack"}, stack: stack})
+	return err
+}
+
 // Stacks returns the names of all stacks that the current login can see, sorted.
 func (c CLI) Stacks(ctx context.Context) ([]string, error) {
 	output, err := c.run(ctx, call{args: []string{"stack", "ls", "--all", "--json"}})
@@ -74,6 +87,9 @@ func (c CLI) Stacks(ctx context.Context) ([]string, error) {
 
 // BackendURL returns the address of the backend that the other commands use.
 func (c CLI) BackendURL(ctx context.Context) (string, error) {
+	if url := os.Getenv("PULUMI_BACKEND_URL"); url != "" { // it overrules the project and the login
+		return url, nil
+	}
 	output, err := c.run(ctx, call{args: []string{"whoami", "--json"}})
 	if err != nil {
 		return "", err

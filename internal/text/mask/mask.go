@@ -8,6 +8,7 @@ package mask
 
 import (
 	"slices"
+	"strconv"
 	"sync"
 	"unicode/utf8"
 
@@ -137,6 +138,14 @@ func (m *Masker) ID(r *snapshot.Resource) string {
 		return property.Masked
 	}
 	return r.ID
+}
+
+// QuotedID returns a resource's ID in quotes, or its mask.
+func (m *Masker) QuotedID(r *snapshot.Resource) string {
+	if id := m.ID(r); id != r.ID {
+		return id
+	}
+	return strconv.Quote(r.ID)
 }
 
 // IsSecret reports whether the property at a path below inputs or outputs is secret anywhere in the resource.

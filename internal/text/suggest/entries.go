@@ -82,3 +82,12 @@ func Adopt(r *snapshot.Resource, id string) Command {
 	}
 	return command.With("--generate-code=false")
 }
+
+// Restack returns the edit that gives a state another stack's name, and another project's if that is known.
+func Restack(project, stack string) Command {
+	command := Doctor("edit", "restack", "--to-stack", stack)
+	if project != "" {
+		command = command.With("--to-project", project)
+	}
+	return command
+}

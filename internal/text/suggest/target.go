@@ -19,6 +19,9 @@ const (
 // OlderState stands, in a printed command, for an older state that the user has to name.
 const OlderState = "OLDER.json"
 
+// AnyFile stands, in a printed command, for a file that the user has to name.
+const AnyFile = "FILE"
+
 // UnknownStack stands, in a printed command, for a stack that the user has to name.
 const UnknownStack = "STACK"
 
@@ -31,6 +34,16 @@ type Stack struct {
 	Dir string
 	// Elsewhere is set if Pulumi's commands have to be run in another directory than the user's.
 	Elsewhere bool
+	// Backend is set if the stack was read from a DIY backend's directory.
+	Backend string
+}
+
+// Recover returns the line that prints the way back for the stack.
+func (s Stack) Recover() string {
+	if s.Backend == "" {
+		return s.Line(Doctor("recover"))
+	}
+	return s.Line(Doctor("recover", fileArgument(s.Backend)))
 }
 
 // Line returns a command of either program for the live stack. The two spell these flags alike.
@@ -43,8 +56,8 @@ func (s Stack) Line(c Command) string {
 }
 
 // Export returns the line that saves the stack in a file.
-func (s Stack) Export(file string) string {
-	return s.Line(Pulumi("stack", "export", "--file", s.pathForPulumi(file)))
+func (s Stack) Export(file string, flags ...string) string {
+	return s.Line(Pulumi("stack", "export", "--file", s.pathForPulumi(file)).With(flags...))
 }
 
 // Compare returns the line that shows how the stack differs from a file.
@@ -63,14 +76,18 @@ func UnusedName(stem, ending string) string {
 	}
 }
 
-var pulumiInProse = regexp.MustCompile("`pulumi (up|refresh|preview|cancel|import|destroy)\\b[^`]*`")
+var commandInProse = regexp.MustCompile(
+	"`(pulumi (up|refresh|preview|cancel|import|destroy)|stack-doctor recover)\\b[^`]*`")
 
-// Prose names the stack in each command of Pulumi that advice quotes, which would act on the selected stack.
+// Prose names the stack in each command that advice quotes, and that needs it or would act on the selected stack.
 func (s Stack) Prose(advice string) string {
 	flags := s.Line(Command{})
-	return pulumiInProse.ReplaceAllStringFunc(advice, func(quoted string) string {
+	return commandInProse.ReplaceAllStringFunc(advice, func(quoted string) string {
 		if strings.Contains(quoted, " --stack ") {
 			return quoted
+		}
+		if quoted == "`"+Doctor("recover").String()+"`" {
+			return "`" + s.Recover() + "`"
 		}
 		return quoted[:len(quoted)-1] + flags + "`"
 	})
@@ -96,7 +113,7 @@ func (t Target) Line(c Command) string {
 	if c.isComplete {
 		return c.String()
 	}
-	if c.program == pulumiProgram || c.is(doctorProgram, "import") || c.is(doctorProgram, "explain") {
+	if c.program == pulumiProgram || slices.Contains([]string{"import", "explain", "recover"}, c.Args[0]) {
 		return t.Stack.Line(c)
 	}
 	before := ""
@@ -139,3 +156,6 @@ func Again(flags, operands []string, more ...string) string {
 	}
 	return c.With(more...).String()
 }
+
+// Remove returns the line that deletes a file.
+func Remove(path string) string { return "rm " + quote(fileArgument(path)) }

@@ -28,3 +28,11 @@ func Some(items []string, most int) string {
 	}
 	return fmt.Sprintf("%s and %d more", strings.Join(items[:most], ", "), len(items)-most)
 }
+
+// A List is a heading, with a line for each item.
+type List struct {
+	Heading string
+	Lines   []string
+}
+
+func (l List) String() string { return strings.Join(append([]string{l.Heading}, l.Lines...), "\n    ") }

@@ -1,4 +1,4 @@
-package doctor
+package pending
 
 import (
 	"slices"
@@ -30,26 +30,26 @@ func likelyNamePath(r *snapshot.Resource) property.Path {
 var pathIDs = []string{"azure", "azure-native", "azuread"}
 
 // likelyImportID returns the ID that an entry's inputs suggest, or "" if they suggest none that may be shown.
-func (p *pass) likelyImportID(r *snapshot.Resource) string {
+func (d *describer) likelyImportID(r *snapshot.Resource) string {
 	path := likelyNamePath(r)
-	if path == nil || slices.Contains(pathIDs, r.Package()) || p.typesWithOtherIDs()[r.Type] {
+	if path == nil || slices.Contains(pathIDs, r.Package()) || d.typesWithOtherIDs()[r.Type] {
 		return ""
 	}
-	id := p.printableText(r, path)
+	id := d.printableText(r, path)
 	namespace := path[:len(path)-1].Join(property.Keys("namespace"))
 	if id != "" && r.Package() == "kubernetes" && r.At(namespace).IsSet() {
-		if p.printableText(r, namespace) == "" {
+		if d.printableText(r, namespace) == "" {
 			return ""
 		}
-		id = p.printableText(r, namespace) + "/" + id
+		id = d.printableText(r, namespace) + "/" + id
 	}
 	return id
 }
 
 // printableText returns the text at a path if it is known, is no secret, and cannot be taken for a flag.
-func (p *pass) printableText(r *snapshot.Resource, path property.Path) string {
+func (d *describer) printableText(r *snapshot.Resource, path property.Path) string {
 	value := r.At(path)
-	if value.IsUnknown() || p.mask.IsSecret(r, path) || p.mask.Text(value.Text()) != value.Text() {
+	if value.IsUnknown() || d.mask.IsSecret(r, path) || d.mask.Text(value.Text()) != value.Text() {
 		return ""
 	}
 	if strings.HasPrefix(value.Text(), "-") {
@@ -60,9 +60,9 @@ func (p *pass) printableText(r *snapshot.Resource, path property.Path) string {
 
 // findTypesWithOtherIDs returns the types that have a resource whose ID is not its name.
 // Kubernetes has a rule of its own, and Google's providers import by a name as well as by a path.
-func (s *scan) findTypesWithOtherIDs() map[string]bool {
+func (d *describer) findTypesWithOtherIDs() map[string]bool {
 	types := map[string]bool{}
-	for _, r := range s.Resources {
+	for _, r := range d.Resources {
 		importsByName := r.Package() == "kubernetes" || r.Package() == "gcp"
 		if !r.IsManaged() || r.ID == "" || importsByName {
 			continue
