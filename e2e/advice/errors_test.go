@@ -168,7 +168,6 @@ var refusedUpdates = []Scenario{
 		Cause: "pending-operation", Name: "without the state", Program: shop, Warns: updateRole, About: "flour",
 		Forms:   []Form{ProgressAlone},
 		Arrange: kill(shop+"\n"+`flour: {type: "aws:s3/bucket:Bucket"}`, "create hangs-after flour"),
-		Ways:    []Way{{Take: func(u *User) { u.Follow(u.Once(u.Advice.Steps()[0]).Lines().After("Run:")) }}},
 	},
 	{
 		Cause: "protected", Name: "with a lost name", Program: fixedRole("", "protect: true"), Ask: askAboutRefusal,
@@ -310,8 +309,9 @@ func TestEmptyAttributesBesideAWholeCheckpoint(t *testing.T) {
 	p := harness.NewQuick(t, nil)
 	p.Deploy(shop)
 	p.Must(os.WriteFile(p.Checkpoint()+".attrs", nil, 0o600))
-	p.Doctor("explain", "--stack", "dev").Exits(2).Says("checkpoint-unreadable", "deleting it is the whole cure")
-	p.Must(os.Remove(p.Checkpoint() + ".attrs"))
+	p.Doctor("explain", "--stack", "dev").Exits(2).Says("checkpoint-unreadable", ".attrs file")
+	p.Doctor("scan", p.Backend).Exits(1).Says("error checkpoint-unreadable", ".attrs")
+	p.Paste(p.Recover().Has("delete-attrs").Steps[0].Quoted()[0]).Exits(0)
 	p.Watch().Judge(harness.Outcome{})
 }
 

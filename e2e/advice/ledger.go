@@ -46,7 +46,9 @@ func (l *ledger) add(u *User) {
 	}
 	offered := u.Advice.Commands()
 	for _, line := range u.Answer.Lines().After("Next, ") {
-		if u.scenario.Check != "" && !strings.HasPrefix(line, "stack-doctor checks ") {
+		// These two change nothing, and what recover prints has tests of its own.
+		onlyTells := strings.HasPrefix(line, "stack-doctor checks ") || strings.HasPrefix(line, "stack-doctor recover ")
+		if u.scenario.Check != "" && !onlyTells {
 			offered = append(offered, line)
 		}
 	}

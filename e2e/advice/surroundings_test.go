@@ -57,6 +57,17 @@ var surroundings = []Scenario{
 		Ways:    []Way{cancelOnlyDev("as printed", steps)},
 	},
 	{
+		Check: "lock-held", Program: shop, Forms: []Form{Live, Checkpoint},
+		Arrange: func(p *project) { lock(p, "dev", time.Now()) },
+		Ways: []Way{cancelOnlyDev("once it has ended", func(u *User) {
+			u.Follow(u.Once(u.Quoted("stack-doctor recover")).Exits(1).Lines().Quoted()[:1])
+		})},
+	},
+	{
+		Check: "checkpoint-unreadable", Program: shop, Forms: []Form{Checkpoint},
+		Arrange: func(p *project) { p.Must(os.WriteFile(p.Checkpoint(), []byte(p.Export()), 0o600)) },
+	},
+	{
 		Check: "stack-mismatch", Program: shop, Forms: []Form{Live, Checkpoint},
 		Arrange: func(p *project) {
 			export := replaceAll(p, p.Export(), "::shop::", "::net::")

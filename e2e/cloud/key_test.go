@@ -1,7 +1,6 @@
 package cloud
 
 import (
-	"strings"
 	"testing"
 )
 
@@ -21,21 +20,13 @@ func TestTheKeyAfterARename(t *testing.T) {
 	p := deployed(t)
 	p.service.Rename(dev, elsewhere)
 	p.TryPulumi("preview", "--stack", elsewhere).Exits(1).Says("404")
-	p.Doctor("scan", "--stack", elsewhere).Says(foreignKey, "the key is that of "+dev, "set `owner`")
+	p.Doctor("scan", "--stack", elsewhere).Says(foreignKey, "the key is that of "+dev, "`stack-doctor recover --stack ")
 
-	export := p.Pulumi("stack", "export", "--stack", elsewhere).Stdout
-	importAs := func(owner string) int {
-		p.Write("export.json", strings.Replace(export, `"owner": "`+Organization, `"owner": "`+owner, 1))
-		dryRun := p.Doctor("import", "export.json", "--stack", elsewhere).Says("--discard-newer")
-		p.Log(dryRun)
-		return p.Doctor("import", "export.json", "--stack", elsewhere, "--discard-newer", "--write", "--yes").Code
-	}
-	if importAs("misspelt") == 0 || p.service.Imports(elsewhere) != 0 {
+	p.Doctor("edit", "secrets-provider", "--organization", "misspelt", "--stack", elsewhere, "--write", "--yes").Exits(2)
+	if p.service.Imports(elsewhere) != 0 {
 		t.Fatal("a state with a wrong name was imported")
 	}
-	if importAs("other-org") != 0 {
-		t.Fatal("the corrected state was not imported")
-	}
+	p.Recover("--stack", elsewhere).Has("secrets-provider import preview").Take()
 	p.wantOwnKey(elsewhere)
 }
 
@@ -43,7 +34,21 @@ func TestTheKeyOfACopiedState(t *testing.T) {
 	p := deployed(t)
 	p.put(elsewhere, p.Export())
 	p.Doctor("scan", "--stack", elsewhere).Says(foreignKey, "until `pulumi up --stack "+elsewhere+"` has run")
+	p.Recover("--stack", elsewhere).Has("")
 	p.Pulumi("up", "--yes", "--skip-preview", "--stack", elsewhere)
 	p.service.Rename(dev, "gone/shop/dev")
+	p.wantOwnKey(elsewhere)
+}
+
+func TestAKeyThatWentWithItsStack(t *testing.T) {
+	p := deployed(t)
+	p.put(elsewhere, p.Export())
+	p.service.Rename(dev, "gone/shop/dev")
+	moved := p.Recover("--stack", elsewhere).Has("secrets-provider import preview")
+	p.TakeSteps(moved.Steps[0])
+	p.Paste(moved.Steps[1].Commands[0]).Exits(2).Says("Nothing was imported")
+
+	p.Recover("--stack", elsewhere, "--lost-key").Has("drop-secrets import new-key refresh preview").Take()
+	p.Pulumi("up", "--yes", "--skip-preview", "--stack", elsewhere)
 	p.wantOwnKey(elsewhere)
 }

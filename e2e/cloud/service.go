@@ -36,6 +36,7 @@ type Service struct {
 	stacks  map[string]*stack // by organization/project/name
 	updates map[string]*update
 	faults  Faults
+	counts  map[apitype.OpType]int // for the next update
 }
 
 // Start starts a service without stacks, which ends with the test.

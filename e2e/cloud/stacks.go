@@ -19,6 +19,7 @@ type stack struct {
 	apitype.Stack
 	// versions are its states, oldest first. They are kept as they came, with any field that the CLI does not know.
 	versions []apitype.UntypedDeployment
+	history  []apitype.UpdateInfo // of each version but the first, which is empty
 	imports  int
 	key      string // is its first name
 }
@@ -30,7 +31,7 @@ func (s *Service) Put(name string, state apitype.UntypedDeployment) {
 	if s.stacks[name] == nil {
 		s.create(name)
 	}
-	s.stacks[name].versions = append(s.stacks[name].versions, state)
+	s.stacks[name].record(state, apitype.UpdateInfo{Kind: apitype.StackImportUpdate})
 }
 
 // Imports counts the imports that the service has accepted for a stack, named in full.
@@ -71,6 +72,7 @@ func (s *Service) routeStacks() {
 	routeStack(s, "GET", "", func(st *stack, _ *http.Request, _ nothing) (apitype.Stack, error) {
 		return st.Stack, nil
 	})
+	routeStack(s, "GET", "/updates", s.listUpdates)
 	routeStack(s, "GET", "/export", export)
 	routeStack(s, "GET", "/export/{version}", export)
 }

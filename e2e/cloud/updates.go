@@ -3,6 +3,7 @@ package cloud
 import (
 	"net/http"
 	"strconv"
+	"time"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/apitype"
 )
@@ -16,6 +17,7 @@ type update struct {
 	// state is what the stack gets when the update ends. A preview has none.
 	state *apitype.UntypedDeployment
 	polls int
+	info  apitype.UpdateInfo
 }
 
 // Faults are the ways in which the service fails from now on. The zero value has none.
@@ -73,7 +75,7 @@ func (s *Service) Polls() (count int) {
 
 func (s *Service) newUpdate(st *stack) (id string) {
 	id = strconv.Itoa(len(s.updates) + 1)
-	s.updates[id] = &update{stack: st}
+	s.updates[id] = &update{stack: st, info: apitype.UpdateInfo{Kind: apitype.UpdateUpdate, StartTime: time.Now().Unix()}}
 	return id
 }
 
@@ -88,7 +90,7 @@ func (s *Service) occupy(st *stack) (id string, err error) {
 
 func (u *update) finish() {
 	if u.state != nil {
-		u.stack.versions = append(u.stack.versions, *u.state)
+		u.stack.record(*u.state, u.info)
 	}
 	u.stack.ActiveUpdate = ""
 }
@@ -134,6 +136,9 @@ type created struct {
 
 func (s *Service) createUpdate(st *stack, _ *http.Request, _ nothing) (created, error) {
 	id, err := s.occupy(st)
+	if err == nil {
+		s.updates[id].info.ResourceChanges, s.counts = s.counts, nil
+	}
 	return created{id}, err
 }
 
@@ -152,6 +157,7 @@ func (s *Service) startImport(st *stack, _ *http.Request, state apitype.UntypedD
 		return created{}, err
 	}
 	st.imports++
+	s.updates[id].info.Kind = apitype.StackImportUpdate
 	if !s.faults.ImportsFail {
 		s.updates[id].state = &state
 	}

@@ -1,8 +1,10 @@
 package cluster
 
 import (
+	"fmt"
 	"regexp"
 	"strings"
+	"testing"
 
 	"github.com/stack-doctor/stack-doctor/e2e/advice"
 	"github.com/stack-doctor/stack-doctor/e2e/harness"
@@ -96,3 +98,35 @@ var errorScenarios = []advice.Scenario{
 
 // ofTheRelease declares the release's ConfigMap, which has no entry of its own.
 var ofTheRelease = harness.Outcome{Abandoned: []string{"web-settings"}}
+
+// Without its kubeconfig the provider would take the machine's own, so a refresh has to fail until it has that again.
+func TestALostKeyWithASecretKubeconfig(t *testing.T) {
+	p := newProject(t)
+	p.Deploy(fmt.Sprintf(`
+k8s: {type: "pulumi:providers:kubernetes", properties: {kubeconfig: {"fn::secret": %q}}}
+login:
+  type: kubernetes:core/v1:Secret
+  properties:
+    metadata: {name: lost-key, annotations: {pulumi.com/deletionPropagationPolicy: background}}
+    stringData: {password: hush}
+  options: {provider: "${k8s}"}
+settings:
+  type: kubernetes:core/v1:ConfigMap
+  properties: {metadata: {name: lost-key}}
+  options: {provider: "${k8s}"}`, kubeconfig))
+	before := uid(p, "configmap/lost-key")
+	r := p.Recover("--lost-key").Has("drop-secrets import new-key set-secrets refresh preview")
+	p.TakeSteps(r.Steps[:3]...)
+	p.TryPulumi("refresh", "--yes", "--skip-preview").Exits(1)
+
+	p.Paste(p.Fill(r.Steps[3].Commands[0], "FILE", "kubeconfig")).Exits(0)
+	p.TakeSteps(r.Steps[4:]...)
+	if state := p.Export(); strings.Contains(state, "hush") || strings.Contains(state, "clusters:") {
+		t.Errorf("a secret has come back as plain text:\n%s", state)
+	}
+	r.Says("its resource is then replaced: - urn:pulumi:dev::shop::kubernetes:core/v1:Secret::login")
+	p.Pulumi("up", "--yes", "--skip-preview").Says("1 replaced")
+	if uid(p, "configmap/lost-key") != before {
+		t.Error("what has no secret was replaced")
+	}
+}

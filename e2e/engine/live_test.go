@@ -194,7 +194,7 @@ func TestAFleetAndAHistoryThatTheCLIWrote(t *testing.T) {
 	p.Damage(loseRoleName)
 	p.Pulumi("refresh", "--yes", "--skip-preview") // the first update to record the damage
 	p.Program(roleAndUser)
-	p.Pulumi("up", "--yes", "--skip-preview", "--target", "urn:pulumi:dev::shop::aws:s3/bucket:Bucket::assets")
+	p.Pulumi("state", "delete", "--yes", "urn:pulumi:dev::shop::aws:s3/bucket:Bucket::assets")
 	p.Pulumi("stack", "init", "empty")
 	p.Pulumi("stack", "init", "prod")
 	p.Run("PULUMI_DIY_BACKEND_GZIP=true", "pulumi", "up", "--yes", "--skip-preview").Exits(0)
@@ -218,7 +218,7 @@ func TestAFleetAndAHistoryThatTheCLIWrote(t *testing.T) {
 		}
 		want := "dev.json[{autoname-missing} {lock-stale}] empty.json[] prod.json.gz[] "
 		if args[0] == "--all-stacks" {
-			want = "stack dev[{autoname-missing}] stack empty[] stack prod[] "
+			want = "stack dev[{autoname-missing} {lock-stale}] stack empty[] stack prod[] "
 		}
 		if got != want {
 			t.Errorf("scan %s gives %q, want %q", args, got, want)
@@ -242,7 +242,7 @@ func TestAFleetAndAHistoryThatTheCLIWrote(t *testing.T) {
 		got = append(got, fmt.Sprint(u.Kind, " ", u.CLIVersion, u.Introduced, len(u.Dropped)))
 	}
 	const want = "update v3.277.0[] 0; refresh v3.277.0[] 0; refresh v3.277.0[{autoname-missing}] 0; " +
-		"update v3.277.0[] 1; current v3.277.0[] 0"
+		"current v3.277.0[] 1"
 	if strings.Join(got, "; ") != want || history.LastHealthy != history.Updates[1].Checkpoint {
 		t.Fatalf("the history is %q, last healthy at %s; want %q", got, history.LastHealthy, want)
 	}

@@ -14,7 +14,8 @@ import (
 var (
 	// A line of prose can begin with a program's name too, but not with one of its commands.
 	commandLine = regexp.MustCompile(
-		`^(pulumi [a-z]+|stack-doctor (scan|fix|edit|restore|import|explain|list|checks|diff|history|migrate))( |$)`)
+		`^((printenv \w+ \| )?pulumi [a-z]+|` +
+			`stack-doctor (scan|fix|edit|restore|import|explain|list|checks|diff|history|migrate|recover))( |$)`)
 	quotation   = regexp.MustCompile("`([^`]+)`")
 	undoHeading = regexp.MustCompile(`(?i)^to (undo|go back)`)
 )
@@ -215,6 +216,9 @@ func (p *Project) FillAndPursue(lines []string, fill ...string) []Result {
 }
 
 func (r Result) next() []string {
+	if strings.HasPrefix(r.Line, "stack-doctor recover") { // its steps are no alternatives
+		return r.Lines().Commands()
+	}
 	// A dry run does not repeat a line that may hold a secret.
 	if strings.Contains(r.Stdout, "run it again with --write") {
 		return []string{r.Line + " --write"}
