@@ -22,7 +22,7 @@ func TestTheKeyAfterARename(t *testing.T) {
 	p.TryPulumi("preview", "--stack", elsewhere).Exits(1).Says("404")
 	p.Doctor("scan", "--stack", elsewhere).Says(foreignKey, "the key is that of "+dev, "`stack-doctor recover --stack ")
 
-	p.Doctor("edit", "secrets-provider", "--organization", "misspelt", "--stack", elsewhere, "--write", "--yes").Exits(2)
+	p.Doctor("edit", "secrets-provider", "--organization", "wrong", "--stack", elsewhere, "--write", "--yes").Exits(2)
 	if p.service.Imports(elsewhere) != 0 {
 		t.Fatal("a state with a wrong name was imported")
 	}

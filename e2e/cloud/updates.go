@@ -75,7 +75,8 @@ func (s *Service) Polls() (count int) {
 
 func (s *Service) newUpdate(st *stack) (id string) {
 	id = strconv.Itoa(len(s.updates) + 1)
-	s.updates[id] = &update{stack: st, info: apitype.UpdateInfo{Kind: apitype.UpdateUpdate, StartTime: time.Now().Unix()}}
+	info := apitype.UpdateInfo{Kind: apitype.UpdateUpdate, StartTime: time.Now().Unix()}
+	s.updates[id] = &update{stack: st, info: info}
 	return id
 }
 

@@ -31,7 +31,8 @@ type history struct {
 	Orphans []drop
 }
 
-// wantHistory checks each update's kind, how many it deleted, what it does not account for, and how many commands it has.
+// wantHistory checks each update's kind, how many it deleted, what it does not account for, and its number
+// of commands.
 func wantHistory(p *harness.Project, want ...string) (h history) {
 	p.Helper()
 	p.Log(p.Doctor("history", "--stack", p.Stack))
@@ -80,7 +81,8 @@ func TestHistoryNamesOnlyWhatNoUpdateAccountsFor(t *testing.T) {
 }
 
 func TestHistoryAdvisesNoRestoreThatMayDoHarm(t *testing.T) {
-	p := deployedQuickly(t, roleAndAssets+leaving+"\n"+`spare: {type: "aws:s3/bucket:Bucket", options: {dependsOn: ["${old}"]}}`)
+	p := deployedQuickly(t, roleAndAssets+leaving+"\n"+
+		`spare: {type: "aws:s3/bucket:Bucket", options: {dependsOn: ["${old}"]}}`)
 	p.Pulumi("stack", "init", "other", "--no-select", "--secrets-provider", "hashivault://test")
 	p.Pulumi("state", "move", "--source", "dev", "--dest", "other", assetsURN, "--yes")
 	wantHistory(p, "update 0 [] 0", "current 0 [vanished assets shop/other] 0")

@@ -30,7 +30,8 @@ func TestALostPassphrase(t *testing.T) {
 	p.Env = append(p.Env, "PULUMI_CONFIG_PASSPHRASE=new")
 
 	r := p.Recover().Has("find-key drop-secrets import new-key set-secrets refresh refresh preview")
-	r.Says("::pinned: inputs.target, outputs.target", "from the object: - urn:pulumi:dev::shop::aws:iam/role:Role::echoing")
+	r.Says("::pinned: inputs.target, outputs.target",
+		"from the object: - urn:pulumi:dev::shop::aws:iam/role:Role::echoing")
 	p.TakeSteps(r.Steps[:4]...)
 	for i, value := range []string{"first", "psst"} {
 		p.Paste("echo " + value + " | " + r.Steps[4].Commands[i]).Exits(0)

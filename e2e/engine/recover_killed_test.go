@@ -56,7 +56,8 @@ func TestAKilledUpdate(t *testing.T) {
 	r := p.Recover().Has("unlock pending-create pending-create pending-create clear-pending")
 	r.Says("its update was killed", `in the region "us-east-2"`, "--parent parent=urn:", p.Object("reports").ID)
 	adoptWhatExists(p, r.Steps)
-	if state := p.Export(); !p.Stored(p.Checkpoint()).Find("flour").Protect || strings.Contains(state, `"note": "hush"`) {
+	state := p.Export()
+	if !p.Stored(p.Checkpoint()).Find("flour").Protect || strings.Contains(state, `"note": "hush"`) {
 		t.Errorf("the adopted bucket is not protected, or its secret is readable:\n%s", state)
 	}
 }
@@ -67,8 +68,8 @@ func TestAKilledUpdateWhoseLastWriteWasCutShort(t *testing.T) {
 	writeFile(p, p.Checkpoint()+".bak", whole)
 	writeFile(p, p.Checkpoint(), whole[:len(whole)/2])
 	writeFile(p, p.Checkpoint()+".attrs", "")
-	r := p.Recover(p.Backend).
-		Has("delete-attrs unlock prepare-state import pending-create pending-create pending-create clear-pending preview")
+	r := p.Recover(p.Backend).Has("delete-attrs unlock prepare-state import " +
+		strings.Repeat("pending-create ", 3) + "clear-pending preview")
 	p.Paste(r.Steps[0].Quoted()[0]).Exits(0)
 	adoptWhatExists(p, r.Steps)
 }
@@ -81,7 +82,8 @@ func TestALockIsOnlyRemovedWhenItsHolderIsKnownToBeDead(t *testing.T) {
 	p.Must(json.Unmarshal([]byte(readFile(p, locks[0])), &holder))
 	wantNoAlarm := func(r harness.Result) {
 		t.Helper()
-		if strings.Contains(r.Stdout, "interrupted") || strings.Contains(strings.Join(r.Lines().Commands(), " "), "cancel") {
+		commands := strings.Join(r.Lines().Commands(), " ")
+		if strings.Contains(r.Stdout, "interrupted") || strings.Contains(commands, "cancel") {
 			t.Errorf("the update may be running: %s", r)
 		}
 	}

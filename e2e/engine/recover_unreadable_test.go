@@ -77,6 +77,7 @@ func TestWhatLeavesNoHistory(t *testing.T) {
 		p.WantPlan()
 	})
 	t.Run("the previous write has it", func(t *testing.T) {
+		p := p.Fork(t)
 		p.Doctor("edit", "retain", "--name", "role", "--stack", "dev", "--write", "--yes").Exits(0)
 		p.Must(os.Remove(p.Checkpoint()))
 		p.Recover().Has("prepare-state create-stack import preview").Take()

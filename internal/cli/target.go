@@ -38,7 +38,7 @@ func outputFor(input string) string {
 }
 
 func (o inputOptions) targetOf(in *input) suggest.Target {
-	return o.newTarget(in.Path, in.placement().LiveName, in.state.Rewritable() && !store.InBackend(in.Path))
+	return o.newTarget(in.Path, in.placement().LiveName, in.state.Rewritable() && !in.IsBackendFile())
 }
 
 // targetOfResult is the target of one state of a scan. In a fleet, each repair needs an output of its own.

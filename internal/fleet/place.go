@@ -61,7 +61,7 @@ func (source Source) liveName(s *snapshot.Snapshot, stored store.Place) string {
 
 // storedAs returns where a checkpoint lies in its backend, or else the name that it has inside.
 func (source Source) storedAs(s *snapshot.Snapshot) store.Place {
-	if source.Path != "" && source.Stored.InReach() && (s.Checkpoint || store.IsSurelyBackend(source.Stored.Root)) {
+	if s.Checkpoint && source.Stored.InReach() || source.IsBackendFile() {
 		return source.Stored.Place
 	}
 	return store.PlaceOfName(s.CheckpointName())

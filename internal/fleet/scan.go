@@ -16,7 +16,6 @@ import (
 	"github.com/stack-doctor/stack-doctor/doctor"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/fleet/config"
-	"github.com/stack-doctor/stack-doctor/internal/store"
 	"github.com/stack-doctor/stack-doctor/internal/text/checkid"
 	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 )
@@ -131,7 +130,7 @@ func (sc Scanner) scanOne(ctx context.Context, source Source, inFleet bool) *Res
 	result.StackName, result.Project = strings.Clone(s.Stack), strings.Clone(s.Project)
 	result.LiveName = strings.Clone(placement.LiveName)
 	result.Resources = len(s.Resources)
-	result.Checkpoint = !s.Rewritable() || source.Path != "" && store.InBackend(source.Path)
+	result.Checkpoint = !s.Rewritable() || source.IsBackendFile()
 	if source.Stack == "" && len(s.Resources) > 0 {
 		result.ImportObstacle = s.ImportObstacle()
 	}

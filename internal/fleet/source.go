@@ -36,13 +36,18 @@ type Source struct {
 	Stored store.Stored
 }
 
+// IsBackendFile reports whether the source is the file from which a DIY backend loads a stack.
+func (source Source) IsBackendFile() bool {
+	return source.Path != "" && source.Stored.InReach() && store.IsSurelyBackend(source.Stored.Root)
+}
+
 // Parse parses what Read has returned. For a backend's own file, the advice is not to export: that would fail too.
 func (source Source) Parse(data []byte) (*snapshot.Snapshot, error) {
 	s, err := snapshot.Parse(data)
 	switch {
 	case err == nil:
 		return s, nil
-	case source.Path != "" && source.Stored.InReach() && store.IsSurelyBackend(source.Stored.Root):
+	case source.IsBackendFile():
 		return nil, fmt.Errorf("%w.\nPulumi cannot load this stack either. For the way back, run:\n    %s",
 			snapshot.Cause(err), suggest.Stack{Name: source.Stored.DIYName(), Backend: source.Stored.Root}.Recover())
 	case checkpointStart.Match(data):

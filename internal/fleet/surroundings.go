@@ -67,7 +67,7 @@ func (source Source) unloadable(s *snapshot.Snapshot) []doctor.Finding {
 	if sidecar := store.BrokenSidecar(source.Path); sidecar != "" {
 		message = sidecar + ", where the backend keeps the file's attributes, is empty or damaged"
 	}
-	if obstacle := s.LoadObstacle(); obstacle != "" && store.IsSurelyBackend(source.Stored.Root) {
+	if obstacle := s.LoadObstacle(); obstacle != "" && source.IsBackendFile() {
 		message = "the stack's file " + obstacle
 	}
 	if message == "" {
