@@ -34,7 +34,7 @@ var pendingOperation = Check{
 // reportPendingOperations gives the same advice to all operations but reads, so that a report lists their commands
 // together. The refresh clears every record at once, so it comes after the last import.
 func reportPendingOperations(p *pass) {
-	operations := pending.Describe(p.Snapshot, p.mask)
+	operations := pending.Describe(p.Snapshot, p.Pending, p.mask)
 	advice, refresh := pendingOtherAdvice, suggest.Pulumi("refresh")
 	if slices.ContainsFunc(operations, pending.Operation.IsCreate) {
 		advice, refresh = pendingCreateAdvice, refresh.With("--clear-pending-creates")

@@ -35,7 +35,7 @@ func TestPendingOperationsAreSettledInOrder(t *testing.T) {
 			s.Custom(statetest.Bucket, "b", "b", object{"note": statetest.Plaintext("correct-horse")}, nil)
 			role(s, "a-correct-horse")
 		}, "import a ITS-ID" + settle},
-		{"a name like a flag", func(s builder) { role(s, "--yes") }, "import a ITS-ID" + settle},
+		{"a name like a flag", func(s builder) { role(s, "--yes") }, "import a --yes, after --" + settle},
 		{"a type whose IDs are not names", func(s builder) {
 			s.Custom(statetest.Role, "b", "https://example.com/b", object{"name": "b"}, nil)
 			role(s, "a-1234abc")
@@ -65,7 +65,9 @@ func TestPendingOperationsAreSettledInOrder(t *testing.T) {
 		var got []string
 		for _, f := range findingsOf(t, s, "pending-operation") {
 			for _, step := range suggest.StepsOf(&f) {
-				if step.Args[0] == "import" {
+				if _, operands, hasEnd := strings.Cut(step.String(), " -- "); hasEnd {
+					step.Args = []string{"import", strings.TrimPrefix(operands, statetest.Role+" ") + ", after --"}
+				} else if step.Args[0] == "import" {
 					step.Args = []string{"import", step.Args[2], step.Args[3]}
 				}
 				got = append(got, strings.Join(step.Args, " "))

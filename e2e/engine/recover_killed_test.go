@@ -65,13 +65,54 @@ func TestAKilledUpdate(t *testing.T) {
 func TestAKilledUpdateWhoseLastWriteWasCutShort(t *testing.T) {
 	p := killedWithThreeCreates(t)
 	whole := readFile(p, p.Checkpoint())
-	writeFile(p, p.Checkpoint()+".bak", whole)
-	writeFile(p, p.Checkpoint(), whole[:len(whole)/2])
-	writeFile(p, p.Checkpoint()+".attrs", "")
-	r := p.Recover(p.Backend).Has("delete-attrs unlock prepare-state import " +
-		strings.Repeat("pending-create ", 3) + "clear-pending preview")
+	settle := strings.Repeat("pending-create ", 3) + "clear-pending"
+	t.Run("the previous write has the records", func(t *testing.T) {
+		t.Parallel()
+		p := p.Fork(t)
+		writeFile(p, p.Checkpoint()+".bak", whole)
+		writeFile(p, p.Checkpoint(), whole[:len(whole)/2])
+		writeFile(p, p.Checkpoint()+".attrs", "")
+		r := p.Recover(p.Backend).Has("delete-attrs unlock prepare-state import " + settle + " preview")
+		p.Paste(r.Steps[0].Quoted()[0]).Exits(0)
+		adoptWhatExists(p, r.Steps)
+	})
+	t.Run("only the cut file has them, and recover is run again half-way", func(t *testing.T) {
+		t.Parallel()
+		p := p.Fork(t)
+		p.Must(os.Remove(p.Checkpoint() + ".bak"))
+		writeFile(p, p.Checkpoint(), whole[:len(whole)-3])
+		r := p.Recover().Has("unlock prepare-state import " + settle + " preview")
+		p.TakeSteps(r.Steps[:3]...)
+		adoptWhatExists(p, p.Recover().Has(settle).Steps)
+	})
+}
+
+func TestAKilledUpdateWhoseCheckpointIsMissing(t *testing.T) {
+	const program = `
+web: {type: "aws:iam/role:Role", properties: {target: a}}
+-dash: {type: "aws:iam/role:Role"}
+db: {type: "aws:rds/cluster:Cluster"}`
+	p := deployedQuickly(t, program[:strings.Index(program, "\n-dash")])
+	p.Program(program)
+	p.KillUpdate("create hangs-after -dash", "create hangs-after db")
+	watch := p.Watch()
+	p.Must(os.Rename(p.Checkpoint(), p.Checkpoint()+".bak"))
+	const rest = "import pending-create pending-create clear-pending preview"
+	r := p.Recover().Has("unlock prepare-state create-stack " + rest)
 	p.Paste(r.Steps[0].Quoted()[0]).Exits(0)
-	adoptWhatExists(p, r.Steps)
+	p.TakeSteps(r.Steps[1:3]...)
+	p.Recover().Has(rest).Take() // although the new stack has overwritten the .bak
+	p.WantPlan()
+	if harm := watch.Harm(harness.Outcome{}); harm != nil {
+		t.Errorf("the harm is %q", harm)
+	}
+
+	p.Program(strings.Replace(program, "target: a", "target: b", 1))
+	p.KillUpdate("delete hangs-after web")
+	p.Recover().Has("unlock pending-operation clear-pending").Take()
+	if history := p.Doctor("history", "--stack", "dev"); strings.Contains(history.Stdout, "with no replacement") {
+		t.Errorf("the killed update made the replacement: %s", history)
+	}
 }
 
 func TestALockIsOnlyRemovedWhenItsHolderIsKnownToBeDead(t *testing.T) {

@@ -90,6 +90,10 @@ func TestAStackThatWasRenamedAndDestroyed(t *testing.T) {
 	p.Pulumi("stack", "rename", "prod")
 	p.Recover().Has("").Says("shop/prod has this stack's resources")
 
+	writeFile(p, p.Checkpoint(), "") // a new stack with the old name, beside the old one's backups
+	p.Recover().Has("find-state").Says("Import none")
+	p.Must(os.Remove(p.Checkpoint()))
+
 	p.Stack = "prod"
 	checkpoint := filepath.Join(filepath.Dir(p.Checkpoint()), "prod.json")
 	writeFile(p, checkpoint, "")

@@ -258,3 +258,15 @@ func TestOnlyAnAdoptedEntryGetsTheInputsOfItsCreate(t *testing.T) {
 		same(t, name, finished[2].Inputs["path"] == "/new", c.want)
 	}
 }
+
+func TestAnImportWithoutAnIDIsNotPasted(t *testing.T) {
+	t.Chdir(t.TempDir())
+	create := `"pending_operations":[{"type":"creating","resource":` +
+		`{"urn":"urn:pulumi:dev::shop::acme:index:Disk::d","type":"acme:index:Disk","custom":true}}],"resources":`
+	write(t, ownFile, strings.Replace(string(checkpointOf(stateAt(0, "a"))), `"resources":`, create, 1))
+	for _, step := range recovered(t, "pending-create clear-pending").Steps {
+		if len(step.Commands) > 0 {
+			t.Errorf("the step %s can be pasted: %q", step.Kind, step.Commands)
+		}
+	}
+}

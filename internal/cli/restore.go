@@ -31,6 +31,7 @@ func (p *program) restoreCommand() *cli.Command {
 		textFlag("from", "the older state's `FILE`"),
 		boolFlag("overwrite", "also replace selected resources that the state still has"),
 		boolFlag("partial", "take the whole entries from an older state that is cut short"),
+		boolFlag("pending", "also take the older state's records of pending operations"),
 	}
 	return &cli.Command{
 		Name:        "restore",
@@ -48,6 +49,7 @@ type restoreOptions struct {
 	selector  edit.Selector
 	overwrite bool
 	partial   bool
+	pending   bool
 }
 
 func readRestoreOptions(c *cli.Context) (restoreOptions, error) {
@@ -61,6 +63,7 @@ func readRestoreOptions(c *cli.Context) (restoreOptions, error) {
 		selector:     readSelector(c),
 		overwrite:    c.Bool("overwrite"),
 		partial:      c.Bool("partial"),
+		pending:      c.Bool("pending"),
 	}
 	if opts.olderFile == "" {
 		return opts, errors.New(
@@ -74,7 +77,7 @@ func (p *program) runRestore(ctx context.Context, opts restoreOptions) error {
 	if err != nil {
 		return err
 	}
-	restore := &edit.Restore{From: older, Selector: opts.selector, Overwrite: opts.overwrite}
+	restore := &edit.Restore{From: older, Selector: opts.selector, Overwrite: opts.overwrite, Pending: opts.pending}
 	return p.apply(ctx, opts.writeOptions, restore.Apply)
 }
 

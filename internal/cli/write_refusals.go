@@ -63,7 +63,11 @@ func (w *writer) showPending(in *input, s *snapshot.Snapshot, findings []doctor.
 	w.out.Blank()
 	w.out.Linef(report.Yellow, "Import discards pending operations, and no rollback brings them back. "+
 		"This state has %d:", len(s.Pending))
-	for _, line := range w.pendingLines(in, findings) {
+	lines := w.pendingLines(in, findings)
+	if w.opts.dropPending { // the user has decided, and needs no advice
+		lines = lines[:min(len(s.Pending), len(lines))]
+	}
+	for _, line := range lines {
 		w.out.Line(report.Plain, line)
 	}
 }

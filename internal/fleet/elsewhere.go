@@ -70,6 +70,8 @@ type Successor struct {
 	Stack string
 	// HasAll is set if it is that very stack under another name, or has all its objects.
 	HasAll bool
+	// URNs are the entries of the state that other stacks have.
+	URNs []string
 }
 
 // FindSuccessor looks for the entries of a stack's state in the other stacks of its backend. The result is zero if
@@ -81,9 +83,15 @@ func FindSuccessor(own store.Stored, s *snapshot.Snapshot) Successor {
 	}
 	found := findHolders(own, traces)
 	if root := s.Root(); root != nil && found.of(tracesOf(s, root)) != "" {
-		return Successor{found.of(tracesOf(s, root)), true}
+		return Successor{Stack: found.of(tracesOf(s, root)), HasAll: true}
 	}
-	staysHere := func(r *snapshot.Resource) bool { return r.IsManaged() && found.of(tracesOf(s, r)) == "" }
-	stack := found.of(traces)
-	return Successor{stack, stack != "" && !slices.ContainsFunc(s.Resources, staysHere)}
+	successor := Successor{Stack: found.of(traces), HasAll: found.of(traces) != ""}
+	for _, r := range s.Resources {
+		if found.of(tracesOf(s, r)) != "" {
+			successor.URNs = append(successor.URNs, string(r.URN))
+		} else if r.IsManaged() {
+			successor.HasAll = false
+		}
+	}
+	return successor
 }

@@ -25,6 +25,8 @@ type Update struct {
 	Err        error // why the checkpoint could not be read
 	// Unfinished is set if the state has pending operations, or an update still holds the stack.
 	Unfinished bool
+	// FollowsKilled is set if an update that left no history has run since the last one that did.
+	FollowsKilled bool
 
 	// Before is the last update before this one whose checkpoint can be read, or nil.
 	Before     *Update
@@ -37,6 +39,7 @@ type Update struct {
 	// Damaged are the URNs that Before had, and that still have an error from this update.
 	Damaged []string
 
+	started time.Time
 	// existed holds those URNs of Introduced that Before had.
 	existed map[string]bool
 	// renamed is set if the checkpoint has an earlier name of the stack.

@@ -87,6 +87,7 @@ type transition struct {
 // current is the stack's present state, or nil.
 func (u *Update) findDrops(before, after, current *snapshot.Snapshot) {
 	t := &transition{Update: u, before: before, after: after, replacements: u.ResourceChanges["replace"]}
+	u.FollowsKilled = u.hasTracesOfAnother(before, after)
 	t.compare()
 	if len(t.gone)+len(t.changed) == 0 {
 		return
@@ -146,7 +147,23 @@ func wereCreatedTogether(a, b *snapshot.Resource) bool {
 
 // followsUnrecordedUpdate reports whether an update has run since the last state and left no summary, as one that is
 // killed does.
-func (t *transition) followsUnrecordedUpdate() bool { return t.Unfinished && !t.Before.Unfinished }
+func (t *transition) followsUnrecordedUpdate() bool {
+	return t.Unfinished && !t.Before.Unfinished || t.FollowsKilled
+}
+
+// hasTracesOfAnother reports whether a program has created a resource of this very stack between two states, and
+// before this update began.
+func (u *Update) hasTracesOfAnother(before, after *snapshot.Snapshot) bool {
+	if before.Root() == nil || after.Root() == nil || !wereCreatedTogether(before.Root(), after.Root()) {
+		return false
+	}
+	return slices.ContainsFunc(after.Resources, func(r *snapshot.Resource) bool {
+		created := r.Entry.Get("created").Time()
+		isBetween := created.After(before.WrittenAt()) && (created.Before(u.started) || u.Kind == "refresh")
+		old := before.Live(r.URN)
+		return isBetween && r.Entry.Get("sourcePosition").Exists() && (old == nil || !wereCreatedTogether(old, r))
+	})
+}
 
 func (t *transition) accountForGone(drops map[*snapshot.Resource]*Drop) {
 	deletions := t.ResourceChanges["delete"] + t.ResourceChanges["discard"]

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/stack-doctor/stack-doctor/internal/document/jsonscan"
 	"github.com/stack-doctor/stack-doctor/internal/store"
@@ -17,8 +18,9 @@ import (
 func StoredHistory(stack store.Stored) *History {
 	h := &History{Stack: suggest.Stack{Name: stack.DIYName(), Backend: stack.Root}, place: stack.Place, files: stack}
 	for _, checkpoint := range stack.History() {
-		h.Updates = append(h.Updates,
-			&Update{Source: File(checkpoint.Path), Summary: readSummary(checkpoint), Time: checkpoint.Time})
+		u := &Update{Source: File(checkpoint.Path), Time: checkpoint.Time}
+		u.Summary, u.started = readSummary(checkpoint)
+		h.Updates = append(h.Updates, u)
 	}
 	// An import or a state command changes the state without an entry in the history.
 	current := &Update{Source: File(stack.Checkpoint()), Summary: pulumi.Summary{Kind: currentKind}}
@@ -32,16 +34,19 @@ func StoredHistory(stack store.Stored) *History {
 }
 
 // readSummary passes over a summary that is missing or broken: the checkpoint alone still shows the damage.
-func readSummary(checkpoint store.Copy) pulumi.Summary {
+func readSummary(checkpoint store.Copy) (_ pulumi.Summary, started time.Time) {
 	for _, path := range checkpoint.Summaries() {
 		data, _ := safefile.Read(path)
 		text, _ := jsonscan.Decode(data)
-		var summary pulumi.Summary
+		var summary struct {
+			pulumi.Summary
+			StartTime int64
+		}
 		if json.Unmarshal(jsonscan.Bytes(text), &summary) == nil {
-			return summary
+			return summary.Summary, time.Unix(summary.StartTime, 0)
 		}
 	}
-	return pulumi.Summary{Kind: "unknown"}
+	return pulumi.Summary{Kind: "unknown"}, time.Time{}
 }
 
 // LiveHistory lists the updates of a stack in the backend that pulumi is logged in to. Of Pulumi Cloud, where each
@@ -84,8 +89,10 @@ func cloudHistory(ctx context.Context, tool pulumi.CLI, stack suggest.Stack, mos
 		source.Read = func(ctx context.Context) ([]byte, error) {
 			return tool.ExportVersion(ctx, stack.Name, version.Number)
 		}
-		h.Updates = append(h.Updates,
-			&Update{Source: source, Summary: version.Summary, Number: version.Number, Time: version.StartTime})
+		h.Updates = append(h.Updates, &Update{
+			Source: source, Summary: version.Summary, Number: version.Number,
+			Time: version.StartTime, started: version.StartTime,
+		})
 	}
 	if len(versions) == most {
 		h.Unread = max(versions[0].Number-1, 0)

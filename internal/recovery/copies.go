@@ -46,6 +46,9 @@ func (p *planner) chooseCopy(own *store.Copy) *Copy {
 	if own != nil {
 		files = append(files, *own)
 	}
+	if path := p.preparedFile(); path != "" {
+		files = slices.Insert(files, 0, store.Copy{Kind: prepared, Path: path, Time: store.ModifiedAt(path)})
+	}
 	var newest *Copy
 	var undated []*Copy
 	for _, file := range slices.Backward(files) {
@@ -58,8 +61,13 @@ func (p *planner) chooseCopy(own *store.Copy) *Copy {
 			newest = c
 		}
 	}
-	for _, c := range slices.Backward(undated) {
-		if p.read(c) && (newest == nil || c.supersedes(newest)) {
+	slices.SortStableFunc(undated, func(a, b *Copy) int { return a.Time.Compare(b.Time) })
+	for _, c := range undated {
+		switch {
+		case !p.read(c):
+		case c.Kind == prepared && newest != nil && !isSameStack(c.state, newest.state):
+			c.Status, c.Problem = Unusable, "it is of another stack with this name"
+		case newest == nil || c.supersedes(newest):
 			newest = c
 		}
 	}
@@ -134,6 +142,7 @@ var origins = map[store.CopyKind]string{
 	store.RetainedCopy:  "a retained checkpoint",
 	store.OtherVariant:  "the checkpoint under another compression",
 	inPlace:             "the stack's own file",
+	prepared:            "what an earlier recovery has prepared",
 }
 
 func (c *Copy) describe() string {

@@ -27,6 +27,12 @@ type draft struct {
 	base string
 
 	needsStack, needsImport bool
+	// isResumed is set if the stack holds what the steps of an earlier run have imported.
+	isResumed bool
+	// records are the pending operations, with their secrets, where state no longer has them so.
+	records []*snapshot.Resource
+	// recordsFile has the records, if the stack has lost them.
+	recordsFile string
 	// discardsPending is set if what the stack holds now has pending operations.
 	discardsPending bool
 	// origin says where a state that is not the stack's own comes from.
@@ -57,11 +63,13 @@ func (p *planner) edit(command suggest.Command, result *snapshot.Snapshot) (line
 		d.file = p.fileName("-before-recovery")
 		lines = append(lines, p.Stack.Export(d.file))
 	}
-	own := p.fileName("-recovered")
+	own := p.fileName(ownEnding)
 	lines = append(lines, command.With("-o", own).OnFile(d.file).String())
 	d.file, d.isOwnFile = own, true
 	return lines
 }
+
+const ownEnding = "-recovered"
 
 func (p *planner) fileName(ending string) string {
 	return suggest.UnusedName(store.FileName(p.place.Stack)+ending, ".json")
@@ -101,8 +109,7 @@ func (p *planner) planRepair(context.Context) error {
 func (p *planner) planImport(context.Context) error {
 	d := p.draft
 	if d.needsStack {
-		p.add(CreateStack, "Create the stack again, empty. It keeps the key in its configuration file.",
-			p.Stack.Line(initStack(d.state)))
+		p.add(CreateStack, p.describeCreation(), p.Stack.Line(initStack(d.state)))
 	}
 	if d.needsImport {
 		line := p.Stack.Import(d.file, d.base)
@@ -111,6 +118,9 @@ func (p *planner) planImport(context.Context) error {
 		}
 		step := Step{Kind: Import, Commands: []string{line}}
 		step.Message = "Import the state. This saves what the stack holds, and refuses if that has changed meanwhile."
+		if len(p.afterImport) > 0 || len(d.state.Pending) > 0 {
+			step.Message += " Keep this list: after the import, the stack no longer shows why the rest is needed."
+		}
 		if d.origin.Heading != "" {
 			step.Lists = []words.List{d.origin}
 		}
@@ -121,6 +131,15 @@ func (p *planner) planImport(context.Context) error {
 	}
 	p.Steps = append(p.Steps, p.afterImport...)
 	return nil
+}
+
+func (p *planner) describeCreation() string {
+	if p.hasConfig {
+		return "Create the stack again, empty. It keeps the key in its configuration file."
+	}
+	return "The stack's configuration file, Pulumi." + p.place.Stack + ".yaml, was not found, and `pulumi stack rm` " +
+		"deletes it. First take it back from version control: without it, an update uses the program's defaults. " +
+		"Then create the stack again, empty."
 }
 
 // initStack returns the command that creates the stack for a state, which may be nil. Without the provider's address,

@@ -45,6 +45,7 @@ func (p *planner) planKey(ctx context.Context) (err error) {
 	if k.config, err = p.Tool.StackConfig(p.Stack.Name); err != nil {
 		return err
 	}
+	p.hasConfig = k.config.Path != ""
 	switch typ := keyType(p.draft.state); {
 	case p.KeyIsLost:
 		k.reportSecrets("You have said that the key is lost.", k.secrets)
@@ -107,6 +108,10 @@ func (k keyPlanner) checkPassphrase() error {
 		return k.planForeignSecrets(unopened)
 	}
 	k.reportSecrets(subject+" does not open the stack.", unopened)
+	if k.draft.isResumed && len(k.secrets) == 0 { // they have been given up already
+		k.planConfig(false)
+		return nil
+	}
 	k.add(FindKey, "Look for the right passphrase first: in the password manager, in CI's secrets, with whoever "+
 		"deployed last. Nothing is damaged. If you find it, set it and "+k.runAgain()+". "+
 		"The steps from here on are the last resort, and give up every secret. "+

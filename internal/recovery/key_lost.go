@@ -63,7 +63,11 @@ func (k keyPlanner) planDrop(urns []string, dropped []fate.Secret) error {
 		command = command.With("--urn", urn)
 	}
 	step := Step{Kind: DropSecrets, Lists: lostsecrets.Groups(k.draft.state, dropped)}
-	step.Message = "Take the secrets out of the state. Keep the file that this reads, in case their key turns up."
+	step.Message = "Take the secrets out of the state. " +
+		"In case their key turns up, keep the file that this reads, and the backup that the import makes."
+	if k.draft.records == nil {
+		k.draft.records = k.draft.state.Pending
+	}
 	step.Commands = k.edit(command, result)
 	k.Steps = append(k.Steps, step)
 	k.draft.lookFor += "Nothing but the resources that are listed with the secrets should be replaced. "

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/stack-doctor/stack-doctor/internal/store"
@@ -58,17 +59,30 @@ func (p *planner) planStoredLocks() {
 			suggest.Remove(sidecar)+"`.")
 	}
 	p.mayBeRunning = slices.Contains(holders, process.Unknown)
+	p.wasLocked = holders != nil
 	switch {
-	case holders == nil:
+	case !p.wasLocked:
 	case p.files.Checkpoint() == "":
-		p.add(Unlock, confirmEnded+"Pulumi cannot cancel the update of a stack that it does not find, "+
-			"so then delete the lock's file.")
+		p.planDeletingLocks()
 	case p.mayBeRunning:
 		p.addConfirmation()
 	default:
 		p.add(Unlock, "Remove the lock. Do not run this later on: it removes the lock of any update.",
 			p.Stack.Line(cancel))
 	}
+}
+
+func (p *planner) planDeletingLocks() {
+	var removals []string
+	for _, lock := range p.files.Locks() {
+		removals = append(removals, "`"+suggest.Remove(lock.Path)+"`")
+	}
+	message := "Run " + strings.Join(removals, " and ") + ". Pulumi cannot cancel the update of a stack that it " +
+		"does not find, and refuses the next steps while the lock's file is there."
+	if p.mayBeRunning {
+		message = confirmEnded + "Only when you are sure, go on. " + message
+	}
+	p.add(Unlock, message)
 }
 
 const confirmEnded = "Confirm that no update of this stack is running, also in CI. " +

@@ -1,6 +1,7 @@
 package recovery
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -15,12 +16,15 @@ import (
 )
 
 func (p *planner) planPending(context.Context) error {
-	s := p.draft.state
-	if !pending.Interrupts(s) {
-		return nil
+	s, records := p.draft.state, p.draft.records
+	if records == nil {
+		records = s.Pending
 	}
 	masker := mask.New(s)
-	operations := slices.DeleteFunc(pending.Describe(s, masker), pending.Operation.IsRead)
+	operations := slices.DeleteFunc(pending.Describe(s, records, masker), pending.Operation.IsRead)
+	if len(operations) == 0 {
+		return nil
+	}
 	count := words.Count(len(operations), "operation")
 	if p.mayBeRunning {
 		p.found(Pending, "The state has "+count+" in flight, as it does while an update runs.")
@@ -47,12 +51,17 @@ func (p *planner) stepFor(op pending.Operation, masker *mask.Masker) Step {
 	case !op.IsCreate():
 		step.Kind = PendingOther
 		step.Message += " The refresh that clears the records reads what has become of the object."
+	case needsID(op):
+		step.Message += " " + p.howToLook(op, masker) + " The command is " + p.quoted(*op.Import) + "."
 	case op.Import != nil:
 		step.Message += " " + p.howToLook(op, masker)
 		step.Commands = []string{p.Stack.Line(*op.Import)}
 	}
 	return step
 }
+
+// needsID reports whether the user has to find the ID for an import, which then cannot be pasted.
+func needsID(op pending.Operation) bool { return op.Import != nil && op.LikelyID == "" }
 
 func (p *planner) howToLook(op pending.Operation, masker *mask.Masker) string {
 	s := p.draft.state
@@ -68,8 +77,13 @@ func (p *planner) howToLook(op pending.Operation, masker *mask.Masker) string {
 	} else {
 		text += fmt.Sprintf("Its likely ID is %q. ", op.LikelyID)
 	}
-	return text + "With --preview-only added, the command only looks for it. If this update made it, import it. " +
+	text += "With --preview-only added, the command only looks for it. If this update made it, import it. " +
 		"If it does not exist, skip this step."
+	if op.Entry.Inputs.HoldsSecret() {
+		text += " Secrets that the import reads stay in the backend's history, and in the backup that a later step " +
+			"makes here: change them afterwards. If the object holds nothing yet, deleting it in the cloud avoids that."
+	}
+	return text
 }
 
 func (p *planner) planClearing(operations []pending.Operation) {
@@ -88,11 +102,15 @@ func (p *planner) planClearing(operations []pending.Operation) {
 		message += "The edit gives each imported resource the inputs of its create, so that a generated name counts " +
 			"as generated, and the next update does not replace it. "
 		finish := suggest.Doctor("edit", "finish-creates", "--drop-pending")
-		if p.draft.needsImport { // which has discarded the records
-			finish = suggest.Doctor("edit", "finish-creates", "--from", p.draft.file)
+		if d := p.draft; d.needsImport || d.recordsFile != "" { // an import has discarded the records
+			finish = suggest.Doctor("edit", "finish-creates", "--from", cmp.Or(d.recordsFile, d.file))
 		}
 		commands = append(commands, p.Stack.Line(finish.With("--write", "--yes")))
 	}
 	commands = append(commands, p.Stack.Line(suggest.Pulumi("refresh", "--clear-pending-creates")))
-	p.add(ClearPending, message+`Answer "clear" if Pulumi asks.`, commands...)
+	message += `Answer "clear" if Pulumi asks.`
+	if slices.ContainsFunc(operations, needsID) { // pasted with the rest, they would clear an open create
+		message, commands = message+" Run `"+strings.Join(commands, "`, and then `")+"`.", nil
+	}
+	p.add(ClearPending, message, commands...)
 }

@@ -8,8 +8,11 @@ package recovery
 import (
 	"context"
 	"fmt"
+	"strings"
 
+	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/fleet"
+	"github.com/stack-doctor/stack-doctor/internal/provider/nature"
 	"github.com/stack-doctor/stack-doctor/internal/store"
 	"github.com/stack-doctor/stack-doctor/internal/store/pulumi"
 	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
@@ -111,13 +114,17 @@ type planner struct {
 	isStuck bool
 	// mayBeRunning is set unless the update that left any pending operations is known to have ended.
 	mayBeRunning bool
+	// wasLocked is set if an update has left a lock.
+	wasLocked bool
+	// hasConfig is set if the stack's configuration file was found.
+	hasConfig bool
 }
 
 // Look returns the plan for a stack. An error says that it could not be looked at.
 func Look(ctx context.Context, request Request) (*Plan, error) {
 	p := &planner{Request: request}
 	parts := []func(context.Context) error{
-		p.locate, p.planLock, p.planState, p.planRepair, p.planKey, p.planImport, p.planPending, p.planPreview,
+		p.locate, p.planLock, p.planState, p.planRepairAndKey, p.planImport, p.planPending, p.planPreview,
 	}
 	for _, part := range parts {
 		if err := part(ctx); err != nil {
@@ -132,6 +139,17 @@ func Look(ctx context.Context, request Request) (*Plan, error) {
 			"That must be %s, or the one that it is a fresh copy of.", p.Dir)
 	}
 	return &p.Plan, ctx.Err()
+}
+
+func (p *planner) planRepairAndKey(ctx context.Context) error {
+	first, second := p.planRepair, p.planKey
+	if keyType(p.draft.state) == "" { // which is an error of its own, and one that no repair mends
+		first, second = second, first
+	}
+	if err := first(ctx); err != nil || p.isStuck {
+		return err
+	}
+	return second(ctx)
 }
 
 func (p *planner) locate(ctx context.Context) (err error) {
@@ -178,6 +196,10 @@ func (p *planner) planPreview(context.Context) error {
 		p.notef("The state also has %s. Before the next update, run %s.",
 			words.Count(errors, "error"), p.quoted(suggest.Doctor("scan")))
 	}
+	if doomed := dataToBeDeleted(p.draft.state); len(p.Steps) > 0 && doomed != nil {
+		p.notef("The next update deletes what an earlier one has replaced, and this holds data: %s. "+
+			"To see how to keep it, run %s.", strings.Join(doomed, ", "), p.quoted(suggest.Doctor("scan")))
+	}
 	explain := p.quoted(suggest.Doctor("explain"))
 	if !p.draft.needsImport {
 		if len(p.Steps) > 0 {
@@ -188,4 +210,13 @@ func (p *planner) planPreview(context.Context) error {
 	p.add(Preview, "Preview, and update only if you expect all that it shows. "+p.draft.lookFor+
 		"To learn why something is replaced or deleted, run "+explain+".", p.Stack.Line(suggest.Pulumi("preview")))
 	return nil
+}
+
+func dataToBeDeleted(s *snapshot.Snapshot) (urns []string) {
+	for _, r := range s.Resources {
+		if r.Delete && r.IsManaged() && !r.RetainOnDelete && nature.HoldsData(r.URN) {
+			urns = append(urns, string(r.URN))
+		}
+	}
+	return urns
 }

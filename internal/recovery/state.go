@@ -42,6 +42,7 @@ func (p *planner) planState(ctx context.Context) error {
 		p.planEmptied(path)
 	default:
 		p.keep(s)
+		p.resume()
 		return p.confirmReadable(ctx, path)
 	}
 	return nil
@@ -69,6 +70,7 @@ func (p *planner) export(ctx context.Context) error {
 	s, err := snapshot.Parse(data)
 	if err == nil {
 		p.keep(s)
+		p.resume()
 	}
 	return snapshot.Cause(err)
 }
@@ -117,13 +119,29 @@ func (p *planner) refill(kind IncidentKind, message, path string) {
 		return
 	}
 	p.found(kind, message+" If that was done on purpose, take none of these steps.", path)
-	if successor.Stack != "" {
-		p.stop(FindState, "The stack "+successor.Stack+" manages some of the same objects now. "+
-			"Take those out of the newest whole copy with `stack-doctor edit forget`, and import only the result.")
-		return
-	}
 	p.draft.base = diff.Digest(&snapshot.Snapshot{})
 	p.take(chosen, nil)
+}
+
+// stopAtSuccessor ends the plan if the copy would give objects a second owner, and reports whether it has.
+func (p *planner) stopAtSuccessor(chosen *Copy) bool {
+	if chosen.Kind == inPlace {
+		return false
+	}
+	successor := fleet.FindSuccessor(p.files, chosen.state)
+	switch {
+	case successor.HasAll:
+		p.stop(FindState, "Import none of the backend's copies: the stack "+successor.Stack+" has their resources "+
+			"now, as after a rename, and a destroy of either stack would delete the objects of both. "+
+			"If this stack has been deployed since, look for its state elsewhere. If not, it was empty: "+
+			"move its file out of the backend, and create it again with "+p.quoted(initStack(chosen.state))+".")
+	case successor.Stack != "":
+		p.stop(FindState, "The stack "+successor.Stack+" manages some of the same objects now. Take those out of "+
+			chosen.Path+" with `stack-doctor edit forget -o FILE`, and import only the result, with "+
+			p.quoted(suggest.Doctor("import").OnFile(suggest.AnyFile))+".")
+		p.Steps[len(p.Steps)-1].Lists = []words.List{{Heading: "They are:", Lines: successor.URNs}}
+	}
+	return successor.Stack != ""
 }
 
 func (p *planner) lastUpdateLeftResources() bool {
@@ -181,17 +199,24 @@ func (p *planner) take(chosen *Copy, salvaged *remnant) {
 		p.stopWithoutCopy(salvaged)
 		return
 	}
+	if p.stopAtSuccessor(chosen) {
+		return
+	}
 	chosen.Status = Chosen
 	d := &p.draft
 	d.state, d.file, d.needsImport = chosen.state, chosen.Path, true
 	d.origin = words.List{Heading: chosen.describe() + " " + mayLack}
 	d.lookFor = "A resource that it would create may exist already, and only be missing from the state: " +
 		"adopt that with `pulumi import`. "
+	if p.wasLocked {
+		d.lookFor += "The update that left the lock may have made such objects, under generated names. "
+	}
 	switch {
 	case chosen.hasEarlierName:
 		p.planRestack()
-	case chosen.Kind == store.PreviousWrite && (d.needsStack || len(d.state.Pending) > 0):
-		p.add(PrepareState, "Save the copy, which the backend's next write overwrites.",
+	case chosen.Kind == prepared:
+	case chosen.Kind == store.PreviousWrite && d.needsStack, len(d.state.Pending) > 0:
+		p.add(PrepareState, "Save the copy, which later steps read.",
 			p.edit(suggest.Doctor("fix", "--no-repairs"), d.state)...)
 	}
 	if salvaged.isNewerThan(d.state) {

@@ -135,7 +135,7 @@ func describeDrop(d *fleet.Drop) string {
 
 // doubtOf says why it is not known which of an update's drops are Pulumi's own doing.
 func doubtOf(u *fleet.Update) string {
-	if u.Unfinished {
+	if u.Unfinished || u.FollowsKilled {
 		return "An update that has not finished leaves no count of its steps, so that may be its own doing."
 	}
 	doubt := fmt.Sprintf("The update counted %s and %s, which is too few for all that. It does not record which.",
@@ -161,6 +161,7 @@ func (p *Printer) orphans(orphans []*fleet.Drop) {
 		}
 	}
 	p.list(Yellow, "  ", lines)
-	p.Paragraph("", "Look for each in the cloud. One that exists still costs money, and may hold the data that its "+
-		"successor lacks. Restore its entry where a command above does that; otherwise adopt it or delete it.")
+	p.Paragraph("", "Look for each in the cloud: an update that was killed leaves no history, and may have deleted "+
+		"it. One that exists still costs money, and may hold the data that its successor lacks. "+
+		"Restore its entry where a command above does that; otherwise adopt it or delete it.")
 }

@@ -85,7 +85,7 @@ func describeCopy(c *recovery.Copy) string {
 	case recovery.Chosen:
 		return words.Count(c.Resources, "resource") + ", chosen"
 	case recovery.Whole:
-		return words.Count(c.Resources, "resource")
+		return words.Count(c.Resources, "resource") + ", no newer than the chosen state"
 	case recovery.Unusable:
 		return "unusable: " + c.Problem
 	default:

@@ -22,6 +22,8 @@ type Restore struct {
 	Selector Selector
 	// Overwrite replaces selected resources that the current state still has.
 	Overwrite bool
+	// Pending also takes the records of the older state's pending operations.
+	Pending bool
 }
 
 // A graft is one restore at work on one state.
@@ -49,7 +51,7 @@ func (restore Restore) Apply(s *snapshot.Snapshot) (Outcome, error) {
 	}
 	steps := []func() error{
 		g.checkStates, g.choose, g.checkSecrets, g.checkEntries,
-		g.adaptLinks, g.keepSafeguards, g.keepSecrets, g.insert,
+		g.adaptLinks, g.keepSafeguards, g.keepSecrets, g.insert, g.takePending,
 	}
 	for _, step := range steps {
 		if err := step(); err != nil {

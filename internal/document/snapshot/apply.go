@@ -65,6 +65,7 @@ type editSet struct {
 	whole    []property.Change // to whole sections
 	removed  map[int]bool
 	added    []property.Element
+	records  []string // of pending operations to add
 	sort     bool
 	named    namedEntries
 }
@@ -105,6 +106,8 @@ func (s *Snapshot) collect(edits []Edit) *editSet {
 				added[change.Raw] = true
 				set.added = append(set.added, element)
 			}
+		case addPending:
+			set.records = append(set.records, change.Raw)
 		case sortResources:
 			set.sort = true
 		case restateVersion: // Apply does so for any edit
@@ -155,6 +158,9 @@ func (set *editSet) splice(editor *property.Editor) error {
 			return fmt.Errorf("%s: %w", name, err)
 		}
 	}
+	if set.records != nil {
+		set.whole = append(set.whole, set.pendingSection())
+	}
 	if set.whole != nil {
 		if err := editor.Edit(set.Deployment, set.whole, sectionOrder); err != nil {
 			return err
@@ -171,6 +177,14 @@ func (set *editSet) splice(editor *property.Editor) error {
 		elements[i] = r.Entry
 	}
 	return editor.EditArray(set.Section("resources"), elements, set.removed, set.added)
+}
+
+func (set *editSet) pendingSection() property.Change {
+	var records []string
+	for _, op := range set.Pending {
+		records = append(records, op.record())
+	}
+	return SetSection("pending_operations", "["+strings.Join(append(records, set.records...), ",")+"]").change
 }
 
 // sectionOrder is that in which Pulumi writes them.
@@ -213,7 +227,8 @@ func (set *editSet) entries() []*Resource {
 			entries = append(entries, r)
 		}
 	}
-	return slices.Concat(entries, make([]*Resource, addedBefore[len(set.Resources)]), set.Pending)
+	entries = append(entries, make([]*Resource, addedBefore[len(set.Resources)])...)
+	return slices.Concat(entries, set.Pending, make([]*Resource, len(set.records)))
 }
 
 // derive parses an edited text and ties each of its entries to the one it came from.

@@ -13,6 +13,7 @@ const (
 	changeSection
 	removeResource
 	addResource
+	addPending
 	sortResources
 	restateVersion
 )
@@ -81,6 +82,15 @@ func Remove(r *Resource) Edit { return Edit{kind: removeResource, resource: r} }
 // Add puts a new entry before another, or last if that is nil. The same entry is only added once.
 func Add(before *Resource, raw string) Edit {
 	return Edit{addResource, before, property.Change{Raw: raw}}
+}
+
+// AddPending puts the record of another state's pending operation after those that there are.
+func AddPending(op *Resource) Edit {
+	return Edit{kind: addPending, change: property.Change{Raw: op.record()}}
+}
+
+func (r *Resource) record() string {
+	return `{"resource":` + r.Entry.Raw + `,"type":` + jsonscan.Quote(r.Operation) + `}`
 }
 
 // Sort puts every entry after those it links to, once the other edits are made.

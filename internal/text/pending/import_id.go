@@ -6,6 +6,7 @@ import (
 
 	"github.com/stack-doctor/stack-doctor/internal/document/property"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/provider/autoname"
 	"github.com/stack-doctor/stack-doctor/internal/provider/catalog"
 )
 
@@ -20,6 +21,11 @@ func likelyNamePath(r *snapshot.Resource) property.Path {
 		property.Keys("inputs", "name"), property.Keys("inputs", "metadata", "name"), property.Keys("inputs", "bucket"))
 	for _, path := range paths {
 		if name := r.At(path); name.Text() != "" && !name.IsUnknown() || name.IsSecret() {
+			return path
+		}
+	}
+	for key, value := range r.Inputs.Members() {
+		if path := property.Keys("inputs", key); autoname.Generated(r.URN.Name(), value.Text(), catalog.Hex) {
 			return path
 		}
 	}
@@ -46,13 +52,10 @@ func (d *describer) likelyImportID(r *snapshot.Resource) string {
 	return id
 }
 
-// printableText returns the text at a path if it is known, is no secret, and cannot be taken for a flag.
+// printableText returns the text at a path if it is known and is no secret.
 func (d *describer) printableText(r *snapshot.Resource, path property.Path) string {
 	value := r.At(path)
 	if value.IsUnknown() || d.mask.IsSecret(r, path) || d.mask.Text(value.Text()) != value.Text() {
-		return ""
-	}
-	if strings.HasPrefix(value.Text(), "-") {
 		return ""
 	}
 	return value.Text()

@@ -44,12 +44,12 @@ type describer struct {
 	imported map[snapshot.URN]bool
 }
 
-// Describe returns the pending operations of a state, in order.
-func Describe(s *snapshot.Snapshot, masker *mask.Masker) []Operation {
+// Describe says, in order, what some records of pending operations mean for a state.
+func Describe(s *snapshot.Snapshot, records []*snapshot.Resource, masker *mask.Masker) []Operation {
 	d := &describer{Snapshot: s, mask: masker, imported: map[snapshot.URN]bool{}}
 	d.typesWithOtherIDs = sync.OnceValue(d.findTypesWithOtherIDs)
-	operations := make([]Operation, len(s.Pending))
-	for i, entry := range s.Pending {
+	operations := make([]Operation, len(records))
+	for i, entry := range records {
 		op := Operation{Entry: entry, Message: "an operation of the type " + entry.Operation + " is pending"}
 		switch {
 		case op.IsCreate():
@@ -85,10 +85,10 @@ func (d *describer) describeCreate(op *snapshot.Resource) (message string, canIm
 		return message + ", and the state has this object already, so there is nothing to import", false
 	case entry != nil:
 		return message + ". It cannot be imported, because the entry of " + d.mask.QuotedID(entry) +
-			" has the same URN. Keep that object. If there is a second one, " + deleteIt, false
+			" has the same URN. Keep " + d.mask.QuotedID(entry) + ". If the new object exists too, " + deleteIt, false
 	case d.imported[op.URN]:
 		return message + ". Another pending create has the same URN, and only one of them can be imported. " +
-			"If both exist, take this one, " + deleteIt, false
+			"If both objects exist, the other is imported. For this one, " + deleteIt, false
 	}
 	d.imported[op.URN] = true
 	if op.Inputs.HoldsSecret() {

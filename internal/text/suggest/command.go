@@ -18,6 +18,8 @@ const (
 type Command struct {
 	program string
 	Args    []string
+	// operands come last, after "--". They are for texts that could be taken for flags.
+	operands []string
 	// NeedsPreview marks a repair that only the evidence of a preview makes safe.
 	NeedsPreview bool
 	// isComplete marks a command that names what it works on, whatever the target is.
@@ -56,6 +58,12 @@ func (c Command) String() string {
 	line := []string{c.program}
 	for _, arg := range c.Args {
 		line = append(line, quote(arg))
+	}
+	if c.operands != nil {
+		line = append(line, "--")
+	}
+	for _, operand := range c.operands {
+		line = append(line, quote(operand))
 	}
 	return strings.Join(line, " ")
 }

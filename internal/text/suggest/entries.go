@@ -3,6 +3,7 @@ package suggest
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/provider/identity"
@@ -69,7 +70,11 @@ func isNeeded(s *snapshot.Snapshot, r *snapshot.Resource) bool {
 
 // Adopt returns the import of an object under the URN, parent, provider and protection of an entry. id may be empty.
 func Adopt(r *snapshot.Resource, id string) Command {
-	command := Pulumi("import", r.Type, r.Parts.Name, cmp.Or(id, UnknownID))
+	operands := []string{r.Type, r.Parts.Name, cmp.Or(id, UnknownID)}
+	command := Pulumi("import").With(operands...)
+	if slices.ContainsFunc(operands, func(operand string) bool { return strings.HasPrefix(operand, "-") }) {
+		command.Args, command.operands = command.Args[:1], operands
+	}
 	if r.Parent != "" && !r.Parent.IsRoot() {
 		command = command.With("--parent", "parent="+string(r.Parent))
 	}

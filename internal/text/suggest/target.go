@@ -67,12 +67,23 @@ func (s Stack) Compare(file string) string {
 
 // UnusedName returns a name for a command to write to, which no file in the working directory has.
 func UnusedName(stem, ending string) string {
-	name := stem + ending
+	_, unused := numberedNames(stem, ending)
+	return unused
+}
+
+// LastUsedName returns the name that UnusedName gave before, if a file has it, or "".
+func LastUsedName(stem, ending string) string {
+	used, _ := numberedNames(stem, ending)
+	return used
+}
+
+func numberedNames(stem, ending string) (lastUsed, unused string) {
+	unused = stem + ending
 	for n := 2; ; n++ {
-		if _, err := os.Lstat(name); err != nil {
-			return name
+		if _, err := os.Lstat(unused); err != nil {
+			return lastUsed, unused
 		}
-		name = fmt.Sprint(stem, "-", n, ending)
+		lastUsed, unused = unused, fmt.Sprint(stem, "-", n, ending)
 	}
 }
 
