@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -50,7 +51,17 @@ func findSuspects(p *preview.Preview) providerSuspects {
 }
 
 func isCluster(step *preview.Step) bool {
-	return strings.HasSuffix(step.URN.Parts().Type, "Cluster") && !nature.HoldsData(step.URN)
+	return strings.HasSuffix(step.URN.Parts().Type, "Cluster") && !isDataStore(step)
+}
+
+// kubernetesService matches the types of managed Kubernetes clusters, among those that hold data.
+var kubernetesService = regexp.MustCompile(`(?i:kubernetes|k8s|openshift)|^(rancher2|rke):|` +
+	`:(eks|gkeonprem|(edge)?container|(hybrid)?containerservice|containerengine|containerinfra)[/:].*Cluster$|` +
+	`:(Eks|Lke|Sks|HybridAks|Gkeonprem\w+|Container\w*|Edgecontainer)Cluster$`)
+
+// isDataStore leaves out Kubernetes clusters, which hold data only through what runs in them.
+func isDataStore(step *preview.Step) bool {
+	return nature.HoldsData(step.URN) && !kubernetesService.MatchString(step.URN.Parts().Type)
 }
 
 // onlySuspect returns the one resource that can give a provider its unknown value, or nil. That is the only cluster
@@ -66,7 +77,7 @@ func (t *tracer) onlySuspect(provider *preview.Step, s suspects) *preview.Step {
 	}
 	othersChange := t.Summary == nil || t.Summary.Changed > counted
 	switch {
-	case only.Action == preview.Update && nature.HoldsData(only.URN): // too much is at stake for a guess
+	case only.Action == preview.Update && isDataStore(only): // too much is at stake for a guess
 		return nil
 	case provider.New.Package() == "kubernetes" && isCluster(only), !othersChange:
 		return only
