@@ -49,7 +49,8 @@ var lockHeld = Check{
 var ignoreUnused = Check{
 	ID: checkid.IgnoreUnused, Severity: Note,
 	Summary: "an ignore rule in the configuration matches no finding",
-	Meaning: "The finding is gone, or it is in a state that was not scanned, or the rule has a spelling mistake.",
-	Effect:  "None now. But if such a finding came back, the rule would hide it.",
-	Advice:  "Remove the rule from the configuration, or correct it.",
+	Meaning: "The finding is gone, or it is in a state that was not scanned, or the rule has a spelling " +
+		"mistake. A rule that has expired is reported too.",
+	Effect: "None now. But if such a finding came back, the rule would hide it.",
+	Advice: "Remove the rule from the configuration, or correct it.",
 }

@@ -177,14 +177,20 @@ spec:
   properties: {name: web, chart: ./chart, skipAwait: true, values: {image: "web:1"}}`
 	p.Program(chart)
 	migration := harness.Repository("examples", "helm-release-to-chart.yaml")
-	p.Doctor("migrate", migration, "--stack", "dev", "--check").Exits(1)
-	p.Doctor("migrate", migration, "--stack", "dev", "--write", "--yes", "--verify").Exits(0)
+	migrate := func(flags ...string) harness.Result {
+		line := []string{"migrate", migration, "--all-stacks", "--project", "shop", "--strict"}
+		return p.Doctor(append(line, flags...)...)
+	}
+	migrate("--check").Exits(1)
+	migrate("--write", "--yes", "--verify").Exits(0)
+	migrate("--check").Exits(0)
 	p.Pulumi("up", "--yes", "--skip-preview")
 	if got := status(); uids() != before || got != "managed" {
 		t.Errorf("after the migration the Deployment is %q, and the UIDs are %s, not %s", got, uids(), before)
 	}
 	p.WantPlan()
 	p.Doctor("migrate", migration, "--stack", "dev", "--check").Exits(0).Says("nothing to do")
+	migrate("--check").Exits(2).Says("matches no resource")
 
 	p.Deploy(strings.Replace(chart, "web:1", "web:2", 1))
 	if image := kubectl(p, "get", "deployment/web", "-o", "jsonpath={..image}"); uids() != before || image != "web:2" {

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/stack-doctor/stack-doctor/doctor"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/explain"
 	"github.com/stack-doctor/stack-doctor/internal/explain/preview"
@@ -21,7 +20,8 @@ func causesIn(t *testing.T, name string, form []byte, state *snapshot.Snapshot) 
 	if err != nil {
 		t.Errorf("%s: %v", name, err)
 	}
-	causes, err := explain.Explain(run, state, doctor.Options{})
+	traced, err := explain.Explain(run, state, explain.Options{})
+	causes := traced.Causes
 	if err != nil {
 		t.Errorf("%s: %v", name, err)
 	}

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/stack-doctor/stack-doctor/doctor"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/explain"
 	"github.com/stack-doctor/stack-doctor/internal/explain/preview"
@@ -22,7 +21,8 @@ func causesOfEvents(t *testing.T, run recordedRun, state *snapshot.Snapshot) []*
 	if err != nil {
 		t.Fatalf("%s: %v", run.name, err)
 	}
-	causes, err := explain.Explain(p, state, doctor.Options{})
+	traced, err := explain.Explain(p, state, explain.Options{})
+	causes := traced.Causes
 	if err != nil {
 		t.Fatalf("%s: %v", run.name, err)
 	}

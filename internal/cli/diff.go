@@ -13,8 +13,9 @@ var diffHelp = help{
 	about: []string{
 		"Shows the resources that were added, removed, renamed and changed, with secrets masked. Timestamps and " +
 			"order are ignored. So is the ciphertext of a secret, which changes with every import.",
+		"With --stack, the live stack takes the place of NEW.",
 	},
-	examples: []string{"pulumi stack export | stack-doctor diff yesterday.json -"},
+	examples: []string{"stack-doctor diff yesterday.json today.json", "stack-doctor diff yesterday.json --stack prod"},
 	exits:    exits{ok: "no differences", findings: "there are differences", trouble: "the command could not run"},
 }
 
@@ -22,21 +23,29 @@ func (p *program) diffCommand() *cli.Command {
 	return &cli.Command{
 		Name:        "diff",
 		Usage:       "compare the resources of two states",
-		ArgsUsage:   "OLD NEW",
+		ArgsUsage:   "OLD [NEW]",
 		Description: diffHelp.String(),
-		Flags:       []cli.Flag{formatFlag(formatText, formatJSON)},
+		Flags:       append([]cli.Flag{formatFlag(formatText, formatJSON)}, stackFlags()...),
 		Action:      action(readDiffOptions, p.runDiff),
 	}
 }
 
-type diffOptions struct{ oldFile, newFile, format string }
+type diffOptions struct {
+	oldFile, format string
+	newState        inputOptions
+}
 
 func readDiffOptions(c *cli.Context) (diffOptions, error) {
-	files, err := operands(c, 2, 2)
+	least := 2
+	if c.IsSet("stack") {
+		least = 1
+	}
+	files, err := operands(c, least, 2)
 	if err != nil {
 		return diffOptions{}, err
 	}
-	return diffOptions{oldFile: files[0], newFile: files[1], format: c.String("format")}, nil
+	newState, err := readInputOptions(c, files[1:])
+	return diffOptions{oldFile: files[0], newState: newState, format: c.String("format")}, err
 }
 
 func (p *program) runDiff(ctx context.Context, opts diffOptions) error {
@@ -44,7 +53,7 @@ func (p *program) runDiff(ctx context.Context, opts diffOptions) error {
 	if err != nil {
 		return err
 	}
-	after, err := load(ctx, p.fileSource(opts.newFile))
+	after, err := p.loadOne(ctx, opts.newState)
 	if err != nil {
 		return err
 	}

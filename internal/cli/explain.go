@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"path/filepath"
 	"slices"
 	"sync"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/change/diff"
 	"github.com/stack-doctor/stack-doctor/internal/explain"
 	"github.com/stack-doctor/stack-doctor/internal/explain/diagnose"
+	"github.com/stack-doctor/stack-doctor/internal/explain/gate"
 	"github.com/stack-doctor/stack-doctor/internal/explain/preview"
 	"github.com/stack-doctor/stack-doctor/internal/fleet"
 	"github.com/stack-doctor/stack-doctor/internal/fleet/config"
@@ -34,18 +36,22 @@ var explainHelp = help{
 			"With no input at all, in a project's directory, it does that for the selected stack.",
 		"With `--format migration`, it writes the file for `stack-doctor migrate` that gives renamed and moved " +
 			"resources their new URNs. What is not certain is a comment in that file.",
-		"With a state, it uses the `autonamed` inputs of the nearest .stack-doctor.yaml, as scan does.",
+		"As a gate, --fail-on says what makes the exit code 1. `any` is every replacement and deletion. `data` is " +
+			"one of anything that holds data or is protected, but for a retained delete, and any hazard. `damage` " +
+			"is one that a repair of the state avoids. A failed or partial preview never passes. " +
+			"It uses the allow, holdsData and autonamed of the nearest .stack-doctor.yaml.",
 	},
 	examples: []string{
 		"stack-doctor explain --stack dev",
 		"stack-doctor explain --stack dev -- --refresh",
 		"stack-doctor explain ci.log --state state.json",
 		"stack-doctor explain up.log --stack dev",
+		"stack-doctor explain --stack prod --fail-on data --format markdown",
 		"stack-doctor explain --stack dev --format migration > refactor.yaml",
 	},
 	exits: exits{
-		ok: "nothing is replaced or deleted",
-		findings: "something is replaced or deleted, or would be if it were not protected; " +
+		ok: "nothing that --fail-on names is replaced or deleted",
+		findings: "something like that is, or would be if it were not protected; " +
 			"or the input is a known error message alone",
 		trouble: "the run failed, or is too incomplete to tell, or the command could not run",
 	},
@@ -54,7 +60,10 @@ var explainHelp = help{
 func (p *program) explainCommand() *cli.Command {
 	flags := []cli.Flag{
 		textFlag("state", "the `FILE` with the stack's export; it makes the answers more exact"),
-		formatFlag(formatText, formatJSON, formatMarkdown, formatMigration),
+		formatFlag(formatText, formatJSON, formatMarkdown, formatSARIF, formatMigration),
+		choicesFlag("fail-on", "exit 1 for this `KIND` of replacement or deletion",
+			string(gate.Any), string(gate.Data), string(gate.Damage), string(gate.Never)),
+		configFlag(),
 		verboseFlag(),
 	}
 	return &cli.Command{
@@ -72,8 +81,10 @@ type explainOptions struct {
 	planFile    string // "-" for standard input; empty if explain runs the preview
 	stateFile   string
 	pulumiFlags []string
-	format      string
-	verbose     bool
+	// failOn is nil if the flag is not given.
+	failOn  []gate.Rule
+	format  string
+	verbose bool
 }
 
 func (p *program) readExplainOptions(c *cli.Context) (explainOptions, error) {
@@ -82,11 +93,14 @@ func (p *program) readExplainOptions(c *cli.Context) (explainOptions, error) {
 		return explainOptions{}, err
 	}
 	opts := explainOptions{
-		inputOptions: inputOptions{stacks: readValues(c, "stack"), cwd: c.String("cwd")},
-		stateFile:    c.String("state"),
-		pulumiFlags:  p.line.forPulumi,
-		format:       c.String("format"),
-		verbose:      c.Bool("verbose"),
+		stateFile:   c.String("state"),
+		pulumiFlags: p.line.forPulumi,
+		format:      c.String("format"),
+		verbose:     c.Bool("verbose"),
+	}
+	opts.stacks, opts.cwd, opts.configFile = readValues(c, "stack"), c.String("cwd"), c.String("config")
+	for _, rule := range c.StringSlice("fail-on") {
+		opts.failOn = append(opts.failOn, gate.Rule(rule))
 	}
 	asksForPreview := opts.isLive() || opts.pulumiFlags != nil
 	switch {
@@ -105,6 +119,8 @@ func (o explainOptions) validate() error {
 	switch {
 	case o.isLive() && o.stateFile != "":
 		return errors.New("give --stack or --state, not both: with --stack, explain exports the state itself")
+	case slices.Contains(o.failOn, gate.Never) && len(o.failOn) > 1:
+		return errors.New("--fail-on never goes with no other --fail-on")
 	case o.planFile == "" && o.stateFile != "":
 		return errors.New(needsPreview)
 	case o.planFile != "" && o.pulumiFlags != nil:
@@ -114,6 +130,10 @@ func (o explainOptions) validate() error {
 }
 
 func (p *program) runExplain(ctx context.Context, opts explainOptions) error {
+	settings, err := p.openExplainConfig(opts)
+	if err != nil {
+		return err
+	}
 	tool := p.pulumi(opts.cwd)
 	if opts.planFile == "" && !opts.isLive() {
 		stack, err := p.selectedStack(ctx, tool)
@@ -126,14 +146,8 @@ func (p *program) runExplain(ctx context.Context, opts explainOptions) error {
 	if err != nil {
 		return err
 	}
-	evidence := diagnose.Evidence{State: in.state, IsLive: opts.isLive(), HasEnded: process.HasEnded}
-	evidence.HidesCommands = opts.format == formatMigration
 	if in.state != nil {
 		tool.Mask = mask.New(in.state)
-		evidence.Scan = p.optionalEvidence().Options(in.state)
-	}
-	if in.isFile() {
-		evidence.StateFile, evidence.IsPlainExport = in.Path, sync.OnceValue(in.isPlainExport)
 	}
 	plan, err := p.loadPlan(ctx, opts, in, tool)
 	if err != nil {
@@ -142,14 +156,44 @@ func (p *program) runExplain(ctx context.Context, opts explainOptions) error {
 	if unloadable != nil && opts.planFile != "" { // a preview of our own has failed on it too
 		plan.AddFailure(preview.FailedToStart(unloadable.Messages()).Failure.Messages)
 	}
-	if evidence.Traced, err = explain.Explain(plan.Preview, in.state, evidence.Scan); err != nil {
+	evidence := opts.evidenceOf(in, settings)
+	traced, err := explain.Explain(plan.Preview, in.state, evidence.Options)
+	if err != nil {
 		return named(plan.source.Name, err)
 	}
+	evidence.Traced = traced.Causes
 	messages, err := diagnose.Run(plan.Preview, evidence)
 	if err != nil {
 		return named(plan.source.Name, err)
 	}
-	return p.answer(opts, plan, in, evidence.Traced, messages)
+	if plan.Form == preview.Bare && !messages.IsRecognised {
+		return cmp.Or(plan.whole(), named(plan.source.Name, plan.NothingKnown()))
+	}
+	e := opts.explanationOf(plan, in, traced, messages)
+	e.Gate = gate.Judge(traced, e.Assessment, opts.rules(), settings)
+	if err := p.printExplanation(opts, e); err != nil {
+		return err
+	}
+	return explainOutcome(plan, e, messages)
+}
+
+func (o explainOptions) rules() []gate.Rule {
+	if o.failOn == nil {
+		return []gate.Rule{gate.Any}
+	}
+	return o.failOn
+}
+
+func (o explainOptions) evidenceOf(in *input, settings *config.Config) diagnose.Evidence {
+	evidence := diagnose.Evidence{State: in.state, IsLive: o.isLive(), HasEnded: process.HasEnded}
+	evidence.HoldsData, evidence.HidesCommands = settings.HoldsData, o.format == formatMigration
+	if in.state != nil {
+		evidence.Scan = fleet.Evidence{Config: settings}.Options(in.state)
+	}
+	if in.isFile() {
+		evidence.StateFile, evidence.IsPlainExport = in.Path, sync.OnceValue(in.isPlainExport)
+	}
+	return evidence
 }
 
 // selectedStack returns the stack that pulumi would work on, and says so: the user has not named it.
@@ -196,50 +240,46 @@ func (p *program) loadPlan(ctx context.Context, opts explainOptions, in *input, 
 	return readPlan(ctx, source, in.state, tool)
 }
 
-// answer prints the causes, and ends the command as the preview's outcome demands.
-func (p *program) answer(
-	opts explainOptions, plan plan, in *input, causes []*explain.Cause, messages diagnose.Result,
-) error {
-	name := plan.source.Name
-	if plan.Form == preview.Bare && !messages.IsRecognised {
-		return cmp.Or(plan.whole(), named(name, plan.NothingKnown()))
-	}
+func (o explainOptions) explanationOf(
+	plan plan, in *input, traced explain.Traced, messages diagnose.Result,
+) report.Explanation {
 	e := report.Explanation{
-		Source:     name,
+		Source:     plan.source.Name,
 		Form:       plan.Form,
 		Diagnoses:  messages.Causes,
-		Causes:     causes,
-		Assessment: explain.Assess(plan.Preview, causes, in.state),
-		Target:     opts.explainTarget(in, plan, slices.Concat(messages.Causes, causes)),
+		Causes:     traced.Causes,
+		Assessment: explain.Assess(plan.Preview, traced, in.state),
+		Target:     o.explainTarget(in, plan, slices.Concat(messages.Causes, traced.Causes)),
 	}
 	e.Notes = append(messages.Notes, e.Notes...)
 	if plan.Failure != nil {
 		e.Failed, e.Errors = plan.failed(), plan.failure(plan.Failure.Messages).Lines
 	}
-	if opts.pulumiFlags != nil {
+	if o.pulumiFlags != nil {
 		e.Notes = append(e.Notes, "This holds for an update with the flags that you passed after --.")
 	}
-	if err := p.printExplanation(opts, e); err != nil {
-		return err
-	}
-	switch e.Outcome {
-	case explain.Failed: // a message that has its cause above is not repeated: its own advice may do harm
-		return named(name, plan.failure(messages.Unanswered))
-	case explain.Partial:
-		return named(name, errors.New("the preview may not be the whole plan, so it proves nothing"))
-	default:
-		return outcome(nil, e.Outcome != explain.Clear)
-	}
+	return e
 }
 
-// optionalEvidence returns the nearest configuration. explain can do without, so a broken one is only a warning.
-func (p *program) optionalEvidence() fleet.Evidence {
-	settings, err := config.Open("")
-	if err != nil {
-		p.warn("going on without the configuration: " + err.Error())
-		settings = &config.Config{}
+// explainOutcome ends the command as the gate demands.
+func explainOutcome(plan plan, e report.Explanation, messages diagnose.Result) error {
+	switch {
+	case e.Outcome == explain.Failed: // a message that has its cause above is not repeated: its own advice may do harm
+		return named(e.Source, plan.failure(messages.Unanswered))
+	case e.Gate.Result == gate.Unknown:
+		return named(e.Source, errors.New("the preview may not be the whole plan, so it proves nothing"))
 	}
-	return fleet.Evidence{Config: settings}
+	return outcome(nil, e.Gate.Result == gate.Failed)
+}
+
+// openExplainConfig only warns of a broken configuration that nobody has asked for: without it, the gate is strictest.
+func (p *program) openExplainConfig(opts explainOptions) (*config.Config, error) {
+	settings, err := config.Open(opts.configFile)
+	if err == nil || opts.configFile != "" || opts.failOn != nil {
+		return settings, err
+	}
+	p.warn("going on without the configuration: " + err.Error())
+	return &config.Config{}, nil
 }
 
 // explainTarget returns what the ways out work on: the state that was given, or else the preview's stack.
@@ -267,6 +307,12 @@ func (p *program) printExplanation(opts explainOptions, e report.Explanation) er
 		return report.ExplainJSON(p.stdout, e)
 	case formatMarkdown:
 		return report.ExplainMarkdown(p.stdout, e)
+	case formatSARIF:
+		fallback := filepath.Join(opts.cwd, "Pulumi.yaml")
+		if isRegularFile(opts.planFile) && !isRegularFile(fallback) {
+			fallback = opts.planFile
+		}
+		return report.ExplainSARIF(p.stdout, e, fallback, Version())
 	case formatMigration:
 		return report.ExplainMigration(p.stdout, e)
 	}

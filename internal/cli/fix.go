@@ -25,6 +25,7 @@ var fixHelp = help{
 		"Applies the safe fixes that scan finds. Only the edited bytes change, and the result is scanned before it " +
 			"is written. With no FILE or --stack, it reads a pipe if there is one, and otherwise ./state.json. " +
 			"With --write and no FILE, it always takes ./state.json.",
+		batchHelp,
 		dryRunHelp,
 		liveWriteHelp,
 	},
@@ -32,6 +33,7 @@ var fixHelp = help{
 		"stack-doctor fix --write",
 		"stack-doctor fix backup.json.gz -o state.json",
 		"stack-doctor fix --stack dev --write --verify",
+		"stack-doctor fix --all-stacks --project shop --format json",
 	},
 	exits: exits{
 		ok:       "no error remains after the fixes",
@@ -53,8 +55,9 @@ func (p *program) fixCommand() *cli.Command {
 		Usage:       "repair the faults that have a safe fix",
 		ArgsUsage:   "[FILE]",
 		Description: fixHelp.String(),
-		Flags:       slices.Concat(flags, outputFlags(), stackFlags(), liveWriteFlags(), evidenceFlags()),
-		Action:      action(readFixOptions, p.runFix),
+		Flags: slices.Concat(flags, outputFlags(), stackFlags(), batchFlags("repair"), liveWriteFlags(),
+			evidenceFlags()),
+		Action: action(readFixOptions, p.runFix),
 	}
 }
 
@@ -70,6 +73,9 @@ func readFixOptions(c *cli.Context) (fixOptions, error) {
 		return fixOptions{}, err
 	}
 	write.convertOnly = c.Bool("no-repairs")
+	if write.allStacks && (c.IsSet("urn") || write.previewFile != "") {
+		return fixOptions{}, errors.New("--urn and --preview are about one stack, so they do not go with --all-stacks")
+	}
 	only, err := readCheckIDs(c, "only")
 	if err != nil {
 		return fixOptions{}, err
@@ -86,60 +92,76 @@ func (p *program) runFix(ctx context.Context, opts fixOptions) error {
 	if err != nil {
 		return err
 	}
+	plan := func(ctx context.Context, in *input) (*change, func(), error) { return w.planFix(ctx, in, opts) }
+	if opts.isBatch() {
+		b, err := w.planBatch(ctx, "repaired", plan)
+		if err != nil {
+			return err
+		}
+		return outcome(b.run(ctx), b.hasErrorsLeft())
+	}
 	in, err := w.loadInput(ctx)
 	if err != nil {
 		return err
 	}
-	selector := edit.Selector{URNs: opts.filter.URNs}
-	if err := selector.Unmatched(in.state); err != nil {
-		return named(in.Name, err)
-	}
-	repaired, err := w.evidence.Fix(in.state, opts.filter, opts.includeReview)
-	if err != nil {
-		return named(in.Name, err)
-	}
-	result := commit.Edit{After: snapshot.Of(repaired.State), Findings: repaired.Remaining, Scanned: true}
-	ch, err := w.plan(ctx, in, result, repaired.Options.Evidence)
+	ch, show, err := plan(ctx, in)
 	if err != nil {
 		return err
 	}
-	ch.fixed = repaired.Fixed
-	left := w.showFix(ch, repaired)
-	ch.errorsLeft = left.Errors
-
+	show()
 	err = w.commit(ctx, ch)
 	// Errors that remain have their own exit code, even if a dry run also has a refusal to report.
-	if refusal, isRefusal := errors.AsType[dryRunRefusal](err); isRefusal && left.Errors > 0 {
+	if refusal, isRefusal := errors.AsType[dryRunRefusal](err); isRefusal && ch.errorsLeft > 0 {
 		err = w.out.Flush()
 		w.warn(refusal.Error())
 	}
-	return w.finish(outcome(err, left.Errors > 0))
+	return w.finish(outcome(err, ch.errorsLeft > 0))
 }
 
-// showFix prints the change and the errors that it leaves, and returns the count of all that remains.
-func (w *writer) showFix(ch *change, repaired fleet.Repaired) fleet.Summary {
-	remaining, ignored := w.evidence.Config.Apply(slices.Concat(ch.placement().Misplaced, ch.Findings))
-	left := fleet.Count(remaining)
-	left.Ignored = ignored
-	errorsLeft := slices.DeleteFunc(remaining, func(f doctor.Finding) bool { return f.Severity < doctor.Error })
+func (w *writer) planFix(ctx context.Context, in *input, opts fixOptions) (ch *change, show func(), err error) {
+	selector := edit.Selector{URNs: opts.filter.URNs}
+	if err := selector.Unmatched(in.state); err != nil {
+		return nil, nil, named(in.Name, err)
+	}
+	rules := w.evidence.Config.For(in.FullName(in.state))
+	opts.filter.Ignores = rules.Ignores
+	repaired, err := w.evidence.Fix(in.state, opts.filter, opts.includeReview)
+	if err != nil {
+		return nil, nil, named(in.Name, err)
+	}
+	result := commit.Edit{After: snapshot.Of(repaired.State), Findings: repaired.Remaining, Scanned: true}
+	if ch, err = w.plan(ctx, in, result, repaired.Options.Evidence); err != nil {
+		return nil, nil, err
+	}
+	left := &fleet.Result{}
+	left.Findings, left.Ignored = rules.Apply(slices.Concat(ch.placement().Misplaced, ch.Findings))
+	ch.fixed, ch.errorsLeft, ch.errorsIgnored = repaired.Fixed, fleet.Count(left.Findings).Errors, left.ExcusedErrors()
+	return ch, func() { w.showFix(ch, repaired, left) }, nil
+}
+
+// showFix prints the change, and the errors that it leaves.
+func (w *writer) showFix(ch *change, repaired fleet.Repaired, left *fleet.Result) {
+	counts := fleet.Summarise(left)
+	isNoError := func(f doctor.Finding) bool { return f.Severity < doctor.Error }
+	errorsLeft := slices.DeleteFunc(slices.Clone(left.Findings), isNoError)
 
 	w.show(ch)
 	target := w.opts.targetAfter(ch)
 	w.out.Losses(repaired.Losses(), target)
 	w.out.Findings(errorsLeft, target)
 	w.out.Blank()
-	w.out.Paragraph("", countFixes(repaired.Fixed)+". What remains: "+report.Counts(left)+".")
+	w.out.Paragraph("", countFixes(repaired.Fixed)+". What remains: "+report.Counts(counts)+".")
 	if unfixable := countWithoutFix(errorsLeft); unfixable > 0 {
 		w.out.Linef(report.Yellow, "fix cannot repair %s. Follow the advice above.", words.Count(unfixable, "error"))
 	}
-	if left.Warnings > 0 {
+	w.out.IgnoredErrors(left.Ignored)
+	if counts.Warnings > 0 {
 		w.out.Linef(report.Plain, "To see the warnings, run `%s`.", target.Line(suggest.Doctor("scan")))
 	}
 	if more := repaired.MoreWithReview(); more > 0 {
 		w.out.Linef(report.Yellow, "--include-review adds %s, which `stack-doctor scan --verbose` describes.",
 			words.Count(more, "more fix"))
 	}
-	return left
 }
 
 func countWithoutFix(findings []doctor.Finding) int {

@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -47,15 +48,34 @@ func (f *wordFlag) choices() []string { return f.words }
 
 // choiceFlag takes one of the choices, of which the first is the default.
 func choiceFlag(name, usage string, choices ...string) cli.Flag {
-	listed := strings.Join(choices, ", ")
-	refuseOthers := func(_ *cli.Context, value string) error {
-		if !slices.Contains(choices, value) {
-			return fmt.Errorf("--%s must be one of %s, not %q", name, listed, value)
-		}
-		return nil
-	}
-	flag := &cli.StringFlag{Name: name, Value: choices[0], Usage: usage + "; one of " + listed, Action: refuseOthers}
+	flag := &cli.StringFlag{Name: name, Value: choices[0], Usage: usage + "; one of " + strings.Join(choices, ", ")}
+	flag.Action = func(_ *cli.Context, value string) error { return checkChoices(name, choices, value) }
 	return &wordFlag{StringFlag: flag, words: choices}
+}
+
+// A wordsFlag is a wordFlag that may be repeated.
+type wordsFlag struct {
+	*cli.StringSliceFlag
+	words []string
+}
+
+func (f *wordsFlag) choices() []string { return f.words }
+
+// choicesFlag is a choiceFlag that may be repeated. Its reader gets no value for the default.
+func choicesFlag(name, usage string, choices ...string) cli.Flag {
+	flag := listFlag(name, usage+"; one of "+strings.Join(choices, ", "))
+	flag.DefaultText = strconv.Quote(choices[0])
+	flag.Action = func(_ *cli.Context, values []string) error { return checkChoices(name, choices, values...) }
+	return &wordsFlag{StringSliceFlag: flag, words: choices}
+}
+
+func checkChoices(flag string, choices []string, values ...string) error {
+	for _, value := range values {
+		if !slices.Contains(choices, value) {
+			return fmt.Errorf("--%s must be one of %s, not %q", flag, strings.Join(choices, ", "), value)
+		}
+	}
+	return nil
 }
 
 // A checkListFlag takes the IDs of checks, repeated or with commas. readCheckIDs reads it.

@@ -40,7 +40,7 @@ func TestCompletion(t *testing.T) {
 		"completion ":                    "bash zsh fish",
 		"fix --config ":                  "",
 		"fix --write ":                   "",
-		"fix --write --no-":              "--no-repairs",
+		"fix --write --no-":              "--no-repairs --no-ignores",
 		"scan state.json --format=j --v": "--verbose",
 	} {
 		got := run(t, slices.Concat([]string{completeCommand}, strings.Split(typed, " "))...).exits(0).output()

@@ -55,7 +55,7 @@ func TestAFolderOfExports(t *testing.T) {
 		write(t, fmt.Sprintf("team/%d.json", i), damaged)
 	}
 	write(t, "node_modules/x.json", "{")
-	first := run(t, "scan", ".").exits(1).says("1000 states", "skipped: not a state package.json")
+	first := run(t, "scan", ".").exits(1).says("1000 states", "985 damaged, 1 skipped: not a state")
 	same(t, "a second report", run(t, "scan", ".").stdout, first.stdout)
 	if size := len(run(t, "scan", ".", "--format", "markdown").says("left out for size").stdout); size > 65536 {
 		t.Errorf("the Markdown has %d bytes", size)
@@ -150,4 +150,53 @@ func TestFingerprintsOutliveAChangeOfLayout(t *testing.T) {
 		distinct[result.PartialFingerprints["stackDoctor/v1"]] = true
 	}
 	same(t, "distinct fingerprints", len(distinct), 3)
+}
+
+func TestListAnswersForAFleet(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for stack, version := range map[string]string{"old": "5.42.0", "new": "6.5.0", "newest": "50.1.0"} {
+		s := statetest.New(stack)
+		s.Provider("aws", "main", object{"version": version})
+		s.Custom("aws:ec2/vpc:Vpc", "net", "vpc-"+stack, nil, nil)
+		write(t, "all/"+stack+".json", s.Export())
+	}
+	write(t, "all/package.json", "{}")
+	write(t, "all/stacks/node_modules/x/broken.json", "{")
+	run(t, "list", "all", "--type", "pulumi:providers:aws", "--provider-version", "5", "--name", "main").exits(0).
+		says("1 resource in 1 of 3 states", "shop/old pulumi:providers:aws main 5.42.0")
+	run(t, "list", "all", "--id", "vpc-new", "--project", "shop").exits(0).says("shop/new aws:ec2/vpc:Vpc net vpc-new")
+	run(t, "list", "all", "--id", "vpc-none").refuses("in 3 states")
+	run(t, "list", "all", "--project", "shpo").refuses(`of the project "shpo"`)
+	run(t, "scan", "all").exits(0).says("3 states")
+	write(t, "all/broken.json", "{")
+	run(t, "list", "all", "--id", "vpc-new").exits(2).says("broken.json", "shop/new")
+}
+
+func TestOneErrorLeadsTheReportOfAFleet(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for i := range 200 {
+		s := statetest.New(fmt.Sprint("s", i))
+		interrupted := s.Role(s.Root(), "a")
+		s.Copy(interrupted).Delete = true
+		s.Provider("aws", "spare", nil)
+		if interrupted.PendingReplacement = true; i == 150 {
+			s.Role(s.Root(), "b").Parent += "-lost"
+		}
+		write(t, fmt.Sprint(i, ".json"), s.Export())
+	}
+	report := run(t, "scan", ".").exits(1).stdout
+	if !strings.HasPrefix(report, "error ") || !strings.Contains(report[:300], "s150") ||
+		strings.Count(report, "\n") > 100 {
+		t.Errorf("the error is not first, or the report is long:\n%s", report)
+	}
+}
+
+func TestAMigrationStepThatMatchesNothing(t *testing.T) {
+	t.Chdir(t.TempDir())
+	healthy, _ := shop()
+	write(t, "state.json", healthy)
+	write(t, "m.yaml", "version: 1\nsteps:\n- protect: {name: user}\n- retain: {name: wroker}\n")
+	run(t, "migrate", "m.yaml", "state.json", "--strict", "--write").refuses("step 2", "::worker", "--strict")
+	same(t, "the state", string(read(t, "state.json")), string(healthy))
+	run(t, "migrate", "m.yaml", "state.json", "--write").exits(0).says("warning: m.yaml: step 2", "::worker")
 }

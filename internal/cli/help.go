@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/stack-doctor/stack-doctor/internal/report"
+	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 )
 
 // A help is a command's description, as --help and docs/commands.md show it.
@@ -26,12 +27,12 @@ func (h help) String() string {
 	const width = 100
 	var lines []string
 	for _, paragraph := range h.about {
-		lines = append(lines, report.Wrap("", paragraph, width)...)
+		lines = append(lines, report.Wrap("", suggest.Respell(paragraph), width)...)
 		lines = append(lines, "")
 	}
 	lines = append(lines, examplesHeading)
 	for _, example := range h.examples {
-		lines = append(lines, "  "+example)
+		lines = append(lines, "  "+strings.Replace(example, "stack-doctor", suggest.Program(), 1))
 	}
 	lines = append(lines, "", exitsHeading, "  0  "+h.exits.ok)
 	if h.exits.findings != "" {
@@ -47,6 +48,9 @@ const (
 
 	liveWriteHelp = "Do not update a stack while you write to it with --stack. Pulumi has no lock that spans export " +
 		"and import, so an update that ran just before the import would be lost."
+
+	batchHelp = "With many stacks it plans all of them first, and one refusal stops all. " +
+		"It then changes them one by one, and ends with a summary."
 
 	selectorHelp = "A resource must match each kind of selector that you give. " +
 		"Repeat a selector to match any of its values."

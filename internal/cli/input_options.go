@@ -13,13 +13,16 @@ import (
 // inputOptions say which states a command reads, and what else it may know about them. A flag that the command does
 // not have leaves its field empty.
 type inputOptions struct {
-	files  []string
-	stacks []string
-	cwd    string
+	files     []string
+	stacks    []string
+	cwd       string
+	allStacks bool
+	project   string
 	// ignorePipe keeps standard input from standing in for a missing file.
 	ignorePipe bool
 
 	configFile, previewFile string
+	noIgnores               bool
 }
 
 const stackUsage = "work on the live stack `NAME`, through the pulumi CLI"
@@ -40,7 +43,8 @@ func configFlag() cli.Flag {
 
 func evidenceFlags() []cli.Flag {
 	const usage = "use the preview in `FILE`, as JSON or text, to tell which names were generated"
-	return []cli.Flag{textFlag("preview", usage), configFlag()}
+	return []cli.Flag{textFlag("preview", usage), configFlag(),
+		boolFlag("no-ignores", "go by the configuration as if it ignored no finding")}
 }
 
 // readInputOptions reads the flags above. files are the operands that --stack would take the place of.
@@ -51,8 +55,13 @@ func readInputOptions(c *cli.Context, files []string) (inputOptions, error) {
 		cwd:         c.String("cwd"),
 		configFile:  c.String("config"),
 		previewFile: c.String("preview"),
+		allStacks:   c.Bool("all-stacks"),
+		project:     c.String("project"),
+		noIgnores:   c.Bool("no-ignores"),
 	}
 	switch {
+	case opts.allStacks && len(opts.stacks)+len(files) > 0:
+		return opts, errors.New("--all-stacks takes no file and no --stack")
 	case opts.isLive() && len(files) > 0:
 		return opts, errors.New("give a file or --stack, not both")
 	case slices.Contains(opts.stacks, ""):
@@ -60,7 +69,7 @@ func readInputOptions(c *cli.Context, files []string) (inputOptions, error) {
 	case hasDuplicates(opts.stacks):
 		return opts, errors.New("--stack names the same stack twice")
 	}
-	return opts, opts.checkCwd(opts.isLive() || c.Bool("all-stacks"))
+	return opts, opts.checkCwd(opts.isLive() || opts.allStacks)
 }
 
 func (o inputOptions) checkCwd(runsPulumi bool) error {

@@ -1,29 +1,39 @@
 package cli
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/stack-doctor/stack-doctor/internal/change/edit"
+	"github.com/stack-doctor/stack-doctor/internal/fleet"
 	"github.com/stack-doctor/stack-doctor/internal/report"
+	"github.com/stack-doctor/stack-doctor/internal/text/words"
 )
 
 var listHelp = help{
-	about:    []string{"Without a selector it shows all resources.", selectorHelp},
-	examples: []string{"stack-doctor list --type 'aws:s3/*' --format urns state.json"},
-	exits:    exits{ok: "done", trouble: "no resource matches, or the command could not run"},
+	about: []string{
+		"Without a selector it shows all resources. A DIR is a DIY backend or a folder of exports.", selectorHelp,
+	},
+	examples: []string{
+		"stack-doctor list --type 'aws:s3/*' --format urns state.json",
+		"stack-doctor list --all-stacks --type pulumi:providers:aws --provider-version 5",
+		"stack-doctor list backend/ --id vpc-123",
+	},
+	exits: exits{ok: "done", trouble: "no resource matches, a state could not be read, or the command could not run"},
 }
 
 func (p *program) listCommand() *cli.Command {
 	format := formatFlag(formatTable, formatTree, formatURNs, formatJSON)
 	return &cli.Command{
 		Name:        "list",
-		Usage:       "show the resources that a selection matches",
-		ArgsUsage:   "[selectors] [FILE]",
+		Usage:       "show the resources that a selection matches, in one state or many",
+		ArgsUsage:   "[selectors] [FILE | DIR]",
 		Description: listHelp.String(),
-		Flags:       slices.Concat([]cli.Flag{format}, selectorFlags(), stackFlags()),
+		Flags:       slices.Concat([]cli.Flag{format}, selectorFlags(), stackFlags(), fleetFlags("look in")),
 		Action:      action(readListOptions, p.runList),
 	}
 }
@@ -36,21 +46,51 @@ type listOptions struct {
 
 func readListOptions(c *cli.Context) (listOptions, error) {
 	input, err := readOneInput(c)
-	return listOptions{inputOptions: input, selector: readSelector(c), format: c.String("format")}, err
+	opts := listOptions{inputOptions: input, selector: readSelector(c), format: c.String("format")}
+	return opts, cmp.Or(err, opts.selector.Validate())
 }
 
 func (p *program) runList(ctx context.Context, opts listOptions) error {
-	in, err := p.loadOne(ctx, opts.inputOptions)
+	sources, isFleet, err := p.fleetSources(ctx, opts.inputOptions)
 	if err != nil {
 		return err
 	}
-	list := report.List{Source: in.Source, State: in.state, Resources: in.state.Resources}
-	if !opts.selector.Empty() {
-		list.Resources, err = opts.selector.Select(in.state)
-		if err != nil {
-			return named(in.Name, err)
+	if isFleet {
+		return p.listFleet(ctx, opts, sources)
+	}
+	listing := fleet.List(ctx, sources[0], opts.selector)
+	if listing.Err != nil {
+		return named(listing.Name, listing.Err)
+	}
+	return p.printList(opts, report.List{States: []*fleet.Listing{listing}})
+}
+
+func (p *program) listFleet(ctx context.Context, opts listOptions, sources []fleet.Source) error {
+	listings, err := fleet.ListEach(ctx, sources, opts.selector, p.showCount)
+	if err != nil {
+		return err
+	}
+	if len(listings) == 0 {
+		return opts.errNoState()
+	}
+	var matches, unreadable int
+	for _, listing := range listings {
+		matches += len(listing.Rows)
+		if listing.Err != nil {
+			unreadable++
+			p.warn(named(listing.Name, listing.Err).Error())
 		}
 	}
+	if matches == 0 {
+		return fmt.Errorf("%w in %s", edit.ErrNoMatch, words.Count(len(listings)-unreadable, "state"))
+	}
+	if err := p.printList(opts, report.List{States: listings, Fleet: true}); err != nil || unreadable == 0 {
+		return err
+	}
+	return errReported
+}
+
+func (p *program) printList(opts listOptions, list report.List) error {
 	switch opts.format {
 	case formatJSON:
 		return report.ListJSON(p.stdout, list)

@@ -23,6 +23,9 @@ func (p *program) loadEvidence(ctx context.Context, opts inputOptions) (fleet.Ev
 	if err != nil {
 		return fleet.Evidence{}, err
 	}
+	if opts.noIgnores {
+		settings.DropIgnores()
+	}
 	if opts.previewFile == "" {
 		return fleet.Evidence{Config: settings}, nil
 	}

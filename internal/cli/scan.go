@@ -23,9 +23,10 @@ var scanHelp = help{
 		"stack-doctor scan state.json",
 		"stack-doctor scan --stack dev",
 		"stack-doctor scan backend/ --format sarif",
+		"stack-doctor scan --all-stacks --baseline baseline.json",
 	},
 	exits: exits{
-		ok:       "no finding is as severe as --fail-on",
+		ok:       "no finding is as severe as --fail-on, but for those that are ignored or in the baseline",
 		findings: "a finding is as severe as --fail-on, or worse",
 		trouble:  "a state could not be read, or the command could not run",
 	},
@@ -36,23 +37,24 @@ func (p *program) scanCommand() *cli.Command {
 		formatFlag(formatText, formatJSON, formatSARIF, formatMarkdown),
 		choiceFlag("fail-on", "exit 1 for a finding of this `SEVERITY` or worse", "error", "warning", "note", "never"),
 		verboseFlag(),
-		boolFlag("all-stacks", "scan every stack that the current pulumi login can see"),
+		textFlag("baseline", "report only the findings that the baseline in `FILE` does not have"),
+		textFlag("write-baseline", "record the findings as a baseline in `FILE`"),
 	}
 	return &cli.Command{
 		Name:        "scan",
 		Usage:       "find the faults in one or more states",
 		ArgsUsage:   "[FILE | DIR]...",
 		Description: scanHelp.String(),
-		Flags:       slices.Concat(flags, manyStacksFlags(), evidenceFlags()),
+		Flags:       slices.Concat(flags, manyStacksFlags(), fleetFlags("scan"), evidenceFlags()),
 		Action:      action(readScanOptions, p.runScan),
 	}
 }
 
 type scanOptions struct {
 	inputOptions
-	allStacks bool
-	format    string
-	verbose   bool
+	baseline, newBaseline string
+	format                string
+	verbose               bool
 	// failOn is the least severity that makes the exit code 1, unless neverFail is set.
 	failOn    doctor.Severity
 	neverFail bool
@@ -66,70 +68,68 @@ func readScanOptions(c *cli.Context) (scanOptions, error) {
 	failOn, isSeverity := config.ParseSeverity(c.String("fail-on"))
 	opts := scanOptions{
 		inputOptions: input,
-		allStacks:    c.Bool("all-stacks"),
+		baseline:     c.String("baseline"),
+		newBaseline:  c.String("write-baseline"),
 		format:       c.String("format"),
 		verbose:      c.Bool("verbose"),
 		failOn:       failOn,
 		neverFail:    !isSeverity,
 	}
-	if opts.allStacks && len(opts.stacks)+len(opts.files) > 0 {
-		return opts, errors.New("--all-stacks takes no file and no --stack")
+	if opts.baseline != "" && opts.newBaseline != "" {
+		return opts, errors.New("give --baseline or --write-baseline, not both")
 	}
 	return opts, nil
 }
 
 func (p *program) runScan(ctx context.Context, opts scanOptions) error {
-	evidence, err := p.loadEvidence(ctx, opts.inputOptions)
+	baseline, err := p.readBaseline(ctx, opts.baseline)
 	if err != nil {
 		return err
 	}
-	sources, isFleet, err := p.scanSources(ctx, opts)
+	scan, err := p.scan(ctx, opts)
 	if err != nil {
 		return err
+	}
+	if opts.newBaseline != "" {
+		if err := p.writeBaseline(ctx, opts.newBaseline, scan.Results); err != nil {
+			return err
+		}
+		baseline = fleet.NewBaseline(scan.Results)
+	}
+	if baseline != nil {
+		scan.Baseline = new(baseline.Apply(scan.Results))
+	}
+	if err := p.printScan(opts, scan); err != nil {
+		return err
+	}
+	return p.scanOutcome(opts, scan.Results)
+}
+
+func (p *program) scan(ctx context.Context, opts scanOptions) (scan report.Scan, err error) {
+	evidence, err := p.loadEvidence(ctx, opts.inputOptions)
+	if err != nil {
+		return scan, err
+	}
+	sources, isFleet, err := p.fleetSources(ctx, opts.inputOptions)
+	if err != nil {
+		return scan, err
 	}
 	scanner := fleet.Scanner{Evidence: evidence}
 	if isFleet {
 		scanner.Progress = p.showCount
 	}
 	results, err := scanner.Scan(ctx, sources)
-	if err != nil {
-		return err
-	}
-	if !isFleet && results[0].Err != nil {
-		return named(results[0].Name, results[0].Err)
-	}
-	if fleet.Summarise(results...).States == 0 {
-		return errors.New("none of the JSON files there is a Pulumi state")
+	switch {
+	case err != nil:
+		return scan, err
+	case fleet.Summarise(results...).States == 0:
+		return scan, opts.errNoState()
+	case !isFleet && results[0].Err != nil:
+		return scan, named(results[0].Name, results[0].Err)
 	}
 	fleet.NoteUnusedIgnores(results, evidence.Config)
-
 	target := func(r *fleet.Result) suggest.Target { return opts.targetOfResult(r, isFleet) }
-	if err := p.printScan(opts, report.Scan{Results: results, Fleet: isFleet, Target: target}); err != nil {
-		return err
-	}
-	return p.scanOutcome(opts, results)
-}
-
-// scanSources returns the states to scan, and whether they are reported as a fleet: a directory and --all-stacks
-// always are, even with one state.
-func (p *program) scanSources(ctx context.Context, opts scanOptions) (sources []fleet.Source, isFleet bool, err error) {
-	tool := p.pulumi(opts.cwd)
-	if opts.allStacks {
-		sources, err = fleet.AllStacks(ctx, tool)
-		return sources, true, err
-	}
-	if len(opts.stacks) > 1 { // they run side by side, under one count
-		tool.Progress = nil
-	}
-	given, err := p.sources(opts.inputOptions, tool)
-	if err != nil {
-		return nil, false, err
-	}
-	if opts.isLive() {
-		fleet.FindFiles(ctx, tool, given)
-	}
-	sources, hadDirectory, err := fleet.Discover(given)
-	return sources, hadDirectory || len(sources) > 1, err
+	return report.Scan{Results: results, Fleet: isFleet, Target: target}, nil
 }
 
 func (p *program) printScan(opts scanOptions, scan report.Scan) error {

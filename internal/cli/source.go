@@ -34,12 +34,19 @@ func (p *program) fileSource(path string) fleet.Source {
 	return source
 }
 
+// errPipeToPlugin stands in for a read that would never end. Pulumi gives a plugin a pipe whether the user has made one
+// or not, and does not close it.
+var errPipeToPlugin = errors.New("`pulumi plugin run` does not pass on a pipe. Name a file, or use --stack")
+
 func (p *program) stdinSource() fleet.Source {
 	taken := p.stdinTaken
 	p.stdinTaken, p.readStream = true, true
 	return fleet.Source{Name: "standard input", Read: func(ctx context.Context) ([]byte, error) {
 		if taken {
 			return nil, errors.New("it can only be read once")
+		}
+		if suggest.AsPlugin {
+			return nil, errPipeToPlugin
 		}
 		return interruptibly(ctx, func() ([]byte, error) { return safefile.ReadAll(p.stdin) })
 	}}
@@ -59,7 +66,7 @@ func isRegularFile(path string) bool {
 
 // hasUnreadPipe reports whether standard input is redirected to something that holds data, and no source has taken it.
 func (p *program) hasUnreadPipe() bool {
-	if p.stdinTaken || p.stdin == nil {
+	if p.stdinTaken || p.stdin == nil || suggest.AsPlugin {
 		return false
 	}
 	file, ok := p.stdin.(*os.File)
@@ -89,6 +96,9 @@ func (p *program) sources(opts inputOptions, tool pulumi.CLI) ([]fleet.Source, e
 	}
 	if p.hasUnreadPipe() && !opts.ignorePipe {
 		return []fleet.Source{p.stdinSource()}, nil
+	}
+	if suggest.AsPlugin && !opts.ignorePipe { // there may be one, and ./state.json may be another state
+		return nil, errPipeToPlugin
 	}
 	if _, err := os.Stat(suggest.DefaultFile); errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("no file was named, and there is no ./%s. To get one, run: %s",

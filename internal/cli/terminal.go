@@ -6,13 +6,16 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 	"strings"
 	"sync"
+	"syscall"
 	"time"
 
 	"golang.org/x/term"
 
 	"github.com/stack-doctor/stack-doctor/internal/report"
+	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 	"github.com/stack-doctor/stack-doctor/internal/text/words"
 )
 
@@ -43,7 +46,7 @@ func (p *program) warn(text string) {
 	p.warning.Lock()
 	defer p.warning.Unlock()
 	p.status("")
-	for i, line := range strings.Split("stack-doctor: "+text, "\n") {
+	for i, line := range strings.Split("stack-doctor: "+suggest.Respell(text), "\n") {
 		if i > 0 && !strings.HasPrefix(line, "  ") {
 			line = "  " + line
 		}
@@ -87,12 +90,12 @@ func (p *program) showRunning(what string) (done func()) {
 	}
 }
 
-// showCount shows how many states have been scanned, and clears the line after the last.
+// showCount shows how many states have been read, and clears the line after the last.
 func (p *program) showCount(done, total int) {
 	if done == total {
 		p.status("")
 	} else {
-		p.status(fmt.Sprintf("Scanned %d of %d", done, total))
+		p.status(fmt.Sprintf("Read %d of %d", done, total))
 	}
 }
 
@@ -113,6 +116,24 @@ func interruptibly(ctx context.Context, read func() ([]byte, error)) ([]byte, er
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
+}
+
+// canAsk reports whether somebody is there to answer a question.
+func (p *program) canAsk() bool {
+	if !suggest.AsPlugin {
+		return isTerminal(p.stdin)
+	}
+	// Pulumi stands between a plugin and the terminal, and passes on what is typed. Only Linux shows Pulumi's input.
+	path := "/dev/tty"
+	if runtime.GOOS == "linux" {
+		path = fmt.Sprintf("/proc/%d/fd/0", os.Getppid())
+	}
+	input, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK|syscall.O_NOCTTY, 0)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = input.Close() }()
+	return isTerminal(input)
 }
 
 // confirm asks a question on the terminal, below a line with a caveat. Anything but yes is no.

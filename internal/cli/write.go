@@ -45,8 +45,8 @@ type change struct {
 	notes []string
 	// fixed are the findings that the change repairs, if it was made by fix.
 	fixed []doctor.Finding
-	// errorsLeft counts the errors that fix leaves in the result.
-	errorsLeft int
+	// errorsLeft counts the errors that fix leaves in the result, and errorsIgnored those beside them that are ignored.
+	errorsLeft, errorsIgnored int
 	// file is where the result goes, or in a dry run would go. It is empty for a live stack or standard output.
 	file string
 	// inPlace is set if the result replaces the input.
@@ -58,7 +58,7 @@ type change struct {
 func (ch *change) isLive() bool { return ch.Stack != "" && ch.file == "" && ch.inPlace }
 
 func (p *program) newWriter(ctx context.Context, opts writeOptions) (*writer, error) {
-	if opts.writesLive() && !opts.yes && !isTerminal(p.stdin) {
+	if opts.writesLive() && !opts.yes && !p.canAsk() {
 		return nil, errors.New("cannot ask for confirmation without a terminal; pass --yes to change the stack anyway")
 	}
 	evidence, err := p.loadEvidence(ctx, opts.inputOptions)
@@ -66,7 +66,7 @@ func (p *program) newWriter(ctx context.Context, opts writeOptions) (*writer, er
 		return nil, err
 	}
 	reportTo := p.stdout
-	if opts.toStdout() {
+	if opts.toStdout() || opts.summaryAsJSON {
 		reportTo = p.stderr
 	}
 	out := newPrinter(reportTo, opts.verbose)
@@ -263,11 +263,12 @@ func (w *writer) commit(ctx context.Context, ch *change) error {
 
 // showNoChange ends a run that has nothing to write. If errors remain, it must not read as if all were well.
 func (w *writer) showNoChange(ch *change, ifHealthy string) {
-	if ch.errorsLeft == 0 {
+	left := ch.errorsLeft + ch.errorsIgnored
+	if left == 0 {
 		w.out.Line(report.Bold, ifHealthy)
 		return
 	}
-	w.out.Linef(report.Bold, "No repair was made: %s still has %s.", ch.Name, words.Count(ch.errorsLeft, "error"))
+	w.out.Linef(report.Bold, "No repair was made: %s still has %s.", ch.Name, words.Count(left, "error"))
 }
 
 // finish flushes the report. A failure to do so is the result, unless err is a failure already.

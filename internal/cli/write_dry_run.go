@@ -20,19 +20,24 @@ func (w *writer) describeDryRun(ch *change) error {
 		return dryRunRefusal{w.refusal(ch)}
 	}
 	w.describeConversion(ch)
-	flags := []string{"--write"}
-	if !ch.inPlace {
-		flags = []string{"-o", ch.file}
+	if ch.inPlace {
+		w.showRealRun("--write")
+	} else {
+		w.showRealRun("-o", ch.file)
 	}
+	return nil
+}
+
+// showRealRun ends a dry run with its own command line and the flags that make the change.
+func (w *writer) showRealRun(flags ...string) {
 	// The line cannot be repeated if it may show a secret, or if its input came through a pipe.
 	if w.opts.lineMayHoldSecret || w.readStream {
 		w.out.Linef(report.Bold, "This was a dry run. To make the change, run it again with %s.",
 			strings.Join(flags, " "))
-		return nil
+		return
 	}
 	w.out.Line(report.Bold, "This was a dry run. To make the change:")
 	w.out.Line(report.Cyan, "  "+suggest.Again(w.line.words, w.line.operands, flags...))
-	return nil
 }
 
 // converts reports whether a state that has no edit is still worth writing, to make a plain export of it.

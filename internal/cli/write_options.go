@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -21,6 +22,10 @@ type writeOptions struct {
 
 	// asCheckpoint has a file get the form that a backend stores, and not an export.
 	asCheckpoint bool
+	// summaryAsJSON has standard output take a batch's summary, and standard error the report.
+	summaryAsJSON bool
+	// checkOnly makes a dry run fail if it has something to change.
+	checkOnly bool
 	// convertOnly makes a plain export worth writing although nothing is edited.
 	convertOnly bool
 	// lineMayHoldSecret keeps a dry run from printing its own command line again.
@@ -67,28 +72,57 @@ func readWriteOptions(c *cli.Context, input inputOptions) (writeOptions, error) 
 		return writeOptions{}, err
 	}
 	opts := writeOptions{
-		inputOptions: input,
-		write:        c.Bool("write"),
-		output:       c.String("output"),
-		verbose:      c.Bool("verbose"),
-		skip:         skip,
-		yes:          c.Bool("yes"),
-		verify:       c.Bool("verify"),
-		dropPending:  c.Bool("drop-pending"),
-		asCheckpoint: c.String("as") == checkpoint,
+		inputOptions:  input,
+		write:         c.Bool("write"),
+		output:        c.String("output"),
+		verbose:       c.Bool("verbose"),
+		skip:          skip,
+		yes:           c.Bool("yes"),
+		verify:        c.Bool("verify"),
+		dropPending:   c.Bool("drop-pending"),
+		asCheckpoint:  c.String("as") == checkpoint,
+		summaryAsJSON: c.String("format") == formatJSON,
 	}
 	opts.ignorePipe = opts.write // a pipe cannot be written back
-	switch {
-	case opts.write && opts.output != "":
-		return opts, errors.New("give --write or -o, not both")
-	case opts.asCheckpoint && opts.isLive() && opts.output == "":
-		return opts, errors.New("--as checkpoint writes a file, so with --stack it needs -o")
-	case opts.verify && !opts.writesLive():
-		return opts, errors.New(
-			"--verify previews a live stack before and after the change, so it needs --stack and --write")
-	}
-	return opts, nil
+	return opts, cmp.Or(opts.checkBatch(), opts.checkDestination())
 }
+
+func (o writeOptions) checkDestination() error {
+	switch {
+	case o.write && o.output != "":
+		return errors.New("give --write or -o, not both")
+	case o.asCheckpoint && o.hasStacks() && o.output == "":
+		return errors.New("--as checkpoint writes a file, so with --stack it needs -o")
+	case o.verify && !o.writesLive():
+		return errors.New("--verify previews a live stack before and after the change, so it needs --stack and --write")
+	}
+	return nil
+}
+
+// batchFlags are for a command that can change many stacks. verb begins the help of --all-stacks.
+func batchFlags(verb string) []cli.Flag {
+	summary := choiceFlag("format", "for live stacks: print the summary in this `FORMAT`", formatText, formatJSON)
+	return append(fleetFlags(verb), summary)
+}
+
+// isBatch reports whether the command ends with a summary of its stacks.
+func (o writeOptions) isBatch() bool {
+	return o.allStacks || len(o.stacks) > 1 || o.summaryAsJSON || o.project != ""
+}
+
+func (o writeOptions) checkBatch() error {
+	switch {
+	case !o.isBatch():
+		return nil
+	case !o.hasStacks():
+		return errors.New("--format json and --project are for live stacks, so they need --stack or --all-stacks")
+	case o.output != "":
+		return errors.New("-o writes one state, so it takes only one --stack, and no --format json or --project")
+	}
+	return nil
+}
+
+func (o writeOptions) hasStacks() bool { return o.isLive() || o.allStacks }
 
 // readOneWrite is readWriteOptions for a command whose only operand is an optional file.
 func readOneWrite(c *cli.Context) (writeOptions, error) {
@@ -103,6 +137,6 @@ func (o writeOptions) dryRun() bool { return !o.write && o.output == "" }
 
 func (o writeOptions) toStdout() bool { return o.output == "-" || o.output == "/dev/stdout" }
 
-func (o writeOptions) writesLive() bool { return o.write && o.isLive() }
+func (o writeOptions) writesLive() bool { return o.write && o.hasStacks() }
 
 func (o writeOptions) allowsNullSecrets() bool { return slices.Contains(o.skip, checkid.SecretNull) }

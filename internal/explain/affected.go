@@ -3,8 +3,8 @@ package explain
 import (
 	"slices"
 
+	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/explain/preview"
-	"github.com/stack-doctor/stack-doctor/internal/provider/nature"
 )
 
 // Listing each resource under every cause above it is quadratic on a long chain of causes, so the walks share a budget
@@ -19,6 +19,7 @@ type walker struct {
 	budget    int
 
 	isProtected func(*preview.Step) bool
+	holdsData   func(snapshot.URN) bool
 }
 
 // listAffected fills in what each cause affects, and adds a cause for each step that none reaches.
@@ -30,12 +31,13 @@ func (t *tracer) listAffected() {
 		budget:    leastBudget + budgetPerStep*len(t.Steps),
 
 		isProtected: t.isProtected,
+		holdsData:   t.holdsData,
 	}
 	for _, cause := range t.causes {
 		w.isOrigin[cause.origin] = true
 	}
 	for _, followers := range t.followers {
-		putFirst(followers, stepHoldsData)
+		putFirst(followers, w.stepHoldsData)
 	}
 	for _, cause := range t.causes {
 		w.walk(cause)
@@ -60,12 +62,13 @@ func (w *walker) walk(cause *Cause) {
 			stack = append(stack, visit{step, depth})
 		}
 	}
-	putFirst(cause.direct, stepHoldsData)
+	putFirst(cause.direct, w.stepHoldsData)
 	push(cause.direct, 1)
 	push(w.followers[cause.origin], 1)
 	seen := map[*preview.Step]bool{cause.origin: true}
 	w.explained[cause.origin] = true
-	cause.HoldsData = cause.RisksOwnData()
+	cause.RisksOwnData = cause.Action.Destructive() && w.holdsData(cause.URN)
+	cause.HoldsData = cause.RisksOwnData
 	for len(stack) > 0 {
 		step, depth := stack[len(stack)-1].step, stack[len(stack)-1].depth
 		stack = stack[:len(stack)-1]
@@ -75,7 +78,7 @@ func (w *walker) walk(cause *Cause) {
 		seen[step] = true
 		w.budget--
 		if isListed(step) {
-			data := stepHoldsData(step)
+			data := w.stepHoldsData(step)
 			cause.Affected = append(cause.Affected, Affected{step.URN, step.Action, depth, data, w.isProtected(step)})
 			cause.HoldsData = cause.HoldsData || data
 			depth++
@@ -93,7 +96,7 @@ func isHidden(step *preview.Step) bool { return step.Old != nil && step.Old.IsDe
 // isListed reports whether a step is one that needs an explanation.
 func isListed(step *preview.Step) bool { return step.Destructive() && !isHidden(step) }
 
-func stepHoldsData(step *preview.Step) bool { return nature.HoldsData(step.URN) }
+func (w *walker) stepHoldsData(step *preview.Step) bool { return w.holdsData(step.URN) }
 
 // putFirst moves some items to the front. Both they and the others keep their order.
 func putFirst[T any](items []T, isFirst func(T) bool) {

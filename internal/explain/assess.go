@@ -27,41 +27,37 @@ type Assessment struct {
 	Outcome Outcome
 	// Replaced and Deleted count resources: those of the causes, or more if the preview's own summary says so.
 	Replaced, Deleted int
+	// Unseen counts those that only the summary shows.
+	Unseen int
+	// MayHideMore is set if the plan may replace or delete more than is shown, whatever the outcome.
+	MayHideMore bool
 	// Notes say, in whole sentences, what the answer rests on and what would sharpen it.
 	Notes []string
 }
 
-// Assess judges a preview, given its causes and the state that they were traced with, which may be nil.
-func Assess(p *preview.Preview, causes []*Cause, state *snapshot.Snapshot) Assessment {
+// Assess judges a preview, given its trace and the state that it was traced with, which may be nil.
+func Assess(p *preview.Preview, traced Traced, state *snapshot.Snapshot) Assessment {
 	switch {
 	case p.Form != preview.Bare:
-		return assessRun(p, causes, state)
+		return assessRun(p, traced, state)
 	case p.Failure != nil:
 		return Assessment{Outcome: Failed}
 	}
 	return Assessment{Outcome: Recognised}
 }
 
-func assessRun(p *preview.Preview, causes []*Cause, state *snapshot.Snapshot) Assessment {
+func assessRun(p *preview.Preview, traced Traced, state *snapshot.Snapshot) Assessment {
 	var a Assessment
+	causes := traced.Causes
 	hasState, shortfall, unknownPlace := state != nil, noteOnShortfall(p, state), noteOnUnknownPlace(p)
 	a.Replaced, a.Deleted = Count(causes)
-	unseen := a.takeSummary(p)
-	switch {
-	case p.Failure != nil:
-		a.Outcome = Failed
-	case p.Form == preview.Events && p.Summary == nil:
-		a.Outcome = Partial
-	case len(causes) > 0 || unseen > 0:
-		a.Outcome = Destructive
-	case p.Form.IsText() && p.Summary == nil, shortfall != "", unknownPlace != "":
-		a.Outcome = Partial
-	default:
-		a.Outcome = Clear
-	}
-	notes := []string{noteOnFailure(p), noteOnProtection(p), noteOnGaps(p, unseen)}
+	a.Unseen = a.takeSummary(p)
+	hasGaps := p.Form.IsText() && p.Summary == nil || shortfall != "" || unknownPlace != ""
+	a.Outcome = outcomeOf(p, len(causes)+a.Unseen > 0, hasGaps)
+	a.MayHideMore = hasGaps || a.Unseen > 0 || traced.mayBeIncomplete(p)
+	notes := []string{noteOnFailure(p), noteOnProtection(p), noteOnGaps(p, a.Unseen)}
 	notes = append(notes, unknownPlace, noteOnReplacedProvider(state))
-	if a.Outcome == Partial {
+	if a.Outcome == Partial || a.Outcome == Destructive && !p.Blocked {
 		notes = append(notes, shortfall)
 	}
 	if a.Outcome == Clear && p.Form == preview.Diff && !hasState {
@@ -77,6 +73,24 @@ func assessRun(p *preview.Preview, causes []*Cause, state *snapshot.Snapshot) As
 	}
 	a.Notes = slices.DeleteFunc(notes, func(note string) bool { return note == "" })
 	return a
+}
+
+func (t Traced) mayBeIncomplete(p *preview.Preview) bool {
+	return t.hidesData || p.CutShort || MaySkipDeletes(p)
+}
+
+func outcomeOf(p *preview.Preview, isDestructive, hasGaps bool) Outcome {
+	switch {
+	case p.Failure != nil:
+		return Failed
+	case p.Form == preview.Events && p.Summary == nil:
+		return Partial
+	case isDestructive:
+		return Destructive
+	case hasGaps:
+		return Partial
+	}
+	return Clear
 }
 
 // takeSummary raises the counts to those of the summary of a text, and returns how many steps the text lacks.
@@ -171,20 +185,27 @@ func noteOnShortfall(p *preview.Preview, state *snapshot.Snapshot) string {
 		words.Count(p.Summary.Total, "resource"), counted, mayHaveFailed)
 }
 
-// noteOnEarlyDeletes names the resources that a replacement may delete although the preview has no step for them.
-func noteOnEarlyDeletes(p *preview.Preview, state *snapshot.Snapshot) string {
+// earlyDeletes returns the resources that a replacement may delete although the preview has no step for them.
+func earlyDeletes(p *preview.Preview, state *snapshot.Snapshot) (urns []snapshot.URN) {
 	if !p.HidesEarlyDeletes || state == nil {
-		return ""
+		return nil
 	}
 	takesAlong := func(link snapshot.Link) bool {
 		source := p.Step(link.URN)
 		return link.Kind == snapshot.PropertyLink && source != nil && source.Order == preview.DeletesFirst
 	}
-	var names []string
 	for _, r := range state.Resources {
 		if r.IsManaged() && !r.Delete && p.Step(r.URN) == nil && slices.ContainsFunc(r.Links, takesAlong) {
-			names = append(names, r.URN.Name())
+			urns = append(urns, r.URN)
 		}
+	}
+	return urns
+}
+
+func noteOnEarlyDeletes(p *preview.Preview, state *snapshot.Snapshot) string {
+	var names []string
+	for _, urn := range earlyDeletes(p, state) {
+		names = append(names, urn.Name())
 	}
 	if names == nil {
 		return ""

@@ -6,7 +6,6 @@ import (
 	"github.com/stack-doctor/stack-doctor/doctor"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/explain/preview"
-	"github.com/stack-doctor/stack-doctor/internal/provider/nature"
 	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 )
 
@@ -42,6 +41,8 @@ type Cause struct {
 	// Affected are the other resources that are replaced or deleted because of it, depth first.
 	Affected  []Affected
 	HoldsData bool // it or any of those
+	// RisksOwnData is set if the cause's own resource holds data, and is replaced, is deleted or has an error.
+	RisksOwnData bool
 	// Protected is set if the cause's own resource is protected, and replaced or deleted.
 	Protected bool
 	Hazards   []Hazard
@@ -55,13 +56,14 @@ type Cause struct {
 	// SharesWayOut is set if the commands of all causes of this kind make one sequence, of which each has a part.
 	SharesWayOut bool
 
-	mayCollide     []*preview.Step // the replacements for which the preview leaves the hazard SameObject open
-	generalMessage string          // Message without what is particular to the resource, if the two differ
-	origin         *preview.Step   // whose followers the cause affects; nil if it has no step
-	direct         []*preview.Step // the steps that a cause without an origin affects
-	renaming       *renaming       // of a rename
-	doubtful       *doubtfulDelete // of a removal that may be a rename
-	namesVersions  bool            // Message says that the provider's version changes
+	mayCollide     []*preview.Step      // the replacements for which the preview leaves the hazard SameObject open
+	generalMessage string               // Message without what is particular to the resource, if the two differ
+	origin         *preview.Step        // whose followers the cause affects; nil if it has no step
+	direct         []*preview.Step      // the steps that a cause without an origin affects
+	leftovers      []*snapshot.Resource // the delete copies of a pending delete
+	renaming       *renaming            // of a rename
+	doubtful       *doubtfulDelete      // of a removal that may be a rename
+	namesVersions  bool                 // Message says that the provider's version changes
 }
 
 // An Option is one of several ways out. Its command is a dry run, or asks before it changes anything.
@@ -76,11 +78,6 @@ func (c *Cause) RenamedTo() snapshot.URN {
 		return ""
 	}
 	return c.renaming.old.partner.URN
-}
-
-// RisksOwnData reports whether the cause's own resource holds data, and is replaced, is deleted or has an error.
-func (c *Cause) RisksOwnData() bool {
-	return (c.Action.Destructive() || c.Severity != 0) && nature.HoldsData(c.URN)
 }
 
 // ReachesProtected reports whether the cause's own resource, or any that it affects, is protected.

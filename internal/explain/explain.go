@@ -22,6 +22,7 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/change/guard"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/explain/preview"
+	"github.com/stack-doctor/stack-doctor/internal/provider/nature"
 	"github.com/stack-doctor/stack-doctor/internal/text/mask"
 	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 )
@@ -29,9 +30,10 @@ import (
 // A tracer works out why each step of one preview happens.
 type tracer struct {
 	*preview.Preview
-	state    *snapshot.Snapshot // may be nil
-	mask     *mask.Masker
-	findings func() map[[2]string]doctor.Finding // the first of the state for each check and URN, scanned on demand
+	state     *snapshot.Snapshot // may be nil
+	mask      *mask.Masker
+	holdsData func(snapshot.URN) bool
+	findings  func() map[[2]string]doctor.Finding // the first of the state for each check and URN, scanned on demand
 
 	causes    []*Cause
 	removals  []*Cause                          // those of the kind "removed"
@@ -56,6 +58,7 @@ func newTracer(p *preview.Preview, state *snapshot.Snapshot, scan func() []docto
 	t := &tracer{
 		Preview:   p,
 		state:     state,
+		holdsData: nature.HoldsData,
 		mask:      mask.New(state).With(EntriesOf(p)),
 		findings:  sync.OnceValue(func() map[[2]string]doctor.Finding { return indexFindings(state, scan) }),
 		shared:    map[string]*Cause{},
@@ -71,12 +74,30 @@ func newTracer(p *preview.Preview, state *snapshot.Snapshot, scan func() []docto
 	return t
 }
 
+// Options are what the user's configuration adds. The zero value is fine.
+type Options struct {
+	Scan doctor.Options
+	// HoldsData, if set, takes the place of the built-in list.
+	HoldsData func(snapshot.URN) bool
+}
+
+// Traced is what a preview replaces and deletes, and why.
+type Traced struct {
+	Causes  []*Cause
+	Changes []Change
+	// hidesData is set if a resource that holds data may be deleted without a step.
+	hidesData bool
+}
+
 // Explain traces every replacement and deletion. state, which may be nil, makes the answers sharper.
 // Causes with a hazard come first, then those that affect data. The commands work in the order of the causes.
-func Explain(p *preview.Preview, state *snapshot.Snapshot, options doctor.Options) ([]*Cause, error) {
-	t := newTracer(p, state, func() []doctor.Finding { return guard.Scan(state, options) })
+func Explain(p *preview.Preview, state *snapshot.Snapshot, options Options) (Traced, error) {
+	t := newTracer(p, state, func() []doctor.Finding { return guard.Scan(state, options.Scan) })
+	if options.HoldsData != nil {
+		t.holdsData = options.HoldsData
+	}
 	if len(t.entries) == 0 && !sameStack(p, state) {
-		return nil, errors.New("the preview and the state are of different stacks")
+		return Traced{}, errors.New("the preview and the state are of different stacks")
 	}
 	for _, step := range p.Steps {
 		t.trace(step)
@@ -94,7 +115,7 @@ func Explain(p *preview.Preview, state *snapshot.Snapshot, options doctor.Option
 	for _, cause := range t.causes {
 		cause.dropStandIns()
 	}
-	return t.causes, nil
+	return Traced{t.causes, t.listChanges(), slices.ContainsFunc(earlyDeletes(p, state), t.holdsData)}, nil
 }
 
 // trace finds the causes of one step, and the steps that it follows.

@@ -6,7 +6,6 @@ import (
 
 	"github.com/stack-doctor/stack-doctor/internal/explain/preview"
 	"github.com/stack-doctor/stack-doctor/internal/provider/identity"
-	"github.com/stack-doctor/stack-doctor/internal/provider/nature"
 	"github.com/stack-doctor/stack-doctor/internal/text/words"
 )
 
@@ -65,7 +64,7 @@ func (t *tracer) sameObjectHazard(step *preview.Step) Hazard {
 		hazard.Message, hazard.Advice = collidesWithRetained, "Import the object, or give the new one another name."
 	case old.RetainOnDelete: // deleteBeforeReplace would delete nothing
 		hazard.Message, hazard.Advice = collidesWithRetained, renameTheObject+"."
-	case nature.HoldsData(step.URN):
+	case t.holdsData(step.URN):
 		hazard.Advice = orDeleteFirst + "Both destroy the data in the old object, so save the data first."
 	default:
 		hazard.Advice = orDeleteFirst + "With that option there is no object until the new one is ready."

@@ -94,10 +94,11 @@ func (t *tracer) pendingDeleteCause(urn snapshot.URN, copies []*snapshot.Resourc
 		ids[i] = t.mask.ID(r)
 	}
 	cause := &Cause{
-		Kind:    "pending-delete",
-		URN:     urn,
-		Action:  preview.Delete,
-		Verdict: Real,
+		leftovers: copies,
+		Kind:      "pending-delete",
+		URN:       urn,
+		Action:    preview.Delete,
+		Verdict:   Real,
 		Message: fmt.Sprintf("the next update deletes %s that an earlier replacement left behind (%s). "+
 			"A preview does not show such deletions", words.Count(len(ids), "old object"), words.Some(ids, 5)),
 		Advice: "If an old object must not be deleted, remove its entry from the state. " +

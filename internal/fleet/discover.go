@@ -58,7 +58,7 @@ func statesBelow(dir string) []Source {
 		path := filepath.Join(dir, entry.Name())
 		isFileOrLink := entry.Type()&^fs.ModeSymlink == 0
 		switch {
-		case strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules":
+		case isPassedOver(entry):
 		case entry.IsDir() && entry.Name() == "stacks":
 			sources = append(sources, optional(stacksOf(dir)...)...)
 		case entry.IsDir():
@@ -68,6 +68,10 @@ func statesBelow(dir string) []Source {
 		}
 	}
 	return sources
+}
+
+func isPassedOver(entry fs.DirEntry) bool {
+	return strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules"
 }
 
 func optional(sources ...Source) []Source {
@@ -90,13 +94,15 @@ func stacksOf(root string) []Source {
 // currentStates maps each stack, as project/stack or in the legacy layout as stack, to its file.
 func currentStates(root string) (files map[string]string, failures []Source) {
 	files = map[string]string{}
-	stacks := filepath.Join(root, "stacks")
+	stacks, isBackend := filepath.Join(root, "stacks"), store.IsSurelyBackend(root)
 	// The walk itself cannot fail: its errors are collected.
 	_ = fs.WalkDir(os.DirFS(stacks), ".", func(name string, entry fs.DirEntry, err error) error {
 		path, stack := filepath.Join(stacks, name), store.Stem(name)
 		switch {
 		case err != nil:
 			failures = append(failures, unreadable(path, err))
+		case entry.IsDir() && name != "." && !isBackend && isPassedOver(entry):
+			return fs.SkipDir
 		case stack == "" || entry.IsDir():
 		case files[stack] == "":
 			files[stack] = path

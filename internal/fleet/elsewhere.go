@@ -48,7 +48,7 @@ func findHolders(own store.Stored, traces []string) holders {
 		if stack == own {
 			continue
 		}
-		if s, err := File(stack.Checkpoint()).load(context.Background()); err == nil { // or it shows nothing
+		if s, err := File(stack.Checkpoint()).Load(context.Background()); err == nil { // or it shows nothing
 			found.record(s, stack.String())
 		}
 	}

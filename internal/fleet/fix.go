@@ -16,10 +16,9 @@ type Repaired struct {
 	Options repair.Options
 }
 
-// Fix makes the fixes that the filter selects and the configuration does not ignore.
+// Fix makes the fixes that the filter selects.
 // It does not refuse a state whose secrets are null: the write path decides that.
 func (e Evidence) Fix(s *snapshot.Snapshot, filter fixes.Filter, includeReview bool) (Repaired, error) {
-	filter.Ignores = e.Config.Ignores
 	options := repair.Options{
 		Evidence:         e.Options(s),
 		IncludeReview:    includeReview,

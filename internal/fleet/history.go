@@ -78,7 +78,8 @@ func (h *History) Current() *Update { return h.Updates[len(h.Updates)-1] }
 // those before and after an update.
 func (sc Scanner) Examine(ctx context.Context, h *History) error {
 	walk := historyWalk{Scanner: sc, History: h, open: newOpenDrops()}
-	walk.current, _ = h.Current().load(ctx) // a failure is reported by the last turn of the loop
+	walk.current, _ = h.Current().Load(ctx) // a failure is reported by the last turn of the loop
+	walk.fullName = h.Current().FullName(walk.current)
 	for i, update := range h.Updates {
 		update.Err = walk.examine(ctx, update)
 		if err := ctx.Err(); err != nil {

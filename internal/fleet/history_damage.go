@@ -30,22 +30,15 @@ type historyWalk struct {
 	// current is the stack's present state, or nil if that cannot be read.
 	current *snapshot.Snapshot
 	// last is the latest checkpoint so far that could be read.
-	last checkpoint
-	open openDrops
-}
-
-func (source Source) load(ctx context.Context) (*snapshot.Snapshot, error) {
-	data, err := source.Read(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return source.Parse(data)
+	last     checkpoint
+	open     openDrops
+	fullName string // of the stack
 }
 
 func (w *historyWalk) examine(ctx context.Context, u *Update) (err error) {
 	s := w.current
 	if !u.IsCurrent() || s == nil {
-		if s, err = u.load(ctx); err != nil {
+		if s, err = u.Load(ctx); err != nil {
 			return err
 		}
 	}
@@ -63,7 +56,7 @@ func (w *historyWalk) examine(ctx context.Context, u *Update) (err error) {
 		u.findDrops(w.last.state, s, w.current)
 		w.open.add(u.Drops)
 	}
-	findings, _ := w.Config.Apply(w.findingsAt(placement, s))
+	findings, _ := w.Config.For(w.fullName).Apply(w.findingsAt(placement, s))
 	detach(findings)
 	after := newCheckpoint(u, s, findings)
 	u.compareFindings(findings, w.last, after)

@@ -66,7 +66,7 @@ func LiveHistory(ctx context.Context, tool pulumi.CLI, name string, most int) (*
 		return nil, fmt.Errorf("the backend has no stack %s; check the name with `pulumi stack ls --all`", files.Place)
 	case !backend.IsCloud():
 		return nil, fmt.Errorf("pulumi cannot export the earlier states of a backend at %s://. "+
-			"Copy the backend's .pulumi folder into a directory, and name that: stack-doctor history DIR --stack NAME",
+			"Copy the backend's .pulumi folder into a directory, and run `stack-doctor history DIR --stack NAME`",
 			backend.Scheme)
 	}
 	return cloudHistory(ctx, tool, stack, most)

@@ -24,6 +24,7 @@ const (
 	ReviewRepairs                 // there are fixes of errors or warnings that need review
 	ChooseOption                  // the worst finding has no fix, but several options
 	FollowAdvice                  // the worst finding has no fix, and one option at most
+	ListExcused                   // nothing is new, but the state has findings that are ignored or in the baseline
 	NothingToDo                   // the state is empty
 	ExplainPreview                // the state is healthy, so any trouble is in the program
 )
@@ -35,7 +36,7 @@ type Step struct {
 }
 
 // Needed reports whether the step is about a finding.
-func (s Step) Needed() bool { return s.Purpose != NothingToDo && s.Purpose != ExplainPreview }
+func (s Step) Needed() bool { return s.Purpose < ListExcused }
 
 // NextStep returns what to do about a state that could be read. It relies on the worst finding being the first.
 func (r *Result) NextStep(target suggest.Target) Step {
@@ -56,6 +57,14 @@ func (r *Result) NextStep(target suggest.Target) Step {
 		return Step{ReviewRepairs, target.Line(suggest.Doctor("fix", "--include-review"))}
 	case len(r.Findings) > 0 && r.Findings[0].Severity > doctor.Note:
 		return decisionStep(r.Findings[0])
+	}
+	return r.stepWithoutFindings(target)
+}
+
+func (r *Result) stepWithoutFindings(target suggest.Target) Step {
+	switch {
+	case r.Status() != Healthy:
+		return Step{ListExcused, target.Line(suggest.Doctor("scan", "--no-ignores"))}
 	case r.Resources == 0:
 		return Step{Purpose: NothingToDo}
 	}

@@ -1,6 +1,7 @@
 package fleet
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -23,6 +24,27 @@ type Placement struct {
 	Misplaced []doctor.Finding
 	// foreignKey holds a finding if the secrets' key is that of a stack in another organization.
 	foreignKey []doctor.Finding
+}
+
+// place returns what the source's name or path says of its stack.
+func (source Source) place() store.Place {
+	if source.Stack == "" && source.IsBackendFile() {
+		return source.Stored.Place
+	}
+	return source.Place
+}
+
+// FullName returns PROJECT/STACK, as the stack is stored or else as its URNs say. In Pulumi Cloud that follows the
+// organization, if the stack was named with one. s may be nil.
+func (source Source) FullName(s *snapshot.Snapshot) string {
+	place := source.place()
+	if s != nil {
+		place = store.Place{Project: cmp.Or(place.Project, s.Project), Stack: cmp.Or(place.Stack, s.Stack)}
+	}
+	if organization, _, isNamed := strings.Cut(source.Stack, "/"); isNamed && organization+"/" != store.DIYPrefix {
+		return organization + "/" + place.String()
+	}
+	return strings.Clone(place.String())
 }
 
 // Locate returns the placement of the source's state. For a checkpoint it looks at the folders around the file.

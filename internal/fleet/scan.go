@@ -4,19 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
 	"time"
-
-	"golang.org/x/sync/semaphore"
 
 	"github.com/stack-doctor/stack-doctor/doctor"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/fleet/config"
-	"github.com/stack-doctor/stack-doctor/internal/text/checkid"
 	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 )
 
@@ -24,6 +18,8 @@ import (
 type Result struct {
 	Source
 	StackName, Project string
+	// FullName is that by which the configuration and a baseline know the stack.
+	FullName string
 	// LiveName is what --stack takes for the stack that the state came from.
 	LiveName   string
 	Resources  int
@@ -31,9 +27,11 @@ type Result struct {
 	// ImportObstacle says why Pulumi would not import the file as it is, if it would not.
 	ImportObstacle string
 	Findings       []doctor.Finding
-	Ignored        int
-	Err            error // why the state could not be read
-	Skipped        bool  // it is an optional source, and no state
+	// Ignored are the findings that the configuration hides, and Known those that a baseline has.
+	Ignored []config.Ignored
+	Known   []doctor.Finding
+	Err     error // why the state could not be read
+	Skipped bool  // it is an optional source, and no state
 
 	objects []object
 }
@@ -54,13 +52,15 @@ func (sc Scanner) reportProgress(done, total int) {
 // Scan scans the sources, compares them with each other, and applies the configuration. The results are in the order
 // of the sources, and the findings of each have the most severe first.
 func (sc Scanner) Scan(ctx context.Context, sources []Source) ([]*Result, error) {
-	results := sc.scanSideBySide(ctx, sources)
-	if err := ctx.Err(); err != nil {
+	scanOne := func(source Source) *Result { return sc.scanOne(ctx, source, len(sources) > 1) }
+	results, err := Each(ctx, sources, sc.Progress, scanOne)
+	if err != nil {
 		return nil, err
 	}
+	results = slices.DeleteFunc(results, func(r *Result) bool { return errors.Is(r.Err, ErrOtherProject) })
 	reportSharedObjects(results)
 	for _, result := range results {
-		result.Findings, result.Ignored = sc.Config.Apply(result.Findings)
+		result.Findings, result.Ignored = sc.Config.For(result.FullName).Apply(result.Findings)
 		slices.SortStableFunc(result.Findings, mostSevereFirst)
 	}
 	return results, nil
@@ -68,68 +68,21 @@ func (sc Scanner) Scan(ctx context.Context, sources []Source) ([]*Result, error)
 
 func mostSevereFirst(a, b doctor.Finding) int { return cmp.Compare(b.Severity, a.Severity) }
 
-// memoryBudget bounds the bytes of the files that are in work at once. A larger file is scanned alone.
-const memoryBudget = 128 << 20
-
-// scanSideBySide scans as many sources at once as fit into the memory budget. Each takes at least one processor's
-// share of that, which also bounds the number of goroutines. If ctx ends, some results are nil.
-func (sc Scanner) scanSideBySide(ctx context.Context, sources []Source) []*Result {
-	results := make([]*Result, len(sources))
-	inFleet := len(sources) > 1
-	memory := semaphore.NewWeighted(memoryBudget)
-	share := int64(memoryBudget / runtime.GOMAXPROCS(0))
-	if inFleet {
-		// Small states make much garbage on a small heap. This is never touched, so it only makes collections rarer.
-		defer runtime.KeepAlive(make([]byte, 32<<20))
-	}
-	var running sync.WaitGroup
-	var progress sync.Mutex
-	done := 0
-	for i, source := range sources {
-		weight := min(max(source.expectedSize(), share), memoryBudget)
-		if err := memory.Acquire(ctx, weight); err != nil {
-			break
-		}
-		running.Go(func() {
-			defer memory.Release(weight)
-			results[i] = sc.scanOne(ctx, source, inFleet)
-			if weight > share && inFleet {
-				runtime.GC() // or the next large state is read while this one still takes memory
-			}
-			progress.Lock()
-			defer progress.Unlock()
-			done++
-			sc.reportProgress(done, len(sources))
-		})
-	}
-	running.Wait()
-	return results
-}
-
-// expectedSize estimates the bytes of the state once it is decompressed.
-func (source Source) expectedSize() int64 {
-	const typicalCompression = 20
-	if strings.HasSuffix(source.Path, ".json") {
-		return source.Size
-	}
-	return source.Size * typicalCompression
-}
-
 func (sc Scanner) scanOne(ctx context.Context, source Source, inFleet bool) *Result {
 	locks := lockFindings(source.Stored, time.Now())
-	result := &Result{Source: source, Findings: locks}
-	s, err := source.load(ctx)
+	result := &Result{Source: source, FullName: source.FullName(nil), Findings: locks}
+	s, err := source.Load(ctx)
 	if err != nil {
 		result.LiveName = cmp.Or(source.Stack, source.Stored.DIYName())
 		result.Err = err
-		result.Skipped = source.Optional && errors.Is(err, snapshot.ErrNotState)
+		result.Skipped = source.isOtherJSON(err)
 		return result
 	}
 	placement := source.Locate(s)
 	// A string that points into the state would keep all of it in memory.
 	result.StackName, result.Project = strings.Clone(s.Stack), strings.Clone(s.Project)
 	result.LiveName = strings.Clone(placement.LiveName)
-	result.Resources = len(s.Resources)
+	result.FullName, result.Resources = source.FullName(s), len(s.Resources)
 	result.Checkpoint = !s.Rewritable() || source.IsBackendFile()
 	if source.Stack == "" && len(s.Resources) > 0 {
 		result.ImportObstacle = s.ImportObstacle()
@@ -172,18 +125,13 @@ func cloneEach(texts []string) {
 	}
 }
 
-// NoteUnusedIgnores adds a note to the first state for each ignore that has matched nothing.
+// NoteUnusedIgnores adds a note to the first state for each ignore that has expired, or matched nothing.
 func NoteUnusedIgnores(results []*Result, c *config.Config) {
 	first := slices.IndexFunc(results, func(r *Result) bool { return r.Err == nil })
 	if first < 0 {
 		return
 	}
-	var notes []doctor.Finding
-	for _, ignore := range c.Unused() {
-		notes = append(notes, config.NewFinding(checkid.IgnoreUnused,
-			fmt.Sprintf("%s, line %d: the ignore of %s matches no finding", c.Path, ignore.Line, ignore.Check)))
-	}
-	notes, ignored := c.Apply(notes)
+	notes, ignored := c.For(results[first].FullName).Apply(c.Unused())
 	results[first].Findings = append(results[first].Findings, notes...)
-	results[first].Ignored += ignored
+	results[first].Ignored = append(results[first].Ignored, ignored...)
 }

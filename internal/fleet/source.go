@@ -34,6 +34,9 @@ type Source struct {
 	Optional bool
 	// Stored is the stack's files, if it is known to be in a DIY backend's directory.
 	Stored store.Stored
+
+	// onlyProject is the project that the state must turn out to be of, if any.
+	onlyProject string
 }
 
 // IsBackendFile reports whether the source is the file from which a DIY backend loads a stack.
@@ -41,12 +44,26 @@ func (source Source) IsBackendFile() bool {
 	return source.Path != "" && source.Stored.InReach() && store.IsSurelyBackend(source.Stored.Root)
 }
 
+// Load reads and parses the state.
+func (source Source) Load(ctx context.Context) (*snapshot.Snapshot, error) {
+	data, err := source.Read(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return source.Parse(data)
+}
+
+// isOtherJSON reports whether an error of Load only says that a file in a folder is no state.
+func (source Source) isOtherJSON(err error) bool {
+	return source.Optional && errors.Is(err, snapshot.ErrNotState)
+}
+
 // Parse parses what Read has returned. For a backend's own file, the advice is not to export: that would fail too.
 func (source Source) Parse(data []byte) (*snapshot.Snapshot, error) {
 	s, err := snapshot.Parse(data)
 	switch {
 	case err == nil:
-		return s, nil
+		return s, source.checkProject(s)
 	case source.IsBackendFile():
 		return nil, fmt.Errorf("%w.\nPulumi cannot load this stack either. For the way back, run:\n    %s",
 			snapshot.Cause(err), suggest.Stack{Name: source.Stored.DIYName(), Backend: source.Stored.Root}.Recover())

@@ -15,6 +15,7 @@ type Summary struct {
 	Notes      int `json:"notes"`
 	Ignored    int `json:"ignored"`
 	Unreadable int `json:"unreadable"`
+	Known      int `json:"baselined,omitempty"`
 }
 
 // Count returns the summary of some findings.
@@ -36,7 +37,8 @@ func Summarise(results ...*Result) Summary {
 		}
 		sum.States++
 		sum.Resources += r.Resources
-		sum.Ignored += r.Ignored
+		sum.Ignored += len(r.Ignored)
+		sum.Known += len(r.Known)
 		sum.add(r.Findings)
 	}
 	return sum
@@ -62,6 +64,7 @@ type Status int
 const (
 	Unreadable Status = iota
 	Damaged           // it has errors
+	Excused           // it has errors, which are all ignored or in the baseline
 	AtRisk            // it has warnings, and no error
 	Locked            // an update may be running, and it has no error or warning
 	Healthy           // it has at most notes
@@ -78,10 +81,23 @@ func (r *Result) Status() Status {
 		return Unreadable
 	case sum.Errors > 0:
 		return Damaged
-	case sum.Warnings > 0:
+	case r.ExcusedErrors() > 0:
+		return Excused
+	case sum.Warnings > 0 || Count(r.Known).Warnings > 0:
 		return AtRisk
 	case slices.ContainsFunc(r.Findings, isLockHeld):
 		return Locked
 	}
 	return Healthy
+}
+
+// ExcusedErrors counts the errors that are ignored or in the baseline.
+func (r *Result) ExcusedErrors() int {
+	count := Count(r.Known).Errors
+	for _, f := range r.Ignored {
+		if f.Severity == doctor.Error {
+			count++
+		}
+	}
+	return count
 }

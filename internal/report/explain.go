@@ -9,6 +9,7 @@ import (
 	"github.com/stack-doctor/stack-doctor/doctor"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/explain"
+	"github.com/stack-doctor/stack-doctor/internal/explain/gate"
 	"github.com/stack-doctor/stack-doctor/internal/explain/preview"
 	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 	"github.com/stack-doctor/stack-doctor/internal/text/words"
@@ -21,6 +22,7 @@ type Explanation struct {
 	// Diagnoses are the causes of Pulumi's messages, and Causes those of the steps.
 	Diagnoses, Causes []*explain.Cause
 	explain.Assessment
+	Gate gate.Verdict
 	// Failed names the run that failed, if one did: "the update".
 	Failed string
 	// Errors are the messages of a run that failed, masked.
@@ -184,6 +186,7 @@ func (p *Printer) Explain(e Explanation) {
 		p.Blank()
 		p.Paragraph("", e.Target.Stack.Prose(note))
 	}
+	p.gate(e.Gate)
 }
 
 func (p *Printer) options(g explain.Group, target suggest.Target) {
@@ -225,7 +228,7 @@ func (p *Printer) causes(g explain.Group) {
 	}
 	for _, cause := range g[:shown] {
 		if cause.URN != "" {
-			p.Line(Plain, "  "+actionOn(cause)+marks(cause.RisksOwnData(), cause.Protected))
+			p.Line(Plain, "  "+actionOn(cause)+marks(cause.RisksOwnData, cause.Protected))
 		}
 		p.details(cause)
 		switch {

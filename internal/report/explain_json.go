@@ -5,6 +5,7 @@ import (
 
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/explain"
+	"github.com/stack-doctor/stack-doctor/internal/explain/gate"
 	"github.com/stack-doctor/stack-doctor/internal/explain/preview"
 )
 
@@ -73,9 +74,38 @@ func ExplainJSON(out io.Writer, e Explanation) error {
 		Form          preview.Form    `json:"form"`
 		Outcome       explain.Outcome `json:"outcome"`
 		Errors        []string        `json:"errors"`
+		Gate          jsonGate        `json:"gate"`
+		Resources     []jsonPlanned   `json:"resources"`
 		Causes        []jsonCause     `json:"causes"`
 		Notes         []string        `json:"notes"`
-	}{schemaVersion, e.Source, e.Form, e.Outcome, orEmpty(e.Errors), causes, notes})
+	}{
+		schemaVersion, e.Source, e.Form, e.Outcome, orEmpty(e.Errors),
+		jsonGate{e.Gate.Rules, e.Gate.Result, orEmpty(e.Gate.Reasons)}, jsonChangesOf(e.Gate), causes, notes,
+	})
+}
+
+type jsonGate struct {
+	FailOn  []gate.Rule `json:"failOn"`
+	Result  gate.Result `json:"result"`
+	Reasons []string    `json:"reasons"`
+}
+
+type jsonPlanned struct {
+	URN       snapshot.URN   `json:"urn"`
+	Operation preview.Action `json:"operation"`
+	HoldsData bool           `json:"holdsData"`
+	Protected bool           `json:"protected"`
+	Retained  bool           `json:"retained"`
+	Allowed   bool           `json:"allowed"`
+	FailsGate bool           `json:"failsGate"`
+}
+
+func jsonChangesOf(verdict gate.Verdict) []jsonPlanned {
+	list := make([]jsonPlanned, len(verdict.Changes))
+	for i, c := range verdict.Changes {
+		list[i] = jsonPlanned{c.URN, c.Action, c.HoldsData, c.Protected, c.Retained, c.IsAllowed(), c.Fails}
+	}
+	return list
 }
 
 // adviceWithHazards begins a cause's advice with what its first hazard is, and the way out of that.

@@ -25,7 +25,8 @@ func below(urn snapshot.URN, depth int) explain.Affected {
 
 func explanation(causes ...*explain.Cause) Explanation {
 	target := suggest.Target{Stack: suggest.Stack{Name: "dev"}}
-	assessment := explain.Assess(&preview.Preview{Form: preview.Digest}, causes, &snapshot.Snapshot{})
+	assessment := explain.Assess(&preview.Preview{Form: preview.Digest},
+		explain.Traced{Causes: causes}, &snapshot.Snapshot{})
 	return Explanation{Source: "preview.json", Causes: causes, Target: target, Assessment: assessment}
 }
 

@@ -33,22 +33,31 @@ func groupByCause(findings []doctor.Finding) []group {
 	return groups
 }
 
-// Findings writes findings grouped by cause. Notes other than a lock are only counted, unless the printer is verbose.
+// Findings writes findings grouped by cause.
 func (p *Printer) Findings(findings []doctor.Finding, target suggest.Target) {
 	var notes []string
 	for _, g := range groupByCause(findings) {
-		if g[0].Severity == doctor.Note && g[0].Check != checkid.LockHeld && !p.Verbose {
+		if !p.showsInFull(g[0]) {
 			notes = append(notes, fmt.Sprintf("%s (%d)", g[0].Check, len(g)))
 			continue
 		}
 		p.Blank()
-		p.group(g, target)
+		p.group(g, target, "")
 	}
 	p.explainOptions()
 	if notes != nil {
 		p.Blank()
-		p.Paragraph("notes: ", strings.Join(notes, ", ")+"; --verbose shows them.")
+		p.notes(notes)
 	}
+}
+
+// showsInFull is false for a finding that is only counted.
+func (p *Printer) showsInFull(f doctor.Finding) bool {
+	return f.Severity > doctor.Note || f.Check == checkid.LockHeld || p.Verbose
+}
+
+func (p *Printer) notes(counts []string) {
+	p.Paragraph("notes: ", strings.Join(counts, ", ")+"; --verbose shows them.")
 }
 
 // What the text shows of a list at most, unless it is verbose.
@@ -58,13 +67,17 @@ const (
 )
 
 // group writes the findings of one cause. What they have in common is written once, after the list.
-func (p *Printer) group(g group, target suggest.Target) {
+// In a fleet, where is a line that names their state.
+func (p *Printer) group(g group, target suggest.Target, where string) {
 	first := g[0]
 	heading := fmt.Sprintf("%s %s: %s", first.Severity, first.Check, first.Cause)
 	if len(g) > 1 {
 		heading += fmt.Sprintf(" (%d times)", len(g))
 	}
 	p.Line(severityStyles[first.Severity], heading)
+	if where != "" {
+		p.Line(Bold, where)
+	}
 	sharesMessage := g.sharesMessage()
 	jointChoices, sharesChoices := fleet.JointChoices(g)
 	shown := p.limit(len(g), mostInGroup)
@@ -129,5 +142,7 @@ func (p *Printer) explainOptions() {
 	}
 	p.hasExplainedOptions = true
 	p.Blank()
-	p.Line(Plain, "An option that edits the state is a dry run: it shows the change, and then how to make it.")
+	p.Line(Plain, optionsAreDryRuns)
 }
+
+const optionsAreDryRuns = "An option that edits the state is a dry run: it shows the change, and then how to make it."

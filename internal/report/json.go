@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"io"
 
+	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 	"github.com/stack-doctor/stack-doctor/internal/text/words"
 )
 
@@ -26,6 +27,9 @@ func writeJSON[T any](out io.Writer, document T) error {
 	encoder.SetIndent("", "  ")
 	if err := encoder.Encode(document); err != nil {
 		return err
+	}
+	if suggest.AsPlugin {
+		text = *bytes.NewBufferString(suggest.Respell(text.String()))
 	}
 	_, err := out.Write(words.InertJSON(text.Bytes()))
 	return err

@@ -1,148 +1,157 @@
 package report
 
 import (
+	"cmp"
+	"fmt"
 	"io"
 	"slices"
 	"strings"
 
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/fleet"
-	"github.com/stack-doctor/stack-doctor/internal/text/mask"
+	"github.com/stack-doctor/stack-doctor/internal/text/words"
 )
 
-// A List is a selection from a state.
+// A List is a selection from some states.
 type List struct {
-	Source    fleet.Source
-	State     *snapshot.Snapshot
-	Resources []*snapshot.Resource
+	States []*fleet.Listing
+	// Fleet is set for a directory or all stacks, even with one state.
+	Fleet bool
 }
 
+func listingHeading(l *fleet.Listing) string {
+	return Heading(l.Source, l.StackName, l.Project, l.Total)
+}
+
+// heading counts the matches in a fleet.
 func (list List) heading() string {
-	return Heading(list.Source, list.State.Stack, list.State.Project, len(list.State.Resources))
-}
-
-// flagsOf returns the names of the entry's boolean fields that are set.
-func flagsOf(r *snapshot.Resource) []string {
-	flags := []string{}
-	for _, flag := range []struct {
-		name string
-		set  bool
-	}{
-		{"delete", r.Delete}, {"external", r.External}, {"protect", r.Protect},
-		{"retainOnDelete", r.RetainOnDelete}, {"pendingReplacement", r.PendingReplacement}, {"taint", r.Taint},
-	} {
-		if flag.set {
-			flags = append(flags, flag.name)
-		}
+	if !list.Fleet {
+		return listingHeading(list.States[0])
 	}
-	return flags
+	resources, states := 0, 0
+	for _, l := range list.States {
+		resources, states = resources+len(l.Rows), states+min(len(l.Rows), 1)
+	}
+	return fmt.Sprintf("%s in %d of %s",
+		words.Count(resources, "resource"), states, words.Count(len(list.States), "state"))
 }
 
-// ListTable writes a row for each resource.
+// ListTable writes a row for each resource. It has the versions where it has nothing but providers.
 func (p *Printer) ListTable(list List) {
 	p.Line(Bold, list.heading())
-	masker := mask.New(list.State)
-	rows := [][]string{{"TYPE", "NAME", "ID", "FLAGS"}}
-	for _, r := range list.Resources {
-		rows = append(rows, []string{r.Type, r.Parts.Name, masker.ID(r), strings.Join(flagsOf(r), ",")})
+	const version = 3 // its column
+	rows, hasOthers := [][]string{{"STACK", "TYPE", "NAME", "VERSION", "ID", "FLAGS", "SOURCE"}}, false
+	for _, l := range list.States {
+		for _, r := range l.Rows {
+			hasOthers = hasOthers || !snapshot.IsProviderType(r.Type)
+			rows = append(rows,
+				[]string{l.FullName, r.Type, r.Name, cmp.Or(r.Version, "-"), r.ID, strings.Join(r.Flags, ","), l.Path})
+		}
+	}
+	// A backend's files, like live stacks, have the names of their stacks.
+	isExport := func(l *fleet.Listing) bool { return l.Path != "" && !l.Stored.InReach() }
+	isOfFolder := slices.ContainsFunc(list.States, isExport)
+	for i, row := range rows {
+		if !list.Fleet || !isOfFolder {
+			row = row[:len(row)-1]
+		}
+		if hasOthers {
+			row = slices.Delete(row, version, version+1)
+		}
+		if !list.Fleet {
+			row = row[1:]
+		}
+		rows[i] = row
 	}
 	p.table(rows)
 }
 
 // ListURNs writes the URNs alone, for scripts.
 func (p *Printer) ListURNs(list List) {
-	for _, r := range list.Resources {
-		p.Line(Plain, string(r.URN))
+	for _, l := range list.States {
+		for _, r := range l.Rows {
+			p.Line(Plain, string(r.URN))
+		}
 	}
 }
 
 // ListTree writes each resource under its parent, where that is in the selection too.
 func (p *Printer) ListTree(list List) {
-	p.Line(Bold, list.heading())
-	resources, depths := list.treeOrder()
-	for i, branch := range branches(depths) {
-		r := resources[i]
-		details := append([]string{r.Type}, flagsOf(r)...)
-		if r.Parent != "" && list.State.First(r.Parent) == nil {
-			details = append(details, "parent missing")
+	for _, l := range list.States {
+		if list.Fleet && len(l.Rows) == 0 {
+			continue
 		}
-		p.Line(Plain, branch+r.Parts.Name+" ("+strings.Join(details, ", ")+")")
+		p.Line(Bold, listingHeading(l))
+		rows, depths := treeOrder(l.Rows)
+		for i, branch := range branches(depths) {
+			details := append([]string{rows[i].Type}, rows[i].Flags...)
+			if rows[i].LacksParent {
+				details = append(details, "parent missing")
+			}
+			p.Line(Plain, branch+rows[i].Name+" ("+strings.Join(details, ", ")+")")
+		}
 	}
 }
 
-// treeOrder returns the resources depth first, each once, and the depth of each.
-func (list List) treeOrder() (resources []*snapshot.Resource, depths []int) {
-	children := map[snapshot.URN][]*snapshot.Resource{}
-	selected := map[snapshot.URN]bool{}
-	for _, r := range list.Resources {
-		children[r.Parent] = append(children[r.Parent], r)
+// treeOrder returns the rows depth first, each once, and the depth of each.
+func treeOrder(all []fleet.Row) (rows []fleet.Row, depths []int) {
+	children, selected := map[snapshot.URN][]int{}, map[snapshot.URN]bool{}
+	for i, r := range all {
+		children[r.Parent] = append(children[r.Parent], i)
 		selected[r.URN] = true
 	}
-	type node struct {
-		resource *snapshot.Resource
-		depth    int
-	}
-	roots := slices.DeleteFunc(slices.Clone(list.Resources), func(r *snapshot.Resource) bool {
-		return selected[r.Parent]
-	})
+	type visit struct{ row, depth int }
 	// No root leads to a cycle of parents, so after the roots every resource gets a turn as one.
-	var stack []node
-	for _, r := range slices.Backward(slices.Concat(roots, list.Resources)) {
-		stack = append(stack, node{r, 0})
+	var others, roots []visit
+	for i, r := range slices.Backward(all) {
+		if selected[r.Parent] {
+			others = append(others, visit{i, 0})
+		} else {
+			roots = append(roots, visit{i, 0})
+		}
 	}
-	visited := map[*snapshot.Resource]bool{}
-	for len(stack) > 0 {
-		r, depth := stack[len(stack)-1].resource, stack[len(stack)-1].depth
+	visited := make([]bool, len(all))
+	for stack := slices.Concat(others, roots); len(stack) > 0; {
+		next := stack[len(stack)-1]
 		stack = stack[:len(stack)-1]
-		if visited[r] {
+		if visited[next.row] {
 			continue
 		}
-		visited[r] = true
-		resources = append(resources, r)
-		depths = append(depths, depth)
+		r := all[next.row]
+		visited[next.row], rows, depths = true, append(rows, r), append(depths, next.depth)
 		// Of the entries with one URN, the live one has the children.
-		if hasLiveTwin := r.Delete && list.State.Live(r.URN) != nil; r.URN == "" || hasLiveTwin {
+		if r.URN == "" || r.HasLiveTwin {
 			continue
 		}
 		for _, child := range slices.Backward(children[r.URN]) {
-			stack = append(stack, node{child, depth + 1})
+			stack = append(stack, visit{child, next.depth + 1})
 		}
 		delete(children, r.URN)
 	}
-	return resources, depths
+	return rows, depths
 }
 
-// ListJSON writes the selection for programs. It has no inputs or outputs, so no secrets.
+// ListJSON writes the selection for programs.
 func ListJSON(out io.Writer, list List) error {
-	type jsonResource struct {
-		URN      snapshot.URN `json:"urn"`
-		Type     string       `json:"type"`
-		Name     string       `json:"name"`
-		ID       string       `json:"id"`
-		Custom   bool         `json:"custom"`
-		Parent   snapshot.URN `json:"parent"`
-		Provider string       `json:"provider"`
-		Flags    []string     `json:"flags"`
-		Line     int          `json:"line"`
+	if !list.Fleet {
+		return writeJSON(out, struct {
+			SchemaVersion int         `json:"schemaVersion"`
+			Source        string      `json:"source"`
+			Resources     []fleet.Row `json:"resources"`
+		}{schemaVersion, list.States[0].Name, orEmpty(list.States[0].Rows)})
 	}
-	masker := mask.New(list.State)
-	resources := make([]jsonResource, len(list.Resources))
-	for i, r := range list.Resources {
-		resources[i] = jsonResource{
-			URN:      r.URN,
-			Type:     r.Type,
-			Name:     r.Parts.Name,
-			ID:       masker.ID(r),
-			Custom:   r.Custom,
-			Parent:   r.Parent,
-			Provider: r.Provider,
-			Flags:    flagsOf(r),
-			Line:     list.State.Line(r.Entry.Offset),
+	type jsonListing struct {
+		jsonState
+		Resources []fleet.Row `json:"resources"`
+	}
+	states := []jsonListing{}
+	for _, l := range list.States {
+		if len(l.Rows) > 0 || l.Err != nil {
+			states = append(states, jsonListing{newJSONState(l.Name, l.StackName, l.Project, l.Err), orEmpty(l.Rows)})
 		}
 	}
 	return writeJSON(out, struct {
-		SchemaVersion int            `json:"schemaVersion"`
-		Source        string         `json:"source"`
-		Resources     []jsonResource `json:"resources"`
-	}{schemaVersion, list.Source.Name, resources})
+		SchemaVersion int           `json:"schemaVersion"`
+		States        []jsonListing `json:"states"`
+	}{schemaVersion, states})
 }

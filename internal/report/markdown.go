@@ -3,8 +3,11 @@ package report
 import (
 	"fmt"
 	"io"
+	"regexp"
+	"slices"
 	"strings"
 
+	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 	"github.com/stack-doctor/stack-doctor/internal/text/words"
 )
 
@@ -22,7 +25,7 @@ type markdown struct {
 }
 
 func (m *markdown) block(lines ...string) {
-	block := strings.Join(lines, "\n") + "\n\n"
+	block := strings.TrimRight(strings.Join(lines, "\n"), "\n") + "\n\n"
 	if m.leftOut > 0 || m.text.Len()+len(block) > markdownLimit {
 		m.leftOut++
 		return
@@ -41,10 +44,7 @@ func (m *markdown) writeTo(out io.Writer) error {
 
 // code puts users' text in a code span, the one place where no link, mention or HTML is made of it.
 func code(text string) string {
-	text = words.Plain(text)
-	if len(text) > longestSpan {
-		text = strings.ToValidUTF8(text[:longestSpan], "") + "..."
-	}
+	text = shortened(words.Plain(text), longestSpan)
 	fence := "`"
 	for strings.Contains(text, fence) {
 		fence += "`"
@@ -53,6 +53,81 @@ func code(text string) string {
 		text = " " + text + " "
 	}
 	return fence + text + fence
+}
+
+func shortened(text string, most int) string {
+	if len(text) <= most {
+		return text
+	}
+	return strings.ToValidUTF8(text[:most], "") + "..."
+}
+
+// plainWord matches a word, with the punctuation around it, of which Markdown and GitHub make nothing.
+var (
+	plainWord = regexp.MustCompile(`^[("]*[\pL\pN'-]*[)".,;:]*$`)
+	wordParts = regexp.MustCompile(`^(\(*)(.*?)([).,;:]*)$`)
+)
+
+// prose writes sentences that may have users' text in them. Each word that is more than a word goes in a code span, as
+// does what the sentences have between backticks. The result must not start a line.
+func prose(text string) string {
+	parts := strings.Split(shortened(words.Plain(suggest.Respell(text)), 4*longestSpan), "`")
+	if len(parts)%2 == 0 {
+		parts = []string{strings.Join(parts, "`")}
+	}
+	var out strings.Builder
+	for i, part := range parts {
+		if i%2 == 1 {
+			part = code(part)
+		} else {
+			part = markWords(part)
+		}
+		// Two spans that touch would read as one with backticks inside.
+		if strings.HasSuffix(out.String(), "`") && strings.HasPrefix(part, "`") {
+			out.WriteByte(' ')
+		}
+		out.WriteString(part)
+	}
+	return out.String()
+}
+
+func markWords(text string) string {
+	all := strings.Split(text, " ")
+	for i, word := range all {
+		if !plainWord.MatchString(word) {
+			parts := wordParts.FindStringSubmatch(word)
+			all[i] = parts[1] + code(parts[2]) + parts[3]
+		}
+	}
+	return strings.Join(all, " ")
+}
+
+// folded hides some lines behind a summary, which must hold no user's text.
+func folded(summary string, lines []string) []string {
+	return slices.Concat([]string{"<details><summary>" + summary + "</summary>", ""}, lines, []string{"</details>"})
+}
+
+// fenced puts lines in a block of code that none of them can end.
+func fenced(language string, lines []string) []string {
+	fence, block := "```", make([]string, len(lines))
+	for i, line := range lines {
+		block[i] = words.Line(shortened(line, longestSpan))
+		for strings.Contains(block[i], fence) {
+			fence += "`"
+		}
+	}
+	return slices.Concat([]string{fence + language}, block, []string{fence, ""})
+}
+
+// commandBlock shows no command if one is too long to show whole: a part of them must not be copied.
+func commandBlock(commands ...string) []string {
+	switch {
+	case len(commands) == 0:
+		return nil
+	case slices.ContainsFunc(commands, func(command string) bool { return len(command) > longestSpan }):
+		return []string{"The commands are too long for this page. The text format has them.", ""}
+	}
+	return fenced("sh", commands)
 }
 
 // cell is code for a table, where a bar ends the cell even inside a span, unless a backslash of ours escapes it.

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/stack-doctor/stack-doctor/doctor"
+	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 	"github.com/stack-doctor/stack-doctor/internal/text/words"
 )
 
@@ -76,7 +77,7 @@ func (p *Printer) Flush() error { return p.out.Flush() }
 
 // Line writes one line.
 func (p *Printer) Line(style Style, text string) {
-	text = words.Line(text)
+	text = words.Line(suggest.Respell(text))
 	if p.colour && style != Plain {
 		text = "\x1b[" + string(style) + "m" + text + "\x1b[0m"
 	}

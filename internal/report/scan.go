@@ -3,7 +3,6 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"strconv"
 	"strings"
 
 	"github.com/stack-doctor/stack-doctor/internal/fleet"
@@ -16,6 +15,8 @@ type Scan struct {
 	Results []*fleet.Result
 	// Fleet is set for a directory, all stacks or several files: the report then ends with a table.
 	Fleet bool
+	// Baseline is set if the scan was compared with one.
+	Baseline *fleet.Comparison
 	// Target says how printed commands name a state.
 	Target func(*fleet.Result) suggest.Target
 }
@@ -27,6 +28,9 @@ func Counts(sum fleet.Summary) string {
 	}
 	if sum.Ignored > 0 {
 		parts = append(parts, fmt.Sprintf("%d ignored", sum.Ignored))
+	}
+	if sum.Known > 0 {
+		parts = append(parts, fmt.Sprintf("%d in the baseline", sum.Known))
 	}
 	if sum.Unreadable > 0 {
 		parts = append(parts, fmt.Sprintf("%d unreadable", sum.Unreadable))
@@ -60,34 +64,19 @@ func stackName(project, stack string) string {
 
 // Scan writes the text report.
 func (p *Printer) Scan(scan Scan) {
-	for _, r := range scan.Results {
-		switch status := r.Status(); {
-		case status == fleet.NotAState:
-		case status == fleet.Unreadable:
-			p.failure(r.Name, r.Err)
-			p.Blank()
-		case !scan.Fleet:
-			p.state(r, scan.Target(r))
-			p.importObstacle(r, scan.Target(r))
-		case status != fleet.Healthy || p.Verbose && len(r.Findings) > 0: // otherwise its row in the table says all
-			p.state(r, scan.Target(r))
-			if !r.Stored.InReach() { // nobody expects a backend's own files to be exports
-				p.importObstacle(r, scan.Target(r))
-			}
-			p.Blank()
-		}
-	}
 	if scan.Fleet {
-		p.fleetTable(scan)
+		p.fleet(scan)
+		return
 	}
-}
-
-func (p *Printer) state(r *fleet.Result, target suggest.Target) {
+	r := scan.Results[0]
+	target := scan.Target(r)
 	p.Line(Bold, Heading(r.Source, r.StackName, r.Project, r.Resources))
 	p.Findings(r.Findings, target)
 	p.Blank()
+	p.setAside(scan)
 	p.Line(Bold, Counts(fleet.Summarise(r))+".")
 	p.nextStep(r.NextStep(target))
+	p.importObstacle(r, target)
 }
 
 // importObstacle ends the report of a file that Pulumi would refuse for its form.
@@ -112,13 +101,14 @@ var stepTexts = map[fleet.Purpose][]string{
 	fleet.ReviewRepairs:  {"Next, look at the repairs that need review:"},
 	fleet.ChooseOption:   {"This cannot be fixed automatically. Choose one of the options above.", readMore},
 	fleet.FollowAdvice:   {"This cannot be fixed automatically. Follow the advice above.", readMore},
+	fleet.ListExcused:    {"The state still has faults that are ignored or in the baseline. To see them:"},
 	fleet.NothingToDo:    {"The stack has no resources, so there is nothing to repair."},
 	fleet.ExplainPreview: {"The state is healthy. If a preview still replaces something, ask why:"},
 }
 
 func (p *Printer) nextStep(step fleet.Step) {
 	style := Green
-	if step.Needed() {
+	if step.Needed() || step.Purpose == fleet.ListExcused {
 		style = Plain
 	}
 	for _, line := range stepTexts[step.Purpose] {
@@ -132,6 +122,7 @@ func (p *Printer) nextStep(step fleet.Step) {
 var statusTexts = map[fleet.Status]string{
 	fleet.Unreadable: "unreadable",
 	fleet.Damaged:    "damaged",
+	fleet.Excused:    "known errors",
 	fleet.AtRisk:     "at risk",
 	fleet.Locked:     "locked",
 	fleet.Healthy:    "healthy",
@@ -147,21 +138,4 @@ func statusText(r *fleet.Result) string {
 }
 
 // stackCell names a result's stack in a table.
-func stackCell(r *fleet.Result) string { return cmp.Or(stackName(r.Project, r.StackName), "-") }
-
-func (p *Printer) fleetTable(scan Scan) {
-	total := fleet.Summarise(scan.Results...)
-	states, resources := words.Count(total.States, "state"), words.Count(total.Resources, "resource")
-	p.Linef(Bold, "%s, %s: %s.", states, resources, Counts(total))
-	p.Blank()
-	rows := [][]string{{"STACK", "RESOURCES", "ERRORS", "WARNINGS", "NOTES", "STATUS", "SOURCE"}}
-	for _, r := range scan.Results {
-		sum := fleet.Summarise(r)
-		rows = append(rows, []string{
-			stackCell(r), strconv.Itoa(r.Resources),
-			strconv.Itoa(sum.Errors), strconv.Itoa(sum.Warnings), strconv.Itoa(sum.Notes),
-			statusText(r), r.Name,
-		})
-	}
-	p.table(rows)
-}
+func stackCell(r *fleet.Result) string { return cmp.Or(r.FullName, "-") }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/stack-doctor/stack-doctor/doctor"
 	"github.com/stack-doctor/stack-doctor/internal/fleet"
+	"github.com/stack-doctor/stack-doctor/internal/fleet/config"
 	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 	"github.com/stack-doctor/stack-doctor/internal/text/words"
 )
@@ -18,6 +19,14 @@ type jsonState struct {
 	Stack   string `json:"stack"`
 	Project string `json:"project"`
 	Error   string `json:"error,omitempty"`
+}
+
+func newJSONState(source, stack, project string, err error) jsonState {
+	state := jsonState{Source: source, Stack: stack, Project: project}
+	if err != nil {
+		state.Error = err.Error()
+	}
+	return state
 }
 
 type jsonFinding struct {
@@ -30,6 +39,8 @@ type jsonFinding struct {
 	Message  string   `json:"message"`
 	Fix      *jsonFix `json:"fix"`
 	Commands []string `json:"commands,omitempty"`
+	// Reason is that of the ignore that hides it.
+	Reason string `json:"reason,omitempty"`
 }
 
 type jsonFix struct {
@@ -77,27 +88,57 @@ func ScanJSON(to io.Writer, scan Scan) error {
 		if r.Skipped {
 			continue
 		}
-		state := jsonState{Source: r.Name, Stack: r.StackName, Project: r.Project}
-		if r.Err != nil {
-			state.Error = r.Err.Error()
-		}
+		state := newJSONState(r.Name, r.StackName, r.Project, r.Err)
 		out.text(separator + "\n  ")
 		out.write(bytes.TrimSuffix(encode(out, state), []byte("}"))) // the object stays open for the findings
-		out.text(`,"findings":[`)
-		for i, f := range jsonFindings(r.Findings, scan.Target(r)) {
-			if i > 0 {
-				out.text(",")
-			}
-			out.text("\n    ")
-			out.write(encode(out, f))
+		target := scan.Target(r)
+		out.findings("findings", jsonFindings(r.Findings, target))
+		if r.Ignored != nil {
+			out.findings("ignored", jsonIgnored(r.Ignored, target))
 		}
-		out.text("]}")
+		if r.Known != nil {
+			out.findings("baselined", jsonFindings(r.Known, target))
+		}
+		out.text("}")
 		separator = ","
 	}
-	out.text("\n],\"summary\":")
+	out.text("\n],")
+	if c := scan.Baseline; c != nil {
+		out.text(`"baseline":`)
+		out.write(encode(out, jsonComparison{orEmpty(c.Gone), orEmpty(c.Unscanned)}))
+		out.text(",")
+	}
+	out.text(`"summary":`)
 	out.write(encode(out, fleet.Summarise(scan.Results...)))
 	out.text("}\n")
 	return out.writer.Flush()
+}
+
+type jsonComparison struct {
+	Gone      []fleet.BaselineEntry `json:"gone"`
+	Unscanned []string              `json:"unscanned"`
+}
+
+func jsonIgnored(ignored []config.Ignored, target suggest.Target) []jsonFinding {
+	list := make([]jsonFinding, len(ignored))
+	for i, f := range ignored {
+		list[i] = jsonFindings([]doctor.Finding{f.Finding}, target)[0]
+		list[i].Reason = f.By.Reason
+	}
+	return list
+}
+
+// findings writes one more member of an object that is open.
+func (s *jsonStream) findings(key string, findings []jsonFinding) {
+	s.text(`,"` + key + `":[`)
+	for i, f := range findings {
+		if i > 0 {
+			s.text(",")
+		}
+		s.text("\n    ")
+		s.write(encode(s, f))
+	}
+	s.text("]")
 }
 
 // A jsonStream writes a document in pieces. Its writer's Flush reports any error.
@@ -119,7 +160,7 @@ func (s *jsonStream) text(text string) { _, _ = s.writer.WriteString(text) }
 func (s *jsonStream) write(encoded []byte) { _, _ = s.writer.Write(words.InertJSON(encoded)) }
 
 // encode returns a value as one line of JSON, which is valid until the next call.
-func encode[T jsonState | jsonFinding | fleet.Summary](s *jsonStream, value T) []byte {
+func encode[T jsonState | jsonFinding | jsonComparison | fleet.Summary](s *jsonStream, value T) []byte {
 	s.buffer.Reset()
 	_ = s.encoder.Encode(value) // these types always encode
 	return bytes.TrimSuffix(s.buffer.Bytes(), []byte("\n"))

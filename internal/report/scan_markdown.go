@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -18,8 +17,7 @@ const mostRows, largestTable = 100, markdownLimit / 3
 
 // ScanMarkdown writes a scan for a pull request or job summary, worst first.
 func ScanMarkdown(out io.Writer, scan Scan) error {
-	results := slices.DeleteFunc(slices.Clone(scan.Results), func(r *fleet.Result) bool { return r.Skipped })
-	slices.SortStableFunc(results, func(a, b *fleet.Result) int { return cmp.Compare(a.Status(), b.Status()) })
+	results := slices.DeleteFunc(worstFirst(scan.Results), func(r *fleet.Result) bool { return r.Skipped })
 	total := fleet.Summarise(results...)
 	m := &markdown{}
 	m.block(fmt.Sprintf("## stack-doctor: %s in %s", Counts(total), words.Count(total.States, "state")))
@@ -38,6 +36,13 @@ func ScanMarkdown(out io.Writer, scan Scan) error {
 				m.block(markdownGroup(g)...)
 			}
 		}
+	}
+	if gone := goneLines(scan.Baseline); gone != nil {
+		lines := []string{"### Gone since the baseline was written", ""}
+		for _, line := range gone[:min(len(gone), mostItems)] {
+			lines = append(lines, "- "+code(line))
+		}
+		m.block(append(lines, moreItems("", len(gone))...)...)
 	}
 	return m.writeTo(out)
 }

@@ -1,10 +1,12 @@
 package report
 
 import (
+	"context"
 	"strings"
 	"testing"
 	"unicode/utf8"
 
+	"github.com/stack-doctor/stack-doctor/internal/change/edit"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/fleet"
 	"github.com/stack-doctor/stack-doctor/internal/statetest"
@@ -58,8 +60,8 @@ func TestAListDrawsItsBranches(t *testing.T) {
 	hen := add(s.Root(), "hen")
 	hen.Parent = add(hen, "egg").URN
 	add(s.Root(), "orphan").Parent = api.URN + "-lost"
-	state := parse(t, s)
-	list := List{Source: fleet.Source{Name: "state.json"}, State: state, Resources: state.Resources}
+	source := fleet.Source{Name: "state.json", Read: func(context.Context) ([]byte, error) { return s.Export(), nil }}
+	list := List{States: []*fleet.Listing{fleet.List(t.Context(), source, edit.Selector{})}}
 	wantText(t, printed(t, false, func(p *Printer) { p.ListTree(list) }), `
 state.json: stack shop/dev, 10 resources
 shop-dev (pulumi:pulumi:Stack)

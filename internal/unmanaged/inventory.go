@@ -50,7 +50,7 @@ func takeInventory(s *snapshot.Snapshot) *inventory {
 	clusters := map[string]bool{}
 	for _, r := range s.All {
 		if len(r.Faults) > 0 || s.IsAmbiguous() {
-			inv.doubt = "the state has entries that cannot be read; run stack-doctor scan"
+			inv.doubt = "the state has entries that cannot be read; run `stack-doctor scan`"
 		}
 		kind, isObject := kube.ParseType(r.Type)
 		switch {

@@ -106,8 +106,9 @@ func (s *step) readPrecondition(n strictyaml.Node) error {
 }
 
 // Apply runs every step. It refuses a migration that a second run would not leave alone.
-func (m *Migration) Apply(s *snapshot.Snapshot) (Outcome, error) {
-	outcome, err := m.run(s)
+// It tells matches, which may be nil, which steps have matched.
+func (m *Migration) Apply(s *snapshot.Snapshot, matches *Matches) (Outcome, error) {
+	outcome, err := m.run(s, matches)
 	if err != nil || outcome.State == s {
 		return outcome, err
 	}
@@ -115,7 +116,7 @@ func (m *Migration) Apply(s *snapshot.Snapshot) (Outcome, error) {
 	if diff.Edits(s, outcome.State).Empty() {
 		return Outcome{State: s, Notes: []string{"The steps cancel each other out, so the state does not change."}}, nil
 	}
-	again, err := m.run(outcome.State)
+	again, err := m.run(outcome.State, nil)
 	if err == nil && again.State != outcome.State && !diff.Meaning(outcome.State, again.State).Empty() {
 		err = errors.New("a second run would change the state again")
 	}
@@ -127,10 +128,11 @@ func (m *Migration) Apply(s *snapshot.Snapshot) (Outcome, error) {
 }
 
 // run applies the steps in order, with a note on each.
-func (m *Migration) run(s *snapshot.Snapshot) (Outcome, error) {
+func (m *Migration) run(s *snapshot.Snapshot, matches *Matches) (Outcome, error) {
 	total := Outcome{State: s}
 	for _, step := range m.steps {
 		outcome, err := step.operation.Apply(total.State)
+		matches.record(step, err)
 		switch {
 		case errors.Is(err, ErrNoMatch):
 			total.notef("Step %s: nothing to do, as no resource matches.", step)

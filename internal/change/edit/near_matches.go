@@ -24,27 +24,43 @@ const (
 	winklerPrefix = 4
 )
 
-// nearMatches suggests the resources that come closest, as text to append to an error.
-func (sel *Selector) nearMatches(s *snapshot.Snapshot) string {
-	type candidate struct {
-		urn   snapshot.URN
-		score float64
-	}
+// A nearMatch is a resource that a selector may have been meant for.
+type nearMatch struct {
+	urn   string
+	score float64
+}
+
+// A noMatchError is ErrNoMatch with the resources that come closest.
+type noMatchError struct{ near []nearMatch }
+
+func (e noMatchError) Error() string { return ErrNoMatch.Error() + describeNear(e.near) }
+func (e noMatchError) Unwrap() error { return ErrNoMatch }
+
+func (sel *Selector) nearMatches(s *snapshot.Snapshot) []nearMatch {
 	names := slices.Concat(sel.URNs, sel.Names, sel.Under, sel.Providers)
-	var candidates []candidate
+	var candidates []nearMatch
 	for _, r := range s.Resources {
 		score := similarity(names, r.Parts.Name) + similarity(sel.Types, r.Type) + similarity(sel.IDs, r.ID)
 		if score >= leastSimilarity && s.First(r.URN) == r {
-			candidates = append(candidates, candidate{r.URN, score})
+			candidates = append(candidates, nearMatch{strings.Clone(string(r.URN)), score})
 		}
 	}
-	if len(candidates) == 0 {
+	return nearest(candidates)
+}
+
+func nearest(candidates []nearMatch) []nearMatch {
+	slices.SortStableFunc(candidates, func(a, b nearMatch) int { return cmp.Compare(b.score, a.score) })
+	return candidates[:min(len(candidates), mostSuggestions)]
+}
+
+// describeNear returns text to append to an error.
+func describeNear(near []nearMatch) string {
+	if len(near) == 0 {
 		return "; `stack-doctor list` shows the resources of the state"
 	}
-	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.score, a.score) })
 	text := ". Did you mean:"
-	for _, c := range candidates[:min(len(candidates), mostSuggestions)] {
-		text += "\n    " + words.Plain(string(c.urn))
+	for _, match := range near {
+		text += "\n    " + words.Plain(match.urn)
 	}
 	return text
 }
@@ -67,7 +83,7 @@ func similarity(patterns []string, text string) float64 {
 	return best
 }
 
-// nearURNs is nearMatches for one URN or name.
+// nearURNs describes the near matches of one URN or name.
 func nearURNs(s *snapshot.Snapshot, wanted string) string {
-	return (&Selector{URNs: []string{wanted}}).nearMatches(s)
+	return describeNear((&Selector{URNs: []string{wanted}}).nearMatches(s))
 }

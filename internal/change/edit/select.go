@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/provider/identity"
@@ -16,7 +17,7 @@ var ErrNoMatch = errors.New("no resource matches the selection")
 
 // A Selector picks entries. Different fields narrow the choice, and the values of one field widen it.
 type Selector struct {
-	URNs, Types, Names, IDs, Under, Providers []string
+	URNs, Types, Names, IDs, Under, Providers, ProviderVersions []string
 	// Entries and TwinsOf hold digests, as identity.EntryDigest makes them.
 	Entries, TwinsOf   []string
 	PendingDelete, All bool
@@ -31,6 +32,7 @@ func (sel *Selector) Options() []Option {
 		{Name: "id", Usage: "select by cloud `ID`", Texts: &sel.IDs},
 		{Name: "under", Usage: "select the descendants of this `URN` or name", Texts: &sel.Under},
 		{Name: "provider", Usage: "select what a `PROVIDER` manages: its name, URN, or URN::ID", Texts: &sel.Providers},
+		{Name: "provider-version", Usage: "select providers by `VERSION`: 5 or 5.42.0", Texts: &sel.ProviderVersions},
 		{Name: "entry", Usage: "select one entry by the `DIGEST` that scan prints", Texts: &sel.Entries},
 		{Name: "twins-of", Usage: "select the other live entries with the URN of `DIGEST`", Texts: &sel.TwinsOf},
 		{Name: "pending-delete", Usage: "select only entries that are marked for deletion", Flag: &sel.PendingDelete},
@@ -75,7 +77,7 @@ func (sel *Selector) Select(s *snapshot.Snapshot) ([]*snapshot.Resource, error) 
 	}
 	selected = sel.narrowToTwins(s, sel.narrowToEntries(selected))
 	if len(selected) == 0 {
-		return nil, fmt.Errorf("%w%s", ErrNoMatch, sel.nearMatches(s))
+		return nil, noMatchError{sel.nearMatches(s)}
 	}
 	return selected, nil
 }
@@ -107,7 +109,17 @@ func (sel *Selector) matchesFields(r *snapshot.Resource) bool {
 	case len(sel.IDs) > 0 && !slices.Contains(sel.IDs, r.ID):
 		return false
 	}
+	if len(sel.ProviderVersions) > 0 {
+		return r.IsProvider() && len(sel.Providers) == 0 &&
+			passes(sel.ProviderVersions, r.ProviderVersion(), namesVersion)
+	}
 	return passes(sel.Providers, r.Provider, namesProvider)
+}
+
+// namesVersion reports whether the text is a version, or its first numbers, or a glob for it.
+func namesVersion(text, version string) bool {
+	text = strings.TrimPrefix(text, "v")
+	return version != "" && (glob.Match(text, version) || strings.HasPrefix(version, text+"."))
 }
 
 // passes reports whether the value matches one of the wanted texts, or none was given.

@@ -8,7 +8,6 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/explain"
 	"github.com/stack-doctor/stack-doctor/internal/explain/preview"
-	"github.com/stack-doctor/stack-doctor/internal/provider/nature"
 	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 )
 
@@ -92,7 +91,7 @@ var deleteRefused = &Error{
 func tailorDeleteRefused(m *match) bool {
 	o := obstacles[slices.IndexFunc(obstacles, func(o obstacle) bool { return o.words.MatchString(m.text) })]
 	m.takeOnlyStep(preview.Delete, preview.Replace)
-	m.takeOnlyNamed(func(r *snapshot.Resource) bool { return nature.HoldsData(r.URN) })
+	m.takeOnlyNamed(func(r *snapshot.Resource) bool { return m.HoldsData(r.URN) })
 	m.cause.Message = "the delete is refused, because " + o.reason
 	if m.noteIfSettled() {
 		return true

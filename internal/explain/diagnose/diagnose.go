@@ -15,10 +15,10 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/stack-doctor/stack-doctor/doctor"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/explain"
 	"github.com/stack-doctor/stack-doctor/internal/explain/preview"
+	"github.com/stack-doctor/stack-doctor/internal/provider/nature"
 	"github.com/stack-doctor/stack-doctor/internal/text/mask"
 )
 
@@ -31,7 +31,7 @@ type Evidence struct {
 	StateFile string
 	// IsPlainExport, which comes with StateFile, reports whether Pulumi would import that file as it is.
 	IsPlainExport func() bool
-	Scan          doctor.Options
+	explain.Options
 	// Traced are the causes of the run's steps.
 	Traced []*explain.Cause
 	// HidesCommands is set for a report that has no commands to fill in.
@@ -135,6 +135,9 @@ func (d *diagnoser) diagnoseLoose(loose []preview.Message) (claimed, unanswered 
 }
 
 func newDiagnoser(p *preview.Preview, evidence Evidence) *diagnoser {
+	if evidence.HoldsData == nil {
+		evidence.HoldsData = nature.HoldsData
+	}
 	return &diagnoser{
 		Evidence: evidence, index: newIndex(p, evidence), run: p,
 		mask: mask.New(evidence.State).With(explain.EntriesOf(p)),

@@ -9,7 +9,6 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/explain"
 	"github.com/stack-doctor/stack-doctor/internal/explain/preview"
-	"github.com/stack-doctor/stack-doctor/internal/provider/nature"
 	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 )
 
@@ -111,7 +110,8 @@ func (m *match) setURN(urn snapshot.URN) {
 	m.cause.URN = urn
 	entry := m.entry()
 	m.cause.Protected = entry != nil && entry.Protect
-	m.cause.HoldsData = nature.HoldsData(urn)
+	m.cause.HoldsData = m.HoldsData(urn)
+	m.cause.RisksOwnData = m.cause.HoldsData
 }
 
 // resourceType returns the type of the message's resource, which a text may have shortened, or "".

@@ -1,7 +1,8 @@
 // Package config reads .stack-doctor.yaml.
 //
-// The file sets the severity of checks, ignores findings, and names the inputs that providers outside the catalog
-// autoname. Severities and ignores change what is reported and fixed, never what the guard allows.
+// The file sets the severity of checks, ignores findings, names the inputs that providers outside the catalog
+// autoname, and tunes the gate of explain. Severities and ignores change what is reported and fixed, never what
+// the guard allows.
 package config
 
 import (
@@ -11,13 +12,10 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"sync/atomic"
 
 	"github.com/stack-doctor/stack-doctor/doctor"
 	"github.com/stack-doctor/stack-doctor/internal/document/strictyaml"
 	"github.com/stack-doctor/stack-doctor/internal/store/safefile"
-	"github.com/stack-doctor/stack-doctor/internal/text/checkid"
-	"github.com/stack-doctor/stack-doctor/internal/text/glob"
 )
 
 const fileName = ".stack-doctor.yaml"
@@ -29,13 +27,9 @@ type Config struct {
 
 	severities map[string]doctor.Severity
 	ignores    []*Ignore
-}
-
-// An Ignore hides the findings of one check, on the resources whose URN matches if it has a pattern.
-type Ignore struct {
-	Check, URN string
-	Line       int
-	used       atomic.Bool
+	allows     []*Allow
+	// dataAdded and dataRemoved are patterns of types.
+	dataAdded, dataRemoved []string
 }
 
 // Open loads the file at path. If path is empty it loads the nearest file, and without one returns a zero Config.
@@ -89,6 +83,8 @@ func load(path string) (*Config, error) {
 		err = strictyaml.Parse(data, map[string]strictyaml.Reader{
 			"severity":  func(n strictyaml.Node) error { return n.Each(c.readSeverity) },
 			"ignore":    strictyaml.List(c.readIgnore),
+			"allow":     strictyaml.List(c.readAllow),
+			"holdsData": c.readHoldsData,
 			"autonamed": func(n strictyaml.Node) error { return n.Each(c.readAutonamed) },
 		})
 	}
@@ -142,27 +138,6 @@ func (c *Config) readSeverity(key, value strictyaml.Node) error {
 	return nil
 }
 
-func (c *Config) readIgnore(n strictyaml.Node) error {
-	ignore := &Ignore{Line: n.Line()}
-	var reason string
-	err := n.Mapping(map[string]strictyaml.Reader{
-		"check": func(n strictyaml.Node) (err error) {
-			ignore.Check, err = readCheck(n)
-			return err
-		},
-		"urn":    strictyaml.Text(&ignore.URN),
-		"reason": strictyaml.Text(&reason),
-	})
-	if err != nil {
-		return err
-	}
-	if ignore.Check == "" || reason == "" {
-		return n.Errorf("an ignore needs a check and a reason")
-	}
-	c.ignores = append(c.ignores, ignore)
-	return nil
-}
-
 func (c *Config) readAutonamed(key, value strictyaml.Node) error {
 	typ, err := key.Text()
 	if err != nil {
@@ -172,41 +147,6 @@ func (c *Config) readAutonamed(key, value strictyaml.Node) error {
 	err = strictyaml.Texts(&inputs)(value)
 	c.Autonamed[typ] = inputs
 	return err
-}
-
-// Ignores reports whether the file hides a finding, and marks each ignore that matches it as used.
-func (c *Config) Ignores(f doctor.Finding) bool {
-	ignored := false
-	for _, ignore := range c.ignores {
-		if ignore.Check == f.Check && (ignore.URN == "" || glob.Match(ignore.URN, f.URN)) {
-			ignore.used.Store(true)
-			ignored = true
-		}
-	}
-	return ignored
-}
-
-// Apply returns the findings that are not ignored, with the file's severities, and how many were ignored.
-func (c *Config) Apply(findings []doctor.Finding) (kept []doctor.Finding, ignored int) {
-	if len(c.ignores)+len(c.severities) == 0 {
-		return findings, 0
-	}
-	for _, f := range findings {
-		if severity, set := c.severities[f.Check]; set {
-			f.Severity = severity
-		}
-		if !c.Ignores(f) {
-			kept = append(kept, f)
-		}
-	}
-	return kept, len(findings) - len(kept)
-}
-
-// Unused returns the ignores that have matched nothing so far.
-func (c *Config) Unused() []*Ignore {
-	return slices.DeleteFunc(slices.Clone(c.ignores), func(ignore *Ignore) bool {
-		return ignore.used.Load() || ignore.Check == checkid.IgnoreUnused
-	})
 }
 
 // NewFinding returns a finding of one of the checks that look beyond a state.

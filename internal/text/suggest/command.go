@@ -56,6 +56,9 @@ func (c Command) OnStack(name string) Command {
 // works on no state; for any other, ask a Target.
 func (c Command) String() string {
 	line := []string{c.program}
+	if c.program == doctorProgram {
+		line[0] = Program()
+	}
 	for _, arg := range c.Args {
 		line = append(line, quote(arg))
 	}

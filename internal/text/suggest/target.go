@@ -62,7 +62,7 @@ func (s Stack) Export(file string, flags ...string) string {
 
 // Compare returns the line that shows how the stack differs from a file.
 func (s Stack) Compare(file string) string {
-	return s.Line(Pulumi("stack", "export")) + " | " + Doctor("diff", fileArgument(file), "-").String()
+	return s.Line(Doctor("diff", fileArgument(file)))
 }
 
 // UnusedName returns a name for a command to write to, which no file in the working directory has.
@@ -97,7 +97,7 @@ func (s Stack) Prose(advice string) string {
 		if strings.Contains(quoted, " --stack ") {
 			return quoted
 		}
-		if quoted == "`"+Doctor("recover").String()+"`" {
+		if quoted == "`"+doctorProgram+" recover`" {
 			return "`" + s.Recover() + "`"
 		}
 		return quoted[:len(quoted)-1] + flags + "`"

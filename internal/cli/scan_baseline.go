@@ -1,0 +1,53 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/stack-doctor/stack-doctor/internal/fleet"
+	"github.com/stack-doctor/stack-doctor/internal/store"
+	"github.com/stack-doctor/stack-doctor/internal/text/words"
+)
+
+// readBaseline returns nil if none was asked for.
+func (p *program) readBaseline(ctx context.Context, path string) (*fleet.Baseline, error) {
+	if path == "" {
+		return nil, nil
+	}
+	return parseSource(ctx, p.fileSource(path), fleet.ParseBaseline)
+}
+
+// writeBaseline records the findings of a scan. It replaces no file but another baseline.
+func (p *program) writeBaseline(ctx context.Context, path string, results []*fleet.Result) error {
+	var failures []error
+	for _, r := range results {
+		if r.Status() == fleet.Unreadable {
+			failures = append(failures, named(r.Name, r.Err))
+		}
+	}
+	if failures != nil {
+		return fmt.Errorf("%w\nThe baseline was not written, as it would lack that", errors.Join(failures...))
+	}
+	file, baseline := store.File{Path: path}, fleet.NewBaseline(results)
+	if err := file.Check(); err != nil {
+		return err
+	}
+	held, err := file.Read(ctx)
+	if err != nil {
+		return named(path, err)
+	}
+	if len(held) > 0 && !fleet.MayBeBaseline(held) {
+		return fmt.Errorf("%s is not a baseline, so it is not overwritten; name another file", path)
+	}
+	if err := file.Replace(ctx, held, baseline.Encode()); err != nil {
+		return err
+	}
+	count := 0
+	for _, entry := range baseline.Findings {
+		count += entry.Count
+	}
+	p.warn(fmt.Sprintf("wrote %s, with %s. With --baseline, a scan fails only on others",
+		path, words.Count(count, "finding")))
+	return nil
+}
