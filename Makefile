@@ -44,8 +44,8 @@ lint: .tools/lint
 	done
 	go build ./...
 	GOOS=windows go vet . ./internal/... ./tools/...
-	.tools/lint/bin/shellcheck scripts/*.sh .ci/run
-	.tools/lint/bin/actionlint -shellcheck .tools/lint/bin/shellcheck docs/github-actions.yml
+	.tools/lint/bin/shellcheck scripts/*.sh scripts/action/*.sh .ci/run
+	.tools/lint/bin/actionlint -shellcheck .tools/lint/bin/shellcheck docs/github-actions*.yml
 
 bench: build .tools/jq
 	go run ./tools/bench -binary .tools/bin/stack-doctor -jq .tools/jq/bin/jq $(BENCHFLAGS)

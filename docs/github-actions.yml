@@ -5,6 +5,7 @@ on:
   schedule:
     - cron: "17 5 * * *"
 permissions:
+  actions: read # a private repository needs it to upload SARIF
   contents: read
   id-token: write
   security-events: write
@@ -13,10 +14,9 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v5
-      - uses: actions/setup-go@v6
+      - uses: stack-doctor/stack-doctor@main
         with:
-          go-version: stable
-      - run: go install github.com/stack-doctor/stack-doctor@latest
+          install-only: true
       - uses: aws-actions/configure-aws-credentials@v5
         with:
           role-to-assume: ${{ vars.STATE_READER_ROLE }}

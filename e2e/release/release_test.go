@@ -1,4 +1,4 @@
-// Package release tests what users get: the two ways to install, and SARIF that services accept.
+// Package release tests what users get: the ways to install, the action, and SARIF that services accept.
 package release
 
 import (
@@ -61,7 +61,7 @@ func TestDist(t *testing.T) {
 	// Each further platform is a cold build of minutes; these two are the two kinds of archive.
 	run(t, harness.Repository(), "make", "dist", "VERSION=v0.9.8", "DIST="+out,
 		"PLATFORMS=windows/arm64 "+runtime.GOOS+"/"+runtime.GOARCH)
-	if checked := run(t, out, "shasum", "-a", "256", "-c", "checksums.txt"); strings.Count(checked, ": OK") != 2 {
+	if checked := run(t, out, "shasum", "-a", "256", "-c", "checksums.txt"); strings.Count(checked, ": OK") != 4 {
 		t.Errorf("the checksums give:\n%s", checked)
 	}
 	windows, err := zip.OpenReader(filepath.Join(out, "stack-doctor_v0.9.8_windows_arm64.zip"))
@@ -82,6 +82,8 @@ func TestDist(t *testing.T) {
 		}
 	}
 	doesTheMainJob(t, unpacked, "v0.9.8")
+	run(t, out, "tar", "-tzf", "pulumi-tool-stack-doctor-v0.9.8-windows-arm64.tar.gz", "pulumi-tool-stack-doctor.exe")
+	worksAsAPlugin(t, out, "v0.9.8")
 }
 
 // sarifSchema compiles the OASIS schema, from the copy that a Go module keeps in a constant.
@@ -123,7 +125,12 @@ func TestSARIFMatchesItsSchema(t *testing.T) {
 	lostName := harness.Repository("fixtures", "autoname-missing", "state.json")
 	sarif := p.Doctor("scan", "--format", "sarif", "all fixtures", "a broken: one.json", lostName).
 		Exits(2).Says("all%20fixtures/shared-id/state.json", `"executionSuccessful": false`).Stdout
-	for _, text := range []string{sarif, p.Doctor("scan", "--format", "sarif", "--stack", "dev").Exits(0).Stdout} {
+	causes := harness.Repository("internal", "released", "testdata", "causes.preview.json")
+	for _, text := range []string{
+		sarif, p.Doctor("scan", "--format", "sarif", "--stack", "dev").Exits(0).Stdout,
+		p.Doctor("explain", "--format", "sarif", causes).Exits(1).Says(`"ruleId"`).Stdout,
+		p.Doctor("explain", "--format", "sarif", strings.Replace(causes, "causes.", "failed.", 1)).Exits(2).Stdout,
+	} {
 		if err := validate(text); err != nil {
 			t.Error(err)
 		}

@@ -37,56 +37,91 @@ func release(version, out string, platforms []string) error {
 	var checksums bytes.Buffer
 	for _, platform := range platforms {
 		system, architecture, _ := strings.Cut(platform, "/")
-		archive, ending, err := build(version, system, architecture)
+		archives, err := build(version, system, architecture)
 		if err != nil {
 			return fmt.Errorf("%s: %w", platform, err)
 		}
-		name := fmt.Sprintf("stack-doctor_%s_%s_%s%s", version, system, architecture, ending)
-		if err := os.WriteFile(filepath.Join(out, name), archive, 0o644); err != nil {
-			return err
+		for _, a := range archives {
+			if err := os.WriteFile(filepath.Join(out, a.name), a.data, 0o644); err != nil {
+				return err
+			}
+			fmt.Fprintf(&checksums, "%x  %s\n", sha256.Sum256(a.data), a.name)
+			fmt.Println(filepath.Join(out, a.name))
 		}
-		fmt.Fprintf(&checksums, "%x  %s\n", sha256.Sum256(archive), name)
-		fmt.Println(filepath.Join(out, name))
 	}
 	return os.WriteFile(filepath.Join(out, "checksums.txt"), checksums.Bytes(), 0o644)
 }
 
-func build(version, system, architecture string) (archive []byte, ending string, err error) {
+type archive struct {
+	name string
+	data []byte
+}
+
+// build returns a platform's plain archive, and the one for `pulumi plugin install`.
+func build(version, system, architecture string) (archives []archive, err error) {
 	stage, err := os.MkdirTemp("", "dist")
 	if err != nil {
-		return nil, "", err
+		return nil, err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(stage)) }()
+	program, ending, packPlain := "stack-doctor", ".tar.gz", packTar
+	if system == "windows" {
+		program, ending, packPlain = "stack-doctor.exe", ".zip", packZip
+	}
 	compile := exec.Command("go", "build", "-trimpath", "-ldflags", "-s -w -X "+versionVariable+"="+version,
-		"-o", stage+string(filepath.Separator), ".")
+		"-o", filepath.Join(stage, program), ".")
 	compile.Env = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+system, "GOARCH="+architecture)
 	compile.Stderr = os.Stderr
-	if err := compile.Run(); err != nil {
-		return nil, "", err
+	if err := errors.Join(compile.Run(), copyDocs(stage)); err != nil {
+		return nil, err
 	}
+	plain, err := packPlain(stage)
+	if err != nil {
+		return nil, err
+	}
+
+	// Pulumi prescribes both names, and a tar on every system.
+	const prefix = "pulumi-tool-"
+	if err := os.Rename(filepath.Join(stage, program), filepath.Join(stage, prefix+program)); err != nil {
+		return nil, err
+	}
+	plugin, err := packTar(stage)
+	semantic := "v" + strings.TrimPrefix(version, "v")
+	return []archive{
+		{fmt.Sprintf("stack-doctor_%s_%s_%s%s", version, system, architecture, ending), plain},
+		{fmt.Sprintf("%sstack-doctor-%s-%s-%s.tar.gz", prefix, semantic, system, architecture), plugin},
+	}, err
+}
+
+func copyDocs(stage string) error {
 	for _, name := range []string{"LICENSE", "README.md"} {
 		text, err := os.ReadFile(name)
 		if err != nil {
-			return nil, "", err
+			return err
 		}
 		if err := os.WriteFile(filepath.Join(stage, name), text, 0o644); err != nil {
-			return nil, "", err
+			return err
 		}
 	}
 	for _, dir := range []string{"docs", "examples", "scripts"} {
 		if err := os.CopyFS(filepath.Join(stage, dir), os.DirFS(dir)); err != nil {
-			return nil, "", err
+			return err
 		}
 	}
+	return nil
+}
 
+func packZip(dir string) ([]byte, error) {
 	var packed bytes.Buffer
-	if system == "windows" {
-		err = pack(zip.NewWriter(&packed), stage)
-		return packed.Bytes(), ".zip", err
-	}
+	err := pack(zip.NewWriter(&packed), dir)
+	return packed.Bytes(), err
+}
+
+func packTar(dir string) ([]byte, error) {
+	var packed bytes.Buffer
 	compressed := gzip.NewWriter(&packed)
-	err = errors.Join(pack(tar.NewWriter(compressed), stage), compressed.Close())
-	return packed.Bytes(), ".tar.gz", err
+	err := errors.Join(pack(tar.NewWriter(compressed), dir), compressed.Close())
+	return packed.Bytes(), err
 }
 
 type archiver interface {
