@@ -20,6 +20,7 @@ var layers = []string{
 	"internal/explain",
 	"internal/unmanaged",
 	"internal/recovery",
+	"internal/inspect",
 	"internal/fleet",
 	"repair",
 	"internal/change",

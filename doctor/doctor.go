@@ -98,8 +98,8 @@ var checks = []Check{
 	secretPlaintext, secretExposed, providerCredentials, formatUnknown,
 	formatUnderstated, valueFlattened,
 	kubernetesRemovedAPI, kubernetesDefaultedSelector, kubernetesProviderUnpinned,
-	providerUnused, providerVersions, providerUnversioned, checkpointUnreadable, stackMismatch,
-	lockStale, lockHeld, ignoreUnused,
+	providerUnused, providerVersions, providerUnversioned, stateLarge,
+	checkpointUnreadable, stackMismatch, lockStale, lockHeld, ignoreUnused,
 }
 
 // Checks returns every check, including those that need more than a state and that only the command runs.

@@ -139,6 +139,7 @@ func (p *program) newApp() *cli.App {
 		p.recoverCommand(),
 		p.checksCommand(),
 		p.listCommand(),
+		p.showCommand(),
 		p.editCommand(),
 		p.migrateCommand(),
 		p.diffCommand(),

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -22,18 +23,22 @@ var listHelp = help{
 		"stack-doctor list --type 'aws:s3/*' --format urns state.json",
 		"stack-doctor list --all-stacks --type pulumi:providers:aws --provider-version 5",
 		"stack-doctor list backend/ --id vpc-123",
+		"stack-doctor list --sort size --stack prod",
 	},
 	exits: exits{ok: "done", trouble: "no resource matches, a state could not be read, or the command could not run"},
 }
 
 func (p *program) listCommand() *cli.Command {
-	format := formatFlag(formatTable, formatTree, formatURNs, formatJSON)
+	flags := []cli.Flag{
+		formatFlag(formatTable, formatTree, formatURNs, formatJSON),
+		choiceFlag("sort", "list in this `ORDER`: as in the state, or the largest first", "state", "size"),
+	}
 	return &cli.Command{
 		Name:        "list",
 		Usage:       "show the resources that a selection matches, in one state or many",
 		ArgsUsage:   "[selectors] [FILE | DIR]",
 		Description: listHelp.String(),
-		Flags:       slices.Concat([]cli.Flag{format}, selectorFlags(), stackFlags(), fleetFlags("look in")),
+		Flags:       slices.Concat(flags, selectorFlags(), stackFlags(), fleetFlags("look in")),
 		Action:      action(readListOptions, p.runList),
 	}
 }
@@ -42,11 +47,15 @@ type listOptions struct {
 	inputOptions
 	selector edit.Selector
 	format   string
+	bySize   bool
 }
 
 func readListOptions(c *cli.Context) (listOptions, error) {
 	input, err := readOneInput(c)
 	opts := listOptions{inputOptions: input, selector: readSelector(c), format: c.String("format")}
+	if opts.bySize = c.String("sort") == "size"; opts.bySize && opts.format == formatTree {
+		return opts, errors.New("a tree has an order of its own, so it takes no --sort size")
+	}
 	return opts, cmp.Or(err, opts.selector.Validate())
 }
 
@@ -91,6 +100,7 @@ func (p *program) listFleet(ctx context.Context, opts listOptions, sources []fle
 }
 
 func (p *program) printList(opts listOptions, list report.List) error {
+	list.BySize = opts.bySize
 	switch opts.format {
 	case formatJSON:
 		return report.ListJSON(p.stdout, list)

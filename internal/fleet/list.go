@@ -34,6 +34,9 @@ type Row struct {
 	Provider string       `json:"provider"`
 	Flags    []string     `json:"flags"`
 	Line     int          `json:"line"`
+	// Bytes is what the entry takes in the file.
+	Bytes int    `json:"bytes"`
+	Links []Link `json:"links"`
 	// Version is that of a provider.
 	Version string `json:"version,omitempty"`
 
@@ -41,6 +44,9 @@ type Row struct {
 	// HasLiveTwin is set for a delete copy whose URN a live entry has too.
 	HasLiveTwin bool `json:"-"`
 }
+
+// Has reports whether the entry has a flag.
+func (r Row) Has(flag string) bool { return slices.Contains(r.Flags, flag) }
 
 // List reads a source, and selects from it.
 func List(ctx context.Context, source Source, selector edit.Selector) *Listing {
@@ -57,7 +63,7 @@ func List(ctx context.Context, source Source, selector edit.Selector) *Listing {
 	}
 	masker := mask.New(s)
 	for _, r := range selected {
-		l.Rows = append(l.Rows, rowOf(s, r, masker))
+		l.Rows = append(l.Rows, RowOf(s, r, masker))
 	}
 	return l
 }
@@ -79,11 +85,13 @@ func ListEach(ctx context.Context, sources []Source, selector edit.Selector, pro
 	}), nil
 }
 
-func rowOf(s *snapshot.Snapshot, r *snapshot.Resource, masker *mask.Masker) Row {
+// RowOf describes an entry of s.
+func RowOf(s *snapshot.Snapshot, r *snapshot.Resource, masker *mask.Masker) Row {
 	row := Row{
 		URN: snapshot.URN(strings.Clone(string(r.URN))), Type: strings.Clone(r.Type), Name: strings.Clone(r.Parts.Name),
 		ID: strings.Clone(masker.ID(r)), Custom: r.Custom, Parent: snapshot.URN(strings.Clone(string(r.Parent))),
 		Provider: strings.Clone(r.Provider), Flags: flagsOf(r), Line: s.Line(r.Entry.Offset),
+		Bytes: len(r.Entry.Raw), Links: linksOf(r, masker),
 		LacksParent: r.Parent != "" && s.First(r.Parent) == nil, HasLiveTwin: r.Delete && s.Live(r.URN) != nil,
 	}
 	if r.IsProvider() {

@@ -15,6 +15,8 @@ import (
 type graph struct {
 	nodes []node
 	edges []edge
+	// labels may be nil.
+	labels map[edge]string
 }
 
 type node struct {
@@ -78,7 +80,11 @@ func (g graph) mermaid() []string {
 		lines = append(lines, line)
 	}
 	for _, e := range g.edges {
-		lines = append(lines, fmt.Sprintf("  n%d --> n%d", e.from, e.to))
+		arrow := "-->"
+		if label := g.labels[e]; label != "" {
+			arrow += `|"` + mermaidText(label) + `"|`
+		}
+		lines = append(lines, fmt.Sprintf("  n%d %s n%d", e.from, arrow, e.to))
 	}
 	return append(lines, "  classDef grave stroke:#d1242f,stroke-width:3px")
 }

@@ -17,6 +17,8 @@ type List struct {
 	States []*fleet.Listing
 	// Fleet is set for a directory or all stacks, even with one state.
 	Fleet bool
+	// BySize puts the largest resources first.
+	BySize bool
 }
 
 func listingHeading(l *fleet.Listing) string {
@@ -36,42 +38,57 @@ func (list List) heading() string {
 		words.Count(resources, "resource"), states, words.Count(len(list.States), "state"))
 }
 
+// A listed is a row, with the state that it is from.
+type listed struct {
+	*fleet.Row
+	of *fleet.Listing
+}
+
+// rows returns those of all states, in the order that is asked for.
+func (list List) rows() (rows []listed) {
+	for _, l := range list.States {
+		for i := range l.Rows {
+			rows = append(rows, listed{&l.Rows[i], l})
+		}
+	}
+	if list.BySize {
+		slices.SortStableFunc(rows, func(a, b listed) int { return b.Bytes - a.Bytes })
+	}
+	return rows
+}
+
 // ListTable writes a row for each resource. It has the versions where it has nothing but providers.
 func (p *Printer) ListTable(list List) {
 	p.Line(Bold, list.heading())
-	const version = 3 // its column
-	rows, hasOthers := [][]string{{"STACK", "TYPE", "NAME", "VERSION", "ID", "FLAGS", "SOURCE"}}, false
-	for _, l := range list.States {
-		for _, r := range l.Rows {
-			hasOthers = hasOthers || !snapshot.IsProviderType(r.Type)
-			rows = append(rows,
-				[]string{l.FullName, r.Type, r.Name, cmp.Or(r.Version, "-"), r.ID, strings.Join(r.Flags, ","), l.Path})
-		}
-	}
+	rows := list.rows()
+	hasOthers := slices.ContainsFunc(rows, func(r listed) bool { return !snapshot.IsProviderType(r.Type) })
 	// A backend's files, like live stacks, have the names of their stacks.
-	isExport := func(l *fleet.Listing) bool { return l.Path != "" && !l.Stored.InReach() }
-	isOfFolder := slices.ContainsFunc(list.States, isExport)
-	for i, row := range rows {
-		if !list.Fleet || !isOfFolder {
-			row = row[:len(row)-1]
+	hasExports := slices.ContainsFunc(rows, func(r listed) bool { return r.of.Path != "" && !r.of.Stored.InReach() })
+	table := make([][]string, len(rows)+1)
+	column := func(isShown bool, heading string, cell func(listed) string) {
+		if !isShown {
+			return
 		}
-		if hasOthers {
-			row = slices.Delete(row, version, version+1)
+		table[0] = append(table[0], heading)
+		for i, r := range rows {
+			table[i+1] = append(table[i+1], cell(r))
 		}
-		if !list.Fleet {
-			row = row[1:]
-		}
-		rows[i] = row
 	}
-	p.table(rows)
+	column(list.BySize, "SIZE", func(r listed) string { return words.Size(r.Bytes) })
+	column(list.Fleet, "STACK", func(r listed) string { return r.of.FullName })
+	column(true, "TYPE", func(r listed) string { return r.Type })
+	column(true, "NAME", func(r listed) string { return r.Name })
+	column(!hasOthers, "VERSION", func(r listed) string { return cmp.Or(r.Version, "-") })
+	column(true, "ID", func(r listed) string { return r.ID })
+	column(true, "FLAGS", func(r listed) string { return strings.Join(r.Flags, ",") })
+	column(list.Fleet && hasExports, "SOURCE", func(r listed) string { return r.of.Path })
+	p.table(table)
 }
 
 // ListURNs writes the URNs alone, for scripts.
 func (p *Printer) ListURNs(list List) {
-	for _, l := range list.States {
-		for _, r := range l.Rows {
-			p.Line(Plain, string(r.URN))
-		}
+	for _, r := range list.rows() {
+		p.Line(Plain, string(r.URN))
 	}
 }
 
@@ -133,6 +150,11 @@ func treeOrder(all []fleet.Row) (rows []fleet.Row, depths []int) {
 
 // ListJSON writes the selection for programs.
 func ListJSON(out io.Writer, list List) error {
+	for _, l := range list.States {
+		if list.BySize {
+			slices.SortStableFunc(l.Rows, func(a, b fleet.Row) int { return b.Bytes - a.Bytes })
+		}
+	}
 	if !list.Fleet {
 		return writeJSON(out, struct {
 			SchemaVersion int         `json:"schemaVersion"`

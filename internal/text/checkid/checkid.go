@@ -33,6 +33,7 @@ const (
 	ProviderMissing             = "provider-missing"
 	ProviderUnused              = "provider-unused"
 	ProviderUnversioned         = "provider-unversioned"
+	StateLarge                  = "state-large"
 	ProviderVersions            = "provider-versions"
 	ResourceMalformed           = "resource-malformed"
 	ResourceOrder               = "resource-order"

@@ -36,3 +36,18 @@ type List struct {
 }
 
 func (l List) String() string { return strings.Join(append([]string{l.Heading}, l.Lines...), "\n    ") }
+
+// Size returns a number of bytes in round terms: "512 B", "1.5 kB", "41 MB".
+func Size(bytes int) string {
+	size := float64(bytes)
+	for _, unit := range []string{"B", "kB", "MB"} {
+		switch {
+		case size < 9.95 && unit != "B":
+			return fmt.Sprintf("%.1f %s", size, unit)
+		case size < 999.5:
+			return fmt.Sprintf("%.0f %s", size, unit)
+		}
+		size /= 1000
+	}
+	return fmt.Sprintf("%.1f GB", size)
+}
