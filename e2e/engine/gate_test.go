@@ -28,11 +28,13 @@ func TestTheGate(t *testing.T) {
 	gate().Exits(0).Says("passes the gate")
 	p.Doctor("explain", "--stack", "dev").Exits(1)
 	replace("guarded")
-	gate().Exits(1).Says("guarded (holds data)")
+	gate().Exits(1).Says(`"guarded" (holds data)`)
 	replace("plain")
-	gate().Exits(1).Says("plain (holds data)")
+	gate().Exits(1).Says(`"plain" (holds data)`)
 	p.Write("ci.log", p.Pulumi("preview").Stdout)
 	p.Doctor("explain", "ci.log", "--fail-on", "data").Exits(1)
+	p.Write(".stack-doctor.yaml", "version: 1\nholdsData: {remove: ['aws:s3/*']}\n")
+	p.Doctor("explain", "ci.log", "--fail-on", "data").Exits(0)
 	allow(time.Now().Add(time.Hour))
 	gate().Exits(0).Says("It is empty.")
 	allow(time.Now().Add(-time.Minute))
@@ -41,8 +43,23 @@ func TestTheGate(t *testing.T) {
 	p.Program(gated + "\n" + `broken: {type: "aws:iam/role:Role", properties: {target: "${nothing.id}"}}`)
 	p.Doctor("explain", "--stack", "dev", "--fail-on", "never").Exits(2)
 
-	p.Program(gated[:strings.Index(gated, "\nkept")])
-	gate().Exits(0)
+	p.Program(strings.Replace(gated, "kept:", "renamed:", 1))
+	gate().Exits(1)
+
+	withoutKept := gated[:strings.Index(gated, "\nkept")]
+	p.Write("retaining.json", p.Export())
+	p.Deploy(withoutKept + "\n" + `kept: {type: "aws:s3/bucket:Bucket"}`)
+	p.Program(withoutKept)
+	p.Write("deleting.json", p.Pulumi("preview", "--json").Stdout)
+	p.Doctor("explain", "deleting.json", "--state", "retaining.json", "--fail-on", "data").Exits(1).Says("out of date")
+
+	p.Deploy(gated)
+	p.Program(withoutKept)
+	gate().Exits(0).Says("Retained, and so not lost")
+	for _, form := range []string{"--diff", "--diff=false"} {
+		p.Write("ci.log", p.Pulumi("preview", form).Stdout)
+		p.Doctor("explain", "ci.log", "--stack", "dev", "--fail-on", "data").Exits(0)
+	}
 	watch := p.Watch()
 	p.Pulumi("up", "--yes", "--skip-preview")
 	if harm := watch.Harm(harness.Outcome{Abandoned: []string{"kept"}}); harm != nil {

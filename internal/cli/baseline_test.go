@@ -48,6 +48,7 @@ func TestABaseline(t *testing.T) {
 	scan().exits(1).says("Gone since the baseline was written", "Role::b")
 
 	run(t, "fix", "all/prod.json", "--write").exits(0).says("2 fixes")
+	run(t, "scan", "all/dev.json", "--write-baseline", "known.json").says("were not scanned: shop/prod")
 }
 
 func TestWhatIsNoBaseline(t *testing.T) {
@@ -89,6 +90,7 @@ func TestAnIgnoreWithAStackAndAnExpiry(t *testing.T) {
 	}
 	run(t, "scan", "prod.json", "--format", "json").says(`"reason":"later"`)
 	run(t, "fix", "prod.json").says("An ignore leaves 1 error", "--no-ignores")
+	run(t, "scan", "prod.json", "--no-ignores").exits(1).says("fix --write --no-ignores prod.json")
 	run(t, "fix", "prod.json", "--no-ignores", "--write").exits(0).says("1 fix")
 }
 

@@ -36,7 +36,7 @@ var fixHelp = help{
 		"stack-doctor fix --all-stacks --project shop --format json",
 	},
 	exits: exits{
-		ok:       "no error remains after the fixes",
+		ok:       "no error remains after the fixes, but for those that are ignored",
 		findings: "an error remains, or --verify failed",
 		trouble:  "the change is refused, or the command could not run",
 	},

@@ -185,7 +185,7 @@ func TestOneErrorLeadsTheReportOfAFleet(t *testing.T) {
 		write(t, fmt.Sprint(i, ".json"), s.Export())
 	}
 	report := run(t, "scan", ".").exits(1).stdout
-	if !strings.HasPrefix(report, "error ") || !strings.Contains(report[:300], "s150") ||
+	if !strings.HasPrefix(report, "error ") || !strings.Contains(report[:300], "150.json") ||
 		strings.Count(report, "\n") > 100 {
 		t.Errorf("the error is not first, or the report is long:\n%s", report)
 	}

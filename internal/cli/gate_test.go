@@ -69,16 +69,18 @@ func TestTheConfigurationTunesTheGate(t *testing.T) {
 		says         string
 	}{
 		{"allow: [{urn: '*::bucket', reason: empty}]", "bucket", 0, `holds: "empty"`},
-		{"allow: [{urn: '*::bucket', reason: empty}]", "deleted", 1, "deleted (holds data)"},
+		{"allow: [{urn: '*::bucket', reason: empty}]", "deleted", 1, `deletes "deleted" (holds data)`},
 		{"allow: [{urn: '*::bucket', reason: r, expires: " + day(1) + "}]", "bucket", 0, "holds until " + day(1)},
 		{"allow: [{urn: '*::bucket', reason: r, expires: " + day(-1) + "}]", "bucket", 1, "has expired"},
 		{"allow: [{urn: '*', reason: r, expires: 2020-01-01}, {urn: '*', reason: r}]", "bucket", 0, "holds"},
 		{"allow: [{urn: '*'}]", "bucket", 2, "needs a urn and a reason"},
 		{"allow: [{urn: '*', reason: r, expires: soon}]", "bucket", 2, "expires takes a day"},
-		{"holdsData: {add: ['aws:iam/*']}", "role", 1, "role (holds data)"},
-		{"holdsData: {remove: ['aws:s3/*']}", "bucket", 0, "passes"},
+		{"holdsData: {add: ['aws:iam/*']}", "role", 1, `replaces "role" (holds data)`},
+		{"holdsData: {remove: ['aws:s3/*']}", "bucket", 0, `no data: "bucket"`},
+		{"holdsData: {add: ['aws:iam:Role']}", "role", 1, "fails"},
+		{"allow: [{urn: bucket, reason: r}]", "bucket", 2, `write "*::bucket"`},
 		{"holdsData: {add: ['aws:s3/bucket:*'], remove: ['aws:*']}", "bucket", 1, "fails"},
-		{"holdsData: {remove: ['*']}", "guarded", 1, "guarded (protected)"},
+		{"holdsData: {remove: ['*']}", "guarded", 1, `"guarded" (protected)`},
 	} {
 		write(t, ".stack-doctor.yaml", "version: 1\n"+c.config)
 		pipe(t, previewOf(steps[c.step]), "explain", "--fail-on", "data").exits(c.code).says(c.says)

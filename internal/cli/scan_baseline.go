@@ -43,11 +43,11 @@ func (p *program) writeBaseline(ctx context.Context, path string, results []*fle
 	if err := file.Replace(ctx, held, baseline.Encode()); err != nil {
 		return err
 	}
-	count := 0
-	for _, entry := range baseline.Findings {
-		count += entry.Count
+	p.warn("wrote " + path + ". With --baseline, a scan fails only on findings that it does not have")
+	if old, err := fleet.ParseBaseline(held); err == nil {
+		if dropped := old.Unscanned(results); dropped != nil {
+			p.warn("warning: it no longer has these stacks, which were not scanned: " + words.Some(dropped, 5))
+		}
 	}
-	p.warn(fmt.Sprintf("wrote %s, with %s. With --baseline, a scan fails only on others",
-		path, words.Count(count, "finding")))
 	return nil
 }

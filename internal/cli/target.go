@@ -11,7 +11,7 @@ import (
 // newTarget returns how printed commands name a state, and pass on the options that it was read with.
 // They name only files that can be read again.
 func (o inputOptions) newTarget(path, stack string, rewritable bool) suggest.Target {
-	target := suggest.Target{Stack: suggest.Stack{Name: stack, Dir: o.cwd}}
+	target := suggest.Target{Stack: suggest.Stack{Name: stack, Dir: o.cwd}, NoIgnores: o.noIgnores}
 	if isRegularFile(path) {
 		target.File = path
 	}

@@ -70,7 +70,7 @@ func (b *batch) planInput(ctx context.Context, in *input, plan planner, result *
 	if err != nil {
 		return err
 	}
-	result.ErrorsLeft = ch.errorsLeft
+	result.ErrorsLeft, result.ErrorsIgnored = ch.errorsLeft, ch.errorsIgnored
 	// In a whole fleet, most stacks have nothing to show.
 	if ch.Edited() || ch.errorsIgnored > 0 || !b.opts.allStacks || b.opts.verbose {
 		b.status("")

@@ -31,6 +31,8 @@ type Assessment struct {
 	Unseen int
 	// MayHideMore is set if the plan may replace or delete more than is shown, whatever the outcome.
 	MayHideMore bool
+	// Limits say, of a whole plan, what it does not cover.
+	Limits []string
 	// Notes say, in whole sentences, what the answer rests on and what would sharpen it.
 	Notes []string
 }
@@ -72,7 +74,18 @@ func assessRun(p *preview.Preview, traced Traced, state *snapshot.Snapshot) Asse
 		notes = append(notes, noteOnState(p, len(causes) > 0))
 	}
 	a.Notes = slices.DeleteFunc(notes, func(note string) bool { return note == "" })
+	a.Limits = limitsOf(p, hasState)
 	return a
+}
+
+func limitsOf(p *preview.Preview, hasState bool) (limits []string) {
+	if p.Command == preview.RefreshCommand {
+		limits = append(limits, "This is a refresh, which says nothing of the next update.")
+	}
+	if !hasState {
+		limits = append(limits, "Without the state, a deletion that an earlier update has left may not show.")
+	}
+	return limits
 }
 
 func (t Traced) mayBeIncomplete(p *preview.Preview) bool {
@@ -247,7 +260,7 @@ func noteOnForm(p *preview.Preview, hasState bool) string {
 func noteOnState(p *preview.Preview, hasCauses bool) string {
 	gains := []string{"deletions left from earlier updates, which no preview shows"}
 	if hasCauses && p.Form != preview.Digest {
-		gains = append(gains, "what depends on what", "the damage that a scan finds")
+		gains = append(gains, "what is protected", "what depends on what", "the damage that a scan finds")
 	}
 	if hasCauses && slices.ContainsFunc(p.Steps, func(s *preview.Step) bool { return preview.IsStandIn(s.URN) }) {
 		gains = append(gains, "the URNs, and the commands that need them")

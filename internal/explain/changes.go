@@ -14,6 +14,8 @@ type Change struct {
 	HoldsData, Protected bool
 	// Retained is set if the old object stays in the cloud.
 	Retained bool
+	// HasSuccessor is set if a new object takes its place: by a replacement, or under another URN.
+	HasSuccessor bool
 	// Position is where the program declares the resource, as Pulumi records that, or "".
 	Position string
 }
@@ -21,16 +23,27 @@ type Change struct {
 // listChanges goes by the steps, and not by the causes' trees: those may be cut short. Data comes first.
 func (t *tracer) listChanges() []Change {
 	var changes []Change
+	isRenamed := map[snapshot.URN]bool{}
+	for _, cause := range t.causes {
+		isRenamed[cause.URN] = isRenamed[cause.URN] || cause.RenamedTo() != ""
+		for _, affected := range cause.Affected {
+			isRenamed[affected.URN] = isRenamed[affected.URN] || cause.RenamedTo() != ""
+		}
+	}
 	add := func(urn snapshot.URN, action preview.Action, old *snapshot.Resource, isProtected bool) {
 		changes = append(changes, Change{
 			URN: urn, Action: action, HoldsData: t.holdsData(urn), Protected: isProtected,
 			Retained: old.RetainOnDelete, Position: old.Entry.Get("sourcePosition").Text(),
+			HasSuccessor: action != preview.Delete || isRenamed[urn],
 		})
 	}
 	for _, step := range t.Steps {
 		if isListed(step) {
 			// A program that gives up the protection in the same update is no less of a risk.
 			add(step.URN, step.Action, t.stored(step), t.isProtected(step) || t.stored(step).Protect)
+			if step.Action == preview.Delete {
+				changes[len(changes)-1].Retained = t.isRetained(step)
+			}
 		}
 	}
 	// These have no step of their own: what an earlier update has left, and what goes with a replacement.

@@ -66,8 +66,10 @@ func (t *tracer) addRemovedCause(step *preview.Step) *Cause {
 		Message: "the resource is no longer in the program",
 		Advice:  "If you did not mean to remove the resource, put it back in the program.",
 	}
-	if t.stored(step).RetainOnDelete {
+	if t.isRetained(step) {
 		cause.Message += ". It has retainOnDelete, so its object stays in the cloud"
+	} else if t.stored(step).RetainOnDelete {
+		cause.Message += ". The state has retainOnDelete for it and the preview does not, so one of them is out of date"
 	}
 	if t.mayBeRefreshed(step) {
 		cause.Verdict = Uncertain
@@ -76,6 +78,11 @@ func (t *tracer) addRemovedCause(step *preview.Step) *Cause {
 	added := t.addCause(step, cause)
 	t.removals = append(t.removals, added)
 	return added
+}
+
+// isRetained needs both the preview and the state to say so, as either may be the older.
+func (t *tracer) isRetained(step *preview.Step) bool {
+	return step.Old.RetainOnDelete && t.stored(step).RetainOnDelete
 }
 
 // adviseRemovals completes the advice for the resources that are removed.

@@ -136,25 +136,35 @@ func (b *Baseline) Apply(results []*Result) Comparison {
 	for i, entry := range b.Findings {
 		byKey[entry.baselineKey] = append(byKey[entry.baselineKey], i)
 	}
-	mostUsed, isScanned := make([]int, len(b.Findings)), map[string]bool{}
+	mostUsed := make([]int, len(b.Findings))
 	for _, r := range results {
-		isScanned[r.FullName] = isScanned[r.FullName] || r.Err == nil
 		for i, count := range b.setKnownApart(r, byKey) {
 			mostUsed[i] = max(mostUsed[i], count)
 		}
 	}
-	var c Comparison
+	c := Comparison{Unscanned: b.Unscanned(results)}
 	for i, entry := range b.Findings {
-		switch entry.Count -= mostUsed[i]; {
-		case !isScanned[entry.Stack]:
-			c.Unscanned = append(c.Unscanned, entry.Stack)
-		case entry.Count > 0:
+		entry.Count -= mostUsed[i]
+		if _, isUnscanned := slices.BinarySearch(c.Unscanned, entry.Stack); !isUnscanned && entry.Count > 0 {
 			c.Gone = append(c.Gone, entry)
 		}
 	}
-	slices.Sort(c.Unscanned)
-	c.Unscanned = slices.Compact(c.Unscanned)
 	return c
+}
+
+// Unscanned returns, in order, the baseline's stacks that a scan did not read.
+func (b *Baseline) Unscanned(results []*Result) (stacks []string) {
+	isScanned := map[string]bool{}
+	for _, r := range results {
+		isScanned[r.FullName] = isScanned[r.FullName] || r.Err == nil
+	}
+	for _, entry := range b.Findings {
+		if !isScanned[entry.Stack] {
+			stacks = append(stacks, entry.Stack)
+		}
+	}
+	slices.Sort(stacks)
+	return slices.Compact(stacks)
 }
 
 // setKnownApart returns how many findings each entry has taken. The most severe come first, and so choose first.

@@ -21,10 +21,11 @@ type BatchResult struct {
 	Project string       `json:"project"`
 	Outcome BatchOutcome `json:"outcome"`
 	// Changed counts the resources that the plan changes, and ErrorsLeft the errors that a repair leaves.
-	Changed    int    `json:"changed"`
-	ErrorsLeft int    `json:"errorsLeft,omitempty"`
-	Backup     string `json:"backup,omitempty"`
-	Error      string `json:"error,omitempty"`
+	Changed       int    `json:"changed"`
+	ErrorsLeft    int    `json:"errorsLeft,omitempty"`
+	ErrorsIgnored int    `json:"errorsIgnored,omitempty"`
+	Backup        string `json:"backup,omitempty"`
+	Error         string `json:"error,omitempty"`
 }
 
 // A BatchOutcome says what a stack holds after its turn.
@@ -58,6 +59,8 @@ func (p *Printer) Batch(b Batch, done string) {
 		switch {
 		case r.ErrorsLeft > 0:
 			text += "; " + words.Count(r.ErrorsLeft, "error") + " left"
+		case r.ErrorsIgnored > 0:
+			text += "; " + words.Count(r.ErrorsIgnored, "error") + " ignored"
 		case r.Outcome == Unchanged && p.limit(len(b.Stacks), mostInGroup) < len(b.Stacks):
 			quiet++
 			continue

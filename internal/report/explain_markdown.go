@@ -35,9 +35,10 @@ func ExplainMarkdown(out io.Writer, e Explanation) error {
 	for _, note := range e.Notes {
 		notes = append(notes, "Note: "+prose(e.Target.Stack.Prose(note)), "")
 	}
-	if notes != nil {
-		m.block(folded("What this rests on", notes)...)
+	if len(groups) > 0 && notes != nil { // beside an answer that all is well, they stay in sight
+		notes = folded("What this rests on", notes)
 	}
+	m.block(notes...)
 	return m.writeTo(out)
 }
 
@@ -65,10 +66,10 @@ func markdownChanges(changes []gate.Change) []string {
 		}
 	}
 	table := func(rows []gate.Change) []string {
-		lines := []string{"| Operation | Resource | Type | Mind |", "| --- | --- | --- | --- |"}
+		lines := []string{"| Operation | Resource | Type | Note |", "| --- | --- | --- | --- |"}
 		for _, c := range rows[:min(len(rows), mostRows)] {
 			name, typ := nameCell(c.URN.Name()), nameCell(c.URN.Parts().Type)
-			lines = append(lines, fmt.Sprintf("| %s | %s | %s | %s |", c.Action, name, typ, mind(c)))
+			lines = append(lines, fmt.Sprintf("| %s | %s | %s | %s |", c.Action, name, typ, noteOn(c)))
 		}
 		if len(rows) > mostRows {
 			lines = append(lines, "", fmt.Sprintf("And %d more.", len(rows)-mostRows))
@@ -88,7 +89,7 @@ func markdownChanges(changes []gate.Change) []string {
 // nameCell keeps the rows short enough for all of them to fit into one block.
 func nameCell(text string) string { return cell(shortened(text, 200)) }
 
-func mind(c gate.Change) string {
+func noteOn(c gate.Change) string {
 	var all []string
 	for _, mark := range []struct {
 		holds bool

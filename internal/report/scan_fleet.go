@@ -13,6 +13,7 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/fleet"
 	"github.com/stack-doctor/stack-doctor/internal/fleet/config"
+	"github.com/stack-doctor/stack-doctor/internal/text/checkid"
 	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
 	"github.com/stack-doctor/stack-doctor/internal/text/words"
 )
@@ -158,6 +159,13 @@ func stateLabel(r *fleet.Result) string {
 	return r.FullName + " (" + r.Name + ")"
 }
 
+func briefLabel(r *fleet.Result) string {
+	if r.Path == "" || r.Stored.InReach() {
+		return stateLabel(r)
+	}
+	return r.Name
+}
+
 // fleetInBrief has, for the first few states of each error and of each other finding, one example and the command that
 // shows them all. With none, it only names some states.
 func (p *Printer) fleetInBrief(scan Scan, groups []*checkGroup, ofErrors, ofOthers int) {
@@ -170,9 +178,11 @@ func (p *Printer) fleetInBrief(scan Scan, groups []*checkGroup, ofErrors, ofOthe
 			shown = min(len(g.states), ofErrors)
 		}
 		for _, state := range g.states[:shown] {
-			example := state.FullName + ", " + exampleOf(state.findings) + ": " + state.findings[0].Message
+			example := briefLabel(state.Result) + ", " + exampleOf(state.findings) + ": " + state.findings[0].Message
 			p.Line(Plain, "  "+shortened(example, Width+40))
-			p.Line(Cyan, "      "+scan.Target(state.Result).Line(suggest.Doctor("scan")))
+			if g.check != checkid.SharedID || g.severity == doctor.Error { // the warning takes both states
+				p.Line(Cyan, "      "+scan.Target(state.Result).Line(suggest.Doctor("scan")))
+			}
 		}
 		p.otherStates(g.states[shown:], shown > 0)
 	}
@@ -193,9 +203,7 @@ func (p *Printer) otherStates(states []stateFindings, followsSome bool) {
 	const mostNamed = 3
 	names := make([]string, len(states))
 	for i, state := range states {
-		if names[i] = state.Name; state.Path == "" || state.Stored.InReach() {
-			names[i] = stateLabel(state.Result)
-		}
+		names[i] = briefLabel(state.Result)
 	}
 	switch {
 	case len(names) == 0:

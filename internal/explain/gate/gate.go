@@ -4,11 +4,12 @@ package gate
 import (
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/explain"
-	"github.com/stack-doctor/stack-doctor/internal/explain/preview"
 	"github.com/stack-doctor/stack-doctor/internal/fleet/config"
+	"github.com/stack-doctor/stack-doctor/internal/provider/nature"
 	"github.com/stack-doctor/stack-doctor/internal/text/words"
 )
 
@@ -101,9 +102,9 @@ func (j *judge) conclude(result Result, reason string) {
 	j.Result, j.Reasons = result, append(j.Reasons, reason)
 }
 
-// losesData is false for a retained delete. A retained replacement still puts an empty object in the old one's place.
+// losesData is false for a retained delete, unless an empty object takes the old one's place.
 func losesData(c explain.Change) bool {
-	return c.HoldsData && (c.Action != preview.Delete || !c.Retained)
+	return c.HoldsData && (c.HasSuccessor || !c.Retained)
 }
 
 func (j *judge) judgeChange(c explain.Change) Change {
@@ -128,17 +129,43 @@ func (j *judge) judgePlan(traced explain.Traced, assessment explain.Assessment) 
 	if j.Result == Passed && assessment.MayHideMore {
 		j.conclude(Unknown, notWhole)
 	}
+	if j.has(Data) {
+		j.describeExemptions()
+	}
+	if j.Result == Passed {
+		j.Reasons = append(j.Reasons, assessment.Limits...)
+	}
+}
+
+// describeExemptions says why something that looks like a loss of data does not count as one.
+func (j *judge) describeExemptions() {
+	var retained, overruled []string
+	for _, c := range j.Changes {
+		switch {
+		case c.Fails:
+		case c.HoldsData && !losesData(c.Change):
+			retained = append(retained, strconv.Quote(c.URN.Name()))
+		case !c.HoldsData && nature.HoldsData(c.URN):
+			overruled = append(overruled, strconv.Quote(c.URN.Name()))
+		}
+	}
+	if retained != nil {
+		j.Reasons = append(j.Reasons, "Retained, and so not lost: "+words.Some(retained, 5)+".")
+	}
+	if overruled != nil {
+		j.Reasons = append(j.Reasons, "By holdsData in "+j.settings.Path+", no data: "+words.Some(overruled, 5)+".")
+	}
 }
 
 func (j *judge) failOnChanges() {
 	var names []string
 	for _, c := range j.Changes {
 		if c.Fails {
-			names = append(names, c.URN.Name()+j.whyFails(c))
+			names = append(names, fmt.Sprintf("%ss %q%s", c.Action, c.URN.Name(), j.whyFails(c)))
 		}
 	}
 	if names != nil {
-		j.conclude(Failed, "It replaces or deletes "+words.Some(names, 5)+".")
+		j.conclude(Failed, "It "+words.Some(names, 5)+".")
 	}
 }
 
@@ -165,7 +192,7 @@ func (j *judge) describeAllows() {
 		if names[c.Allow] == nil {
 			allows = append(allows, c.Allow)
 		}
-		names[c.Allow] = append(names[c.Allow], c.URN.Name())
+		names[c.Allow] = append(names[c.Allow], strconv.Quote(c.URN.Name()))
 	}
 	for _, allow := range allows {
 		subject := fmt.Sprintf("The allow of %s (%s)", words.Some(names[allow], 5), j.settings.PlaceOf(allow.Line))

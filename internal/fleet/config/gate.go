@@ -2,6 +2,7 @@ package config
 
 import (
 	"regexp"
+	"strings"
 
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/document/strictyaml"
@@ -23,6 +24,9 @@ func (c *Config) readAllow(n strictyaml.Node) error {
 	})
 	if err == nil && (allow.URN == "" || allow.Reason == "") {
 		err = n.Errorf("an allow needs a urn and a reason")
+	}
+	if err == nil && !strings.HasPrefix(allow.URN, "urn:") && !strings.HasPrefix(allow.URN, "*") {
+		err = n.Errorf("%q is no pattern for a whole URN; for a name, write %q", allow.URN, "*::"+allow.URN)
 	}
 	c.allows = append(c.allows, allow)
 	return err
@@ -58,14 +62,20 @@ func (c *Config) HoldsData(urn snapshot.URN) bool {
 	return nature.HoldsData(urn)
 }
 
-// fileOfType matches what Pulumi's progress lines leave out of a type: aws:s3/bucket:Bucket is shown as aws:s3:Bucket.
-var fileOfType = regexp.MustCompile(`/\w+:`)
-
 func longestMatch(patterns []string, typ string) (longest int) {
 	for _, pattern := range patterns {
-		if glob.Match(pattern, typ) || glob.Match(fileOfType.ReplaceAllString(pattern, ":"), typ) {
+		if matchesType(pattern, typ) {
 			longest = max(longest, len(pattern))
 		}
 	}
 	return longest
+}
+
+// fileOfType matches what Pulumi's progress lines leave out of a type: aws:s3/bucket:Bucket is shown as aws:s3:Bucket.
+var fileOfType = regexp.MustCompile(`/[\w*]+:|/(\*)$`)
+
+// matchesType takes either spelling, in the pattern and in the type.
+func matchesType(pattern, typ string) bool {
+	short := func(text string) string { return fileOfType.ReplaceAllString(text, ":$1") }
+	return glob.Match(pattern, typ) || glob.Match(pattern, short(typ)) || glob.Match(short(pattern), typ)
 }

@@ -123,7 +123,10 @@ func (c *Config) Unused() (notes []doctor.Finding) {
 		subject := ignore.Place + ": the ignore of " + ignore.Check
 		switch {
 		case ignore.Expires.HasPassed():
-			notes = append(notes, NewFinding(checkid.IgnoreUnused, subject+" has expired ("+ignore.Expires.Text+")"))
+			note := NewFinding(checkid.IgnoreUnused, subject+" has expired ("+ignore.Expires.Text+")")
+			note.Cause, note.Effect = "an ignore rule in the configuration has expired", "It hides no finding any more."
+			note.Advice = "Remove the rule from the configuration, or give it a later day."
+			notes = append(notes, note)
 		case ignore.hasMetStack.Load() && !ignore.isUsed.Load() && ignore.Check != checkid.IgnoreUnused:
 			notes = append(notes, NewFinding(checkid.IgnoreUnused, subject+" matches no finding"))
 		}

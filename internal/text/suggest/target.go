@@ -117,6 +117,8 @@ type Target struct {
 	Preview, Config string
 	// PreviewLost is set if the preview came through a pipe, so that a repair has to make another.
 	PreviewLost bool
+	// NoIgnores is set if the configuration's ignores were overridden, which a repair needs too.
+	NoIgnores bool
 }
 
 // Line returns one command for the target.
@@ -145,6 +147,9 @@ func (t Target) Line(c Command) string {
 func (t Target) withEvidence(c Command) Command {
 	if c.is(doctorProgram, "fix") && t.Preview != "" {
 		c = c.With("--preview", t.Preview)
+	}
+	if t.NoIgnores && slices.Contains([]string{"scan", "fix"}, c.Args[0]) {
+		c = c.With("--no-ignores")
 	}
 	if t.Config != "" && slices.Contains([]string{"scan", "fix", "edit", "restore"}, c.Args[0]) {
 		c = c.With("--config", t.Config)
