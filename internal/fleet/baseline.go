@@ -108,15 +108,18 @@ func ParseBaseline(data []byte) (*Baseline, error) {
 		return nil, fmt.Errorf("%w: %w", ErrNotBaseline, err)
 	}
 	b := &Baseline{}
-	switch err := json.Unmarshal(jsonscan.Bytes(text), b); {
+	err = json.Unmarshal(jsonscan.Bytes(text), b)
+	switch mismatch, isMismatch := errors.AsType[*json.UnmarshalTypeError](err); {
 	case b.Version > baselineVersion && b.Findings != nil:
 		return nil, fmt.Errorf("it is a baseline of version %d, which needs a newer stack-doctor", b.Version)
+	case isMismatch:
+		return nil, fmt.Errorf("%w: it has a %s at %q", ErrNotBaseline, mismatch.Value, mismatch.Field)
 	case err != nil || b.Version != baselineVersion || b.Findings == nil:
 		return nil, ErrNotBaseline
 	}
 	for i, entry := range b.Findings {
 		if _, isSeverity := config.ParseSeverity(entry.Severity); !isSeverity || entry.Check == "" || entry.Count < 1 {
-			return nil, fmt.Errorf("its entry %d lacks a check, a severity or a count", i+1)
+			return nil, fmt.Errorf("its entry %d lacks a check, a count, or a severity of error, warning or note", i+1)
 		}
 	}
 	return b, nil

@@ -1,6 +1,7 @@
 package fleet
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/stack-doctor/stack-doctor/internal/document/property"
@@ -57,5 +58,6 @@ func linksOf(r *snapshot.Resource, masker *mask.Masker) []Link {
 			links = append(links, LinkOf(&r.Links[i], masker))
 		}
 	}
+	slices.SortStableFunc(links, func(a, b Link) int { return strings.Compare(a.Kind, b.Kind) })
 	return links
 }
