@@ -47,6 +47,7 @@ var explainHelp = help{
 		"stack-doctor explain ci.log --state state.json",
 		"stack-doctor explain up.log --stack dev",
 		"stack-doctor explain --stack prod --fail-on data --format markdown",
+		"stack-doctor explain --stack prod --format html > preview.html",
 		"stack-doctor explain --stack dev --format migration > refactor.yaml",
 	},
 	exits: exits{
@@ -60,7 +61,7 @@ var explainHelp = help{
 func (p *program) explainCommand() *cli.Command {
 	flags := []cli.Flag{
 		textFlag("state", "the `FILE` with the stack's export; it makes the answers more exact"),
-		formatFlag(formatText, formatJSON, formatMarkdown, formatSARIF, formatMigration),
+		formatFlag(formatText, formatJSON, formatMarkdown, formatHTML, formatSARIF, formatMigration),
 		choicesFlag("fail-on", "exit 1 for this `KIND` of replacement or deletion",
 			string(gate.Any), string(gate.Data), string(gate.Damage), string(gate.Never)),
 		configFlag(),
@@ -307,6 +308,8 @@ func (p *program) printExplanation(opts explainOptions, e report.Explanation) er
 		return report.ExplainJSON(p.stdout, e)
 	case formatMarkdown:
 		return report.ExplainMarkdown(p.stdout, e)
+	case formatHTML:
+		return report.ExplainHTML(p.stdout, e, report.PageOptions{Version: Version(), Verbose: opts.verbose})
 	case formatSARIF:
 		fallback := filepath.Join(opts.cwd, "Pulumi.yaml")
 		if isRegularFile(opts.planFile) && !isRegularFile(fallback) {

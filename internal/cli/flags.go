@@ -144,6 +144,7 @@ const (
 	formatJSON      = "json"
 	formatSARIF     = "sarif"
 	formatMarkdown  = "markdown"
+	formatHTML      = "html"
 	formatTable     = "table"
 	formatTree      = "tree"
 	formatURNs      = "urns"

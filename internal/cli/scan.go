@@ -23,6 +23,7 @@ var scanHelp = help{
 		"stack-doctor scan state.json",
 		"stack-doctor scan --stack dev",
 		"stack-doctor scan backend/ --format sarif",
+		"stack-doctor scan --all-stacks --format html > fleet.html",
 		"stack-doctor scan --all-stacks --baseline baseline.json",
 	},
 	exits: exits{
@@ -34,7 +35,7 @@ var scanHelp = help{
 
 func (p *program) scanCommand() *cli.Command {
 	flags := []cli.Flag{
-		formatFlag(formatText, formatJSON, formatSARIF, formatMarkdown),
+		formatFlag(formatText, formatJSON, formatSARIF, formatMarkdown, formatHTML),
 		choiceFlag("fail-on", "exit 1 for a finding of this `SEVERITY` or worse", "error", "warning", "note", "never"),
 		verboseFlag(),
 		textFlag("baseline", "report only the findings that the baseline in `FILE` does not have"),
@@ -140,6 +141,8 @@ func (p *program) printScan(opts scanOptions, scan report.Scan) error {
 		return report.ScanSARIF(p.stdout, scan, Version())
 	case formatMarkdown:
 		return report.ScanMarkdown(p.stdout, scan)
+	case formatHTML:
+		return report.ScanHTML(p.stdout, scan, report.PageOptions{Version: Version(), Verbose: opts.verbose})
 	}
 	return p.print(opts.verbose, func(out *report.Printer) { out.Scan(scan) })
 }
