@@ -2,7 +2,9 @@ package report
 
 import (
 	"io"
+	"slices"
 
+	"github.com/stack-doctor/stack-doctor/doctor"
 	"github.com/stack-doctor/stack-doctor/internal/explain"
 	"github.com/stack-doctor/stack-doctor/internal/explain/gate"
 )
@@ -59,12 +61,13 @@ func ExplainHTML(out io.Writer, e Explanation, options PageOptions) error {
 	groups := e.groups()
 	shown := groups[:options.limit(len(groups), mostCauses)]
 	lister := causeLister{options, e.Target}
+	isError := func(c *explain.Cause) bool { return c.Severity == doctor.Error }
 	page := explainPage{
 		pageFrame:   options.frame("explain", sentence(e.totals(groups))),
 		Source:      pageText(e.Source),
 		Gate:        pageGateOf(e.Gate),
 		Errors:      options.list(e.Errors),
-		FoldsErrors: len(e.Diagnoses) > 0,
+		FoldsErrors: slices.ContainsFunc(e.Diagnoses, isError),
 		MoreCauses:  len(groups) - len(shown),
 	}
 	for _, alike := range explain.GroupHazards(e.Causes) {
