@@ -8,7 +8,7 @@ TERRAFORM_PROVIDERS := $(addprefix .tools/terraform/,tls-3.1.0 tls-4.3.0 random-
 AWS_PROVIDERS := $(addprefix .tools/terraform/,aws-5.57.0 aws-5.100.0)
 E2E = cd e2e && go test -count=1 -timeout 45m
 
-.PHONY: build test test-unit test-cluster test-compat test-providers test-aws lint bench dist
+.PHONY: build test test-unit test-cluster test-compat test-providers test-page test-aws lint bench dist
 .PHONY: engine kubernetes-provider dynamic-provider
 
 build:
@@ -20,6 +20,10 @@ test: test-unit build engine
 
 test-unit:
 	go test $(TESTFLAGS) ./...
+
+# Needs Chromium: `chromium` on the PATH, or the program that CHROMIUM names.
+test-page: build
+	$(E2E) ./page
 
 # These five also need micromamba, for programs from conda-forge.
 test-cluster: build engine kubernetes-provider .tools/cluster
