@@ -32,7 +32,7 @@ func TestCompletion(t *testing.T) {
 		"ex":                             "explain",
 		"edit prov":                      "provider provider-version",
 		"fix --in":                       "--include-review",
-		"scan --format ":                 "text json sarif markdown",
+		"scan --format ":                 "text json sarif markdown html",
 		"scan --fail-on n":               "note never",
 		"fix --only autoname-m":          "autoname-missing",
 		"edit set --skip secret-n":       "secret-null",
