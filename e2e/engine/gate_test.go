@@ -37,6 +37,7 @@ func TestTheGate(t *testing.T) {
 	p.Doctor("explain", "ci.log", "--fail-on", "data").Exits(0)
 	allow(time.Now().Add(time.Hour))
 	gate().Exits(0).Says("It is empty.")
+	p.Run("-C", p.Backend, "stack-doctor", "explain", "--stack", "dev", "--cwd", p.Dir, "--fail-on", "data").Exits(0)
 	allow(time.Now().Add(-time.Minute))
 	gate().Exits(1).Says("has expired")
 
@@ -46,7 +47,7 @@ func TestTheGate(t *testing.T) {
 	p.Program(strings.Replace(gated, "kept:", "renamed:", 1))
 	gate().Exits(1)
 
-	withoutKept := gated[:strings.Index(gated, "\nkept")]
+	withoutKept, _, _ := strings.Cut(gated, "\nkept")
 	p.Write("retaining.json", p.Export())
 	p.Deploy(withoutKept + "\n" + `kept: {type: "aws:s3/bucket:Bucket"}`)
 	p.Program(withoutKept)

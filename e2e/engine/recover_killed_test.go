@@ -92,7 +92,8 @@ func TestAKilledUpdateWhoseCheckpointIsMissing(t *testing.T) {
 web: {type: "aws:iam/role:Role", properties: {target: a}}
 -dash: {type: "aws:iam/role:Role"}
 db: {type: "aws:rds/cluster:Cluster"}`
-	p := deployedQuickly(t, program[:strings.Index(program, "\n-dash")])
+	first, _, _ := strings.Cut(program, "\n-dash")
+	p := deployedQuickly(t, first)
 	p.Program(program)
 	p.KillUpdate("create hangs-after -dash", "create hangs-after db")
 	watch := p.Watch()

@@ -275,7 +275,7 @@ func explainOutcome(plan plan, e report.Explanation, messages diagnose.Result) e
 
 // openExplainConfig only warns of a broken configuration that nobody has asked for: without it, the gate is strictest.
 func (p *program) openExplainConfig(opts explainOptions) (*config.Config, error) {
-	settings, err := config.Open(opts.configFile)
+	settings, err := config.Open(opts.configFile, opts.cwd)
 	if err == nil || opts.configFile != "" || opts.failOn != nil {
 		return settings, err
 	}

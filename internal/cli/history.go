@@ -58,7 +58,7 @@ func readHistoryOptions(c *cli.Context) (historyOptions, error) {
 }
 
 func (p *program) runHistory(ctx context.Context, opts historyOptions) error {
-	settings, err := config.Open(opts.configFile)
+	settings, err := config.Open(opts.configFile, opts.cwd)
 	if err != nil {
 		return err
 	}

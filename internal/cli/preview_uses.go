@@ -19,7 +19,7 @@ import (
 
 // loadEvidence reads the configuration, and the preview if one was given.
 func (p *program) loadEvidence(ctx context.Context, opts inputOptions) (fleet.Evidence, error) {
-	settings, err := config.Open(opts.configFile)
+	settings, err := config.Open(opts.configFile, opts.cwd)
 	if err != nil {
 		return fleet.Evidence{}, err
 	}

@@ -1,7 +1,7 @@
 // Package report writes results for people and for programs.
 //
 // It formats, and decides nothing: statuses, next steps and commands come from the packages that make the results.
-// What it does choose is how much of a long list to show. Text goes through a Printer; JSON, Markdown and SARIF are
+// What it does choose is how much of a long list to show. Text goes through a Printer; the other formats are
 // written by functions. In every format, text that comes from a state is escaped, and its secrets are masked.
 package report
 

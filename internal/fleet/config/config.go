@@ -6,6 +6,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -32,35 +33,34 @@ type Config struct {
 	dataAdded, dataRemoved []string
 }
 
-// Open loads the file at path. If path is empty it loads the nearest file, and without one returns a zero Config.
-func Open(path string) (*Config, error) {
-	if path != "" {
-		return load(path)
+// Open loads the file at path. If path is empty it loads the nearest file: from the working directory, or else from
+// the project's, which may be "". Without one it returns a zero Config.
+func Open(path, projectDir string) (c *Config, err error) {
+	for _, start := range []string{".", cmp.Or(projectDir, ".")} {
+		if path == "" && err == nil {
+			path, err = findNearest(start)
+		}
 	}
-	nearest, err := findNearest()
-	if err != nil {
-		return nil, err
+	if path == "" {
+		return &Config{}, err
 	}
-	if nearest == "" {
-		return &Config{}, nil
-	}
-	return load(nearest)
+	return load(path)
 }
 
-// findNearest returns the path of the nearest file from the working directory upwards, or "".
+// findNearest returns the path of the nearest file from a directory upwards, or "".
 // The path is relative where that works, because reports show it.
-func findNearest() (string, error) {
-	dir, err := os.Getwd()
+func findNearest(start string) (string, error) {
+	dir, err := filepath.Abs(start)
 	if err != nil {
 		return "", err
 	}
-	for up := "."; ; up = filepath.Join(up, "..") {
+	for up := start; ; up = filepath.Join(up, "..") {
 		absolute, relative := filepath.Join(dir, fileName), filepath.Join(up, fileName)
 		_, err := os.Stat(absolute)
 		switch {
 		case err == nil && exists(relative):
 			return relative, nil
-		case err == nil: // the working directory was reached through a symbolic link
+		case err == nil: // the directory was reached through a symbolic link
 			return absolute, nil
 		case !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission):
 			return "", err
