@@ -2,7 +2,6 @@ package doctor
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -11,6 +10,7 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/document/jsonscan"
 	"github.com/stack-doctor/stack-doctor/internal/document/property"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/provider/localpath"
 	"github.com/stack-doctor/stack-doctor/internal/text/checkid"
 )
 
@@ -46,9 +46,6 @@ func reportLocalPaths(p *pass) {
 	}
 }
 
-// localModule matches how Node's serialized code loads a module by a path, and not by its package's name.
-var localModule = regexp.MustCompile(`\brequire\(["']((?:/|[A-Za-z]:[\\/]|[^"'\n]*\.pnpm[\\/])[^"'\n]*)["']\)`)
-
 func (p *pass) reportStoredCode(r *snapshot.Resource) {
 	if r.Package() != "pulumi-nodejs" {
 		return
@@ -56,11 +53,11 @@ func (p *pass) reportStoredCode(r *snapshot.Resource) {
 	// A refresh and a delete run the code in the outputs.
 	where := at(r, "outputs", "__provider")
 	code := r.At(where.path)
-	match := localModule.FindStringSubmatch(code.Reveal().Text())
-	if match == nil {
+	module := localpath.Module(code.Reveal().Text())
+	if module == "" {
 		return
 	}
-	module := p.mask.Text(match[1])
+	module = p.mask.Text(module)
 	if code.IsSecret() {
 		module = property.Masked
 	}
@@ -71,10 +68,6 @@ func (p *pass) reportStoredCode(r *snapshot.Resource) {
 		Advice:  storedCodeAdvice,
 	})
 }
-
-// temporaryFile matches the files to which the bridge writes assets, and any other in a temporary folder.
-var temporaryFile = regexp.MustCompile(
-	`^(?:/|[A-Za-z]:\\)(?:(?:.*[\\/])?(?:pulumi-(?:temp-)?asset|(?i:te?mp)[\\/])|(?:private/)?var/folders/)`)
 
 func isAsset(v property.Value) bool {
 	signature := v.Signature()
@@ -91,7 +84,7 @@ func (p *pass) reportTemporaryFiles(r *snapshot.Resource) {
 		}
 		path := property.Keys("outputs").Join(asset.Path[1:])
 		file := r.At(path).Text()
-		if !temporaryFile.MatchString(file) || file == asset.Value.Get("path").Text() {
+		if !localpath.IsTemporary(file) || file == asset.Value.Get("path").Text() {
 			continue
 		}
 		f := Finding{

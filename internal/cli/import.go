@@ -95,6 +95,9 @@ func (p *program) runImport(ctx context.Context, opts importOptions) error {
 	if err != nil {
 		return err
 	}
+	if file.state.Redacted {
+		return fmt.Errorf("%s: %w. Nothing was changed", file.Name, snapshot.ErrRedacted)
+	}
 	stack := w.liveStack(opts.stacks[0], file.state)
 	stack.EvenUnloadable = true
 	live, err := w.loadEvenUnloadable(ctx, stack)

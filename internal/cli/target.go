@@ -38,12 +38,15 @@ func outputFor(input string) string {
 }
 
 func (o inputOptions) targetOf(in *input) suggest.Target {
-	return o.newTarget(in.Path, in.placement().LiveName, in.state.Rewritable() && !in.IsBackendFile())
+	target := o.newTarget(in.Path, in.placement().LiveName, in.state.Rewritable() && !in.IsBackendFile())
+	target.Redacted = in.state.Redacted
+	return target
 }
 
 // targetOfResult is the target of one state of a scan. In a fleet, each repair needs an output of its own.
 func (o inputOptions) targetOfResult(r *fleet.Result, isFleet bool) suggest.Target {
 	target := o.newTarget(r.Path, r.LiveName, !r.Checkpoint)
+	target.Redacted = r.Redacted
 	if r.Path != "" {
 		target.Stack.Backend = r.Stored.Root
 	}

@@ -16,6 +16,10 @@ func (w *writer) describeDryRun(ch *change) error {
 		w.showNoChange(ch, "Nothing to change.")
 		return nil
 	}
+	if ch.state.Redacted {
+		w.out.Line(report.Bold, "This was a dry run on a redacted copy. The change can only be made to the original.")
+		return nil
+	}
 	if ch.Refusal != nil {
 		return dryRunRefusal{w.refusal(ch)}
 	}

@@ -57,7 +57,7 @@ func (w *writer) refusal(ch *change) error {
 
 // showPending warns of the pending operations of a state that is to be imported, or replaced by an import.
 func (w *writer) showPending(in *input, s *snapshot.Snapshot, findings []doctor.Finding) {
-	if len(s.Pending) == 0 {
+	if len(s.Pending) == 0 || s.Redacted {
 		return
 	}
 	w.out.Blank()

@@ -19,6 +19,7 @@ const (
 	ExportAgain    Purpose = iota // the file has lost its secrets, and must not be imported
 	AwaitUpdate                   // the stack has a fresh lock
 	Recover                       // Pulumi cannot load the stack, or an update was killed
+	TryRepairs                    // there are fixes, and the file is a redacted copy
 	RepairToOutput                // there are safe fixes, and the file cannot be rewritten in place
 	Repair                        // there are safe fixes
 	ReviewRepairs                 // there are fixes of errors or warnings that need review
@@ -43,6 +44,8 @@ func (r *Result) NextStep(target suggest.Target) Step {
 	var byDefault fixes.Choice
 	hasSafeFix := byDefault.PicksAny(r.Findings)
 	switch {
+	case r.Redacted && (hasSafeFix || byDefault.WorthReview(r.Findings)):
+		return Step{TryRepairs, target.Line(suggest.Doctor("fix", "--include-review"))}
 	case guard.HasNullSecrets(r.Findings):
 		return Step{ExportAgain, target.Stack.Export(suggest.DefaultFile)}
 	case slices.ContainsFunc(r.Findings, isLockHeld): // no repair could be imported
@@ -55,14 +58,14 @@ func (r *Result) NextStep(target suggest.Target) Step {
 		return Step{Repair, target.Line(suggest.Doctor("fix", "--write"))}
 	case byDefault.WorthReview(r.Findings):
 		return Step{ReviewRepairs, target.Line(suggest.Doctor("fix", "--include-review"))}
-	case len(r.Findings) > 0 && r.Findings[0].Severity > doctor.Note:
-		return decisionStep(r.Findings[0])
 	}
-	return r.stepWithoutFindings(target)
+	return r.stepWithoutRepairs(target)
 }
 
-func (r *Result) stepWithoutFindings(target suggest.Target) Step {
+func (r *Result) stepWithoutRepairs(target suggest.Target) Step {
 	switch {
+	case len(r.Findings) > 0 && r.Findings[0].Severity > doctor.Note:
+		return decisionStep(r.Findings[0])
 	case r.Status() != Healthy:
 		return Step{ListExcused, target.Line(suggest.Doctor("scan", "--no-ignores"))}
 	case r.Resources == 0:

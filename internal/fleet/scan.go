@@ -24,6 +24,7 @@ type Result struct {
 	LiveName   string
 	Resources  int
 	Checkpoint bool // or compressed: it cannot be rewritten in place
+	Redacted   bool
 	// ImportObstacle says why Pulumi would not import the file as it is, if it would not.
 	ImportObstacle string
 	Findings       []doctor.Finding
@@ -84,7 +85,8 @@ func (sc Scanner) scanOne(ctx context.Context, source Source, inFleet bool) *Res
 	result.LiveName = strings.Clone(placement.LiveName)
 	result.FullName, result.Resources = source.FullName(s), len(s.Resources)
 	result.Checkpoint = !s.Rewritable() || source.IsBackendFile()
-	if source.Stack == "" && len(s.Resources) > 0 {
+	result.Redacted = s.Redacted
+	if source.Stack == "" && len(s.Resources) > 0 && !s.Redacted {
 		result.ImportObstacle = s.ImportObstacle()
 	}
 	result.Findings = sc.findingsAt(placement, s)

@@ -81,6 +81,9 @@ func (p *Printer) Scan(scan Scan) {
 
 // importObstacle ends the report of a file that Pulumi would refuse for its form.
 func (p *Printer) importObstacle(r *fleet.Result, target suggest.Target) {
+	if r.Redacted {
+		p.Line(Plain, "This is a redacted copy: its names, IDs and values are stand-ins, and it cannot be imported.")
+	}
 	if r.ImportObstacle == "" {
 		return
 	}
@@ -96,6 +99,7 @@ var stepTexts = map[fleet.Purpose][]string{
 	fleet.ExportAgain:    {"Next, do not import this file, but export again:"},
 	fleet.Recover:        {"Next, get the steps that bring the stack back, in order:"},
 	fleet.AwaitUpdate:    {"Next, see whether that update is still running:"},
+	fleet.TryRepairs:     {"Next, see what would repair the original:"},
 	fleet.RepairToOutput: {"Next, write a repaired export:"},
 	fleet.Repair:         {"Next, repair it (a backup is kept; without --write it only shows the changes):"},
 	fleet.ReviewRepairs:  {"Next, look at the repairs that need review:"},

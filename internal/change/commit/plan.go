@@ -100,6 +100,9 @@ func (c *Change) Needed() bool { return c.needed }
 
 // prepare makes the refusals that hold for any store.
 func (c *Change) prepare() (err error) {
+	if c.After.Redacted {
+		return snapshot.ErrRedacted
+	}
 	if !c.policy.AllowNullSecrets && c.hasNullSecrets() {
 		return ErrNullSecrets
 	}
@@ -147,6 +150,9 @@ func (c *Change) planLive() error {
 }
 
 func (c *Change) planFile(ctx context.Context, edit Edit) error {
+	if c.After.Redacted { // before the refusals that suggest another way to write it
+		return snapshot.ErrRedacted
+	}
 	if c.policy.AsCheckpoint {
 		return c.planCheckpoint(ctx, edit)
 	}

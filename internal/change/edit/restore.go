@@ -42,6 +42,9 @@ type graft struct {
 
 // Apply returns s with the resources restored.
 func (restore Restore) Apply(s *snapshot.Snapshot) (Outcome, error) {
+	if restore.From.Redacted && !s.Redacted {
+		return Outcome{}, fmt.Errorf("the older state cannot be used: %w", snapshot.ErrRedacted)
+	}
 	g := &graft{
 		Restore:   restore,
 		Outcome:   Outcome{State: s, Donor: restore.From},

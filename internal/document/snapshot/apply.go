@@ -246,7 +246,7 @@ func (s *Snapshot) derive(text string, from []*Resource, named namedEntries) (*S
 			r.Origin = from[i].Origin
 		}
 	}
-	edited.named, edited.Partial = named, s.Partial
+	edited.named, edited.Partial, edited.Redacted = named, s.Partial, s.Redacted
 	return edited, nil
 }
 

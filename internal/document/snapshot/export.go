@@ -38,6 +38,8 @@ func (s *Snapshot) EmptyExport() []byte {
 // checkWhole refuses a state that must not take the place of a stack's.
 func (s *Snapshot) checkWhole() error {
 	switch {
+	case s.Redacted:
+		return ErrRedacted
 	case s.Partial:
 		return ErrPartial
 	case len(s.Resources) == 0:

@@ -120,6 +120,9 @@ func (s *Snapshot) restateVersion() []property.Splice {
 	}
 	stated := s.Understated.Stated
 	version := property.Splice{Start: stated.Offset, End: stated.End(), Text: strconv.Itoa(s.Version)}
+	if s.Redacted { // the number ends a string
+		version.End, version.Text = version.End+1, version.Text+`"`
+	}
 	switch {
 	case len(s.Features) == 0:
 	case s.features.Exists():

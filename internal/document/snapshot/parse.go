@@ -81,6 +81,7 @@ func parseText(text string, version int, pastFormat1 bool) (*Snapshot, error) {
 	envelope := p.object(envelopeKeys, p.envelopeMember)
 	s.document = p.since(start)
 	if scanner.Err() == nil {
+		s.readRedactedMark(envelope)
 		if err := recognise(s.document, envelope); err != nil {
 			return nil, err
 		}

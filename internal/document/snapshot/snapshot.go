@@ -32,6 +32,8 @@ type Snapshot struct {
 	Checkpoint bool
 	// Partial is set for what Salvage has taken from the start of a file.
 	Partial bool
+	// Redacted is set for a copy that holds stand-ins. It can be read and edited, but not written.
+	Redacted bool
 	// Deployment is absent for a stack that has never been deployed.
 	Deployment property.Value
 

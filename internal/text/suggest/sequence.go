@@ -90,7 +90,7 @@ func (s *sequence) add(way int, c Command) {
 		c = c.With("--verify")
 	}
 	s.lines[way] = append(s.lines[way], t.Line(c))
-	if !c.writes() || t.File == "" {
+	if !c.writes() || t.File == "" || t.Redacted {
 		return
 	}
 	if s.lastEdit < 0 {

@@ -106,7 +106,9 @@ func (s Stack) Prose(advice string) string {
 
 // A Target is the state that commands are for.
 type Target struct {
-	Stack Stack
+	// Redacted is set for a redacted copy. Its edits are dry runs, and no import follows them.
+	Redacted bool
+	Stack    Stack
 	// File is the state's file. Without one, commands work on the live stack: what came through a pipe is gone.
 	File string
 	// Output is set if File cannot be rewritten in place, and is where the result goes instead.
@@ -128,6 +130,10 @@ func (t Target) Line(c Command) string {
 	}
 	if c.program == pulumiProgram || slices.Contains([]string{"import", "explain", "recover"}, c.Args[0]) {
 		return t.Stack.Line(c)
+	}
+	if t.Redacted && c.writes() {
+		at := c.writeFlag()
+		c.Args = slices.Concat(c.Args[:at], c.Args[at+1:])
 	}
 	before := ""
 	if c.writes() && t.File != "" && t.Output != "" {
