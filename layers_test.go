@@ -17,6 +17,7 @@ const module = "github.com/stack-doctor/stack-doctor/"
 var layers = []string{
 	"internal/cli",
 	"internal/report",
+	"internal/redact",
 	"internal/explain",
 	"internal/unmanaged",
 	"internal/recovery",

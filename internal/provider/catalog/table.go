@@ -116,3 +116,15 @@ func parseBound(cell string) (int, error) {
 	}
 	return strconv.Atoi(cell)
 }
+
+// Inputs returns the name of every input that the table mentions. Names repeat.
+func Inputs() []string {
+	var inputs []string
+	for line := range strings.Lines(table) {
+		_, cells, _ := strings.Cut(strings.TrimRight(line, "\r\n"), "\t")
+		if f, err := parseField(cells); err == nil {
+			inputs = append(append(inputs, f.Input), f.DisabledBy...)
+		}
+	}
+	return inputs
+}

@@ -95,3 +95,6 @@ func output(r *snapshot.Resource, key string, below ...string) string {
 	}
 	return ""
 }
+
+// PlaceholderIDs returns the IDs that providers give to a resource that has none of its own.
+func PlaceholderIDs() []string { return slices.Clone(placeholderIDs) }
