@@ -143,6 +143,7 @@ func (p *program) newApp() *cli.App {
 		p.editCommand(),
 		p.migrateCommand(),
 		p.diffCommand(),
+		p.redactCommand(),
 		p.restoreCommand(),
 		p.importCommand(),
 		p.unmanagedCommand(),
