@@ -35,7 +35,8 @@ func (p *program) redactCommand() *cli.Command {
 	flags := []cli.Flag{
 		textFlag("output", "write the copy to `FILE`, or - for standard output", "o"),
 		textFlag("preview", "also redact the JSON preview in `FILE`, with the same stand-ins"),
-		textFlag("preview-output", "write the preview's copy to `FILE`; for -o NAME.json the default is NAME.preview.json"),
+		textFlag("preview-output",
+			"write the preview's copy to `FILE`, not to NAME.preview.json beside -o NAME.json"),
 		textFlag("map", "save the originals of the stand-ins, without secrets, in the private `FILE`"),
 		boolFlag("keep-names", "keep logical names, and their words wherever those occur"),
 	}

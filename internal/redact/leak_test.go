@@ -41,7 +41,8 @@ func plant(document string, how int, pick func(i int, isKey bool) bool) string {
 			return raw + []string{"." + numberMarker, ".0" + numberMarker, "e" + numberMarker}[how]
 		}
 		text := jsonscan.Unquote(raw[:end+1])
-		inside := strings.NewReplacer("::", "::"+marker+"-", "/", "/"+marker+"/", "_", "_"+marker+"_", ".", "."+marker+".")
+		inside := strings.NewReplacer(
+			"::", "::"+marker+"-", "/", "/"+marker+"/", "_", "_"+marker+"_", ".", "."+marker+".")
 		return jsonscan.Quote([]string{marker + text, text + "-" + marker, inside.Replace(text)}[how]) + raw[end+1:]
 	})
 }

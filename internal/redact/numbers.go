@@ -66,7 +66,9 @@ func rankTimes(texts set) map[string]string {
 		}
 		moments = append(moments, m)
 	}
-	slices.SortFunc(moments, func(a, b moment) int { return cmp.Or(a.when.Compare(b.when), cmp.Compare(a.text, b.text)) })
+	slices.SortFunc(moments, func(a, b moment) int {
+		return cmp.Or(a.when.Compare(b.when), cmp.Compare(a.text, b.text))
+	})
 	standIns := make(map[string]string, len(moments))
 	for i, m := range moments {
 		standIns[m.text] = time.Date(2000, time.January, 1, 0, 0, i, 0, time.UTC).Format(m.layout)

@@ -110,7 +110,9 @@ var members = map[role]map[string]role{
 		manifest: "manifest", secretsProvider: snapshot.KeySection, entry: "resources", metadata: "metadata",
 		operation: "pending_operations", snippet: "snippets", extensions: "extensions",
 	}),
-	manifest: fields(map[role]string{properties: "time", magicText: "magic", versionText: "version", plugin: "plugins"}),
+	manifest: fields(map[role]string{
+		properties: "time", magicText: "magic", versionText: "version", plugin: "plugins",
+	}),
 	plugin: fields(map[role]string{
 		packageText: "name", keyword: "type", versionText: "version", base64Text: "value",
 		opaqueText: "path pluginDownloadURL pluginChecksums", parameterText: "parameterization",

@@ -99,5 +99,6 @@ func (r *redactor) message(text string) string {
 	if phrase := diagnose.Phrase(text); phrase != "" {
 		filler = phrase + " (" + filler + ")"
 	}
-	return preview.Outline(text, filler, func(urn snapshot.URN) snapshot.URN { return snapshot.URN(r.urn(string(urn))) })
+	rename := func(urn snapshot.URN) snapshot.URN { return snapshot.URN(r.urn(string(urn))) }
+	return preview.Outline(text, filler, rename)
 }

@@ -19,7 +19,9 @@ func Phrase(message string) string {
 				continue
 			}
 			phrase := pattern.FindString(text)
-			isIn := func(sample string) bool { return strings.Contains(strings.Join(strings.Fields(sample), " "), phrase) }
+			isIn := func(sample string) bool {
+				return strings.Contains(strings.Join(strings.Fields(sample), " "), phrase)
+			}
 			if phrase != "" && slices.ContainsFunc(e.Samples, isIn) {
 				return phrase
 			}
