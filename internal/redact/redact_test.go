@@ -66,8 +66,10 @@ func glob(patterns ...string) (paths []string) {
 	return paths
 }
 
-// needMoreThanAState are the checks that cannot survive: they read a backend's files or the configuration.
-var needMoreThanAState = []string{"checkpoint-unreadable", "ignore-unused", "lock-held", "lock-stale", "stack-mismatch"}
+// cannotSurvive are the checks that read a backend's files, the configuration, or the length of texts.
+var cannotSurvive = []string{
+	"checkpoint-unreadable", "ignore-unused", "lock-held", "lock-stale", "stack-mismatch", "state-large",
+}
 
 func TestEveryFixtureKeepsItsFindings(t *testing.T) {
 	seen := set{}
@@ -80,7 +82,7 @@ func TestEveryFixtureKeepsItsFindings(t *testing.T) {
 		}
 	}
 	for _, check := range doctor.Checks() {
-		if seen[check.ID] == slices.Contains(needMoreThanAState, check.ID) {
+		if seen[check.ID] == slices.Contains(cannotSurvive, check.ID) {
 			t.Errorf("%s: found in a copy: %v", check.ID, seen[check.ID])
 		}
 	}
