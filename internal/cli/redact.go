@@ -113,9 +113,10 @@ func (p *program) runRedact(ctx context.Context, opts redactOptions) error {
 	return out.Flush()
 }
 
-// checkRedactOutputs refuses to write over an input, over any real state, or twice to one file.
+// checkRedactOutputs refuses to write twice to one file, or over any but those of an earlier run.
 func (p *program) checkRedactOutputs(files report.RedactedFiles, inputs ...string) error {
 	var earlier []string
+	isRepeated := contentOf(files.State) == redactedState
 	for _, path := range []string{files.State, files.Preview, files.Map} {
 		if path == "" || path == "-" {
 			continue
@@ -126,8 +127,12 @@ func (p *program) checkRedactOutputs(files report.RedactedFiles, inputs ...strin
 			return fmt.Errorf("%s is an input, which redact never overwrites", path)
 		case slices.ContainsFunc(earlier, isIt):
 			return fmt.Errorf("%s is named for two of the outputs", path)
-		case holdsRealState(path):
+		}
+		switch content := contentOf(path); {
+		case content == realState:
 			return fmt.Errorf("%s holds a state that is not redacted, which redact never overwrites", path)
+		case content == otherContent, content == otherJSON && !isRepeated:
+			return fmt.Errorf("%s exists, and is not of an earlier run with the same -o; name another file", path)
 		}
 		if err := safefile.CheckWritable(path); err != nil {
 			return named(path, err)
@@ -159,16 +164,37 @@ func isSamePath(a, b string) bool {
 	return same(a, b) || strings.EqualFold(filepath.Base(a), filepath.Base(b)) && same(filepath.Dir(a), filepath.Dir(b))
 }
 
-func holdsRealState(path string) bool {
+// A fileContent is what a file holds that an output would replace.
+type fileContent int
+
+const (
+	noContent fileContent = iota
+	redactedState
+	realState
+	otherJSON
+	otherContent
+)
+
+func contentOf(path string) fileContent {
 	if !isRegularFile(path) {
-		return false
+		return noContent
 	}
 	data, err := safefile.Read(path)
 	if err != nil {
-		return false
+		return otherContent
 	}
 	s, err := snapshot.Salvage(data)
-	return err == nil && !s.Redacted
+	switch {
+	case len(data) == 0:
+		return noContent
+	case err == nil && s.Redacted:
+		return redactedState
+	case err == nil:
+		return realState
+	case data[0] == '{' || data[0] == '[':
+		return otherJSON
+	}
+	return otherContent
 }
 
 // writeRedacted writes the map first: if it took the place of a copy, the originals would be shared.

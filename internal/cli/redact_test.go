@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"strings"
 	"testing"
@@ -107,5 +108,41 @@ func TestARedactedCopyHasDryRunsButNoWayIntoAStack(t *testing.T) {
 				t.Errorf("it advises %s: %s", advice, r)
 			}
 		}
+	}
+}
+
+func TestRedactOverwritesOnlyItsOwnFiles(t *testing.T) {
+	t.Chdir(t.TempDir())
+	healthy, _ := shop()
+	write(t, "state.json", healthy)
+	write(t, "p.json", previewOf())
+	write(t, "Pulumi.dev.yaml", "encryptionsalt: v1")
+	write(t, "incident.preview.json", previewOf())
+	for range 2 {
+		run(t, "redact", "state.json", "-o", "out.json", "--map", "map.json", "--preview", "p.json").exits(0)
+	}
+	for _, flags := range []string{
+		"-o Pulumi.dev.yaml", "-o out.json --map Pulumi.dev.yaml", "-o map.json", "-o new.json --map map.json",
+		"-o incident.json --preview p.json",
+	} {
+		run(t, strings.Fields("redact state.json "+flags)...).refuses("name another file")
+	}
+}
+
+func TestWhatShowHidesForItsPlaceIsNotInACopyOrItsMap(t *testing.T) {
+	t.Chdir(t.TempDir())
+	s := statetest.New("dev")
+	s.Provider("mysql", "db", object{"pw": "MARKER-a"})
+	s.Custom("kubernetes:core/v1:Secret", "login", "web/login", object{"stringData": object{"a": "MARKER-b"}}, nil)
+	s.Custom("random:index/randomPassword:RandomPassword", "pw", "none", nil, object{"result": "MARKER-c"})
+	s.Custom(statetest.Bucket, "app", "app", object{
+		"a": "user:MARKER@tcp(db:3306)/x", "b": "https://MARKER0123456789abcdef01234@sentry.example/1",
+		"c": "https://hooks.slack.com/services/T0/B0/MARKERa1B2c3D4e5F6g7H8i9",
+	}, nil)
+	write(t, "state.json", s.Export())
+	run(t, "redact", "state.json", "-o", "out.json", "--map", "map.json").exits(0)
+	all := string(read(t, "map.json")) + run(t, "show", "state.json", "--verbose").stdout
+	if strings.Contains(all, "MARKER") || regexp.MustCompile(`"[A-Z]{6}-[a-z]"`).Match(read(t, "out.json")) {
+		t.Errorf("a secret or its pattern shows:\n%s\n%s", all, read(t, "out.json"))
 	}
 }

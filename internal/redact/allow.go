@@ -94,7 +94,7 @@ var keyEndings = strings.Fields(`Name Identifier Id Arn Password Passphrase Secr
 	PrivateKey ClientKey Key Credentials ConnectionString Url Uri Endpoint Host Address Server`)
 
 // secretKeys hold a secret or its key, in a state or in a configuration.
-var secretKeys = setOf("plaintext ciphertext secure salt encryptedkey")
+var secretKeys = setOf("plaintext ciphertext secure salt encryptedkey externalId pwd")
 
 // apiGroups are the groups of Kubernetes' own kinds, and of a few well-known operators.
 var apiGroups = setOf(`

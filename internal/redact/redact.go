@@ -40,7 +40,9 @@ type Copy struct {
 
 // Kept is what the copy has of the allow lists.
 type Kept struct {
-	Packages             []string
+	Packages []string
+	// Trusted are the types that no list has, and that were kept as custom resources of a public package.
+	Trusted              []string
 	Types, PropertyNames int
 }
 
@@ -54,7 +56,7 @@ type redactor struct {
 	// originals is the way back, by stand-in. It is nil if that is not wanted.
 	originals map[string]string
 
-	keptPackages, keptTypes, keptKeys set
+	keptPackages, keptTypes, trustedTypes, keptKeys set
 }
 
 // Redact makes a copy under a new random key, which it throws away.
@@ -68,6 +70,7 @@ func Redact(s *snapshot.Snapshot, options Options) (*Copy, error) {
 func newRedactor(s *snapshot.Snapshot, options Options) *redactor {
 	found := newSurvey()
 	found.read(s.Document().Raw, false)
+	found.readPlaces(s)
 	if options.Preview != nil {
 		for _, document := range options.Preview.documents {
 			found.read(document, false)
@@ -75,7 +78,7 @@ func newRedactor(s *snapshot.Snapshot, options Options) *redactor {
 	}
 	r := &redactor{
 		survey: found, words: newWordTable(found.names, options.KeepNames), times: rankTimes(found.times),
-		memo: map[memoKey]string{}, keptPackages: set{}, keptTypes: set{}, keptKeys: set{},
+		memo: map[memoKey]string{}, keptPackages: set{}, keptTypes: set{}, trustedTypes: set{}, keptKeys: set{},
 	}
 	if options.Map {
 		r.originals = map[string]string{}
@@ -106,7 +109,7 @@ func (r *redactor) copy(s *snapshot.Snapshot, options Options) (*Copy, error) {
 		}
 		c.Messages = options.Preview.countMessages()
 	}
-	c.Kept = Kept{r.keptPackages.sorted(), len(r.keptTypes), len(r.keptKeys)}
+	c.Kept = Kept{r.keptPackages.sorted(), r.trustedTypes.sorted(), len(r.keptTypes), len(r.keptKeys)}
 	if options.Map {
 		c.Map = r.wayBack(s)
 	}

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/stack-doctor/stack-doctor/internal/document/jsonscan"
+	"github.com/stack-doctor/stack-doctor/internal/document/property"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/provider/credential"
 	"github.com/stack-doctor/stack-doctor/internal/text/mask"
@@ -133,5 +134,33 @@ func (s *survey) noteURN(urn snapshot.URN) {
 	// Pulumi makes these names: the root's from the project and the stack, and a default provider's from its URL.
 	if parts.Type != snapshot.RootType && (!isProvider || !strings.HasPrefix(parts.Name, defaultWord)) {
 		s.names = append(s.names, parts.Name)
+	}
+}
+
+// locatingSettings are those of a provider whose words the checks compare with those of ARNs and IDs.
+var locatingSettings = setOf(
+	"assumeRole assumeRoles allowedAccountIds region project subscriptionId", snapshot.PluginSettings)
+
+// readPlaces hides what is secret for the resource that it is in, whatever its key and its text.
+func (s *survey) readPlaces(state *snapshot.Snapshot) {
+	masker := mask.New(state)
+	for _, r := range state.All {
+		isSecretStore := r.Package() == "random" || r.Package() == "kubernetes" && strings.Contains(r.Type, ":Secret")
+		if !isSecretStore && !r.IsProvider() && r.SecretOutputs.IsEmpty() {
+			continue
+		}
+		for _, side := range []string{"inputs", "outputs"} {
+			for key := range r.At(property.Keys(side)).Members() {
+				if key != snapshot.Defaults && (!r.IsProvider() || !locatingSettings[key]) {
+					s.hide(masker.HiddenTexts(r, property.Keys(side, key)))
+				}
+			}
+		}
+	}
+}
+
+func (s *survey) hide(texts []string) {
+	for _, text := range texts {
+		s.hidden[text] = s.hidden[text] || !isFullPath(text) && !strings.HasPrefix(text, urnPrefix)
 	}
 }

@@ -97,6 +97,9 @@ func (r *redactor) isPublicType(pkg, typ string) bool {
 		kind, _ := kube.ParseType(typ)
 		return r.customTypes[typ] && apiVersion.MatchString(kind.Version) && (kind.Group == "" || apiGroups[kind.Group])
 	}
+	if r.customTypes[typ] {
+		r.trustedTypes[typ] = true
+	}
 	return r.customTypes[typ]
 }
 

@@ -15,6 +15,10 @@ type RedactedFiles struct{ State, Preview, Map string }
 func (p *Printer) Redacted(c *redact.Copy, files RedactedFiles, keptNames bool) {
 	p.Blank()
 	p.Paragraph("", keptText(c.Kept, keptNames))
+	if len(c.Kept.Trusted) > 0 {
+		p.Paragraph("", "These types are taken for public by their package. Check that none is your own: "+
+			strings.Join(c.Kept.Trusted, ", ")+".")
+	}
 	p.Paragraph("", "Everything else is a stand-in. What still shows: which texts are equal, the order of times, and "+
 		"the length and punctuation of names, IDs and whole numbers.")
 	p.Blank()

@@ -45,7 +45,7 @@ func (p *Printer) Show(show Show) {
 	}
 	if shown < len(views) {
 		p.Blank()
-		p.more("", len(views)-shown)
+		p.Linef(Plain, "%d more are selected. Pick one, as with --name, or add --verbose.", len(views)-shown)
 	}
 	if len(show.Views) > inspect.MostImpacts {
 		p.Linef(Plain, "To see an impact, select at most %d resources, as with --name.", inspect.MostImpacts)

@@ -29,7 +29,8 @@ func findCredentials(text string) []span {
 	if !strings.ContainsAny(text, " =@\"'\n\t[{") { // a name or an ID
 		return tokens
 	}
-	return slices.Concat(tokens, findPrivateKeys(text), findURLPasswords(text), findSettings(text))
+	return slices.Concat(tokens, findPrivateKeys(text), findURLPasswords(text),
+		findDSNPassword(text), findSettings(text))
 }
 
 // findPrivateKeys returns one span from the first key to the last, or to the end if that key is not closed.
@@ -64,6 +65,10 @@ func findURLPasswords(text string) []span {
 func urlPassword(rest string) (password span, found bool) {
 	rest = rest[:skip(rest, 0, func(c byte) bool { return isInWord(c) && c != '"' })]
 	colon, at := strings.IndexByte(rest, ':'), strings.LastIndexByte(rest, '@')
+	// A key in place of a user, as in Sentry's addresses.
+	if first := strings.IndexAny(rest, ":/@"); first >= 0 && rest[first] == '@' && isTokenBody(rest[:first]) {
+		return span{0, first}, true
+	}
 	if colon < 0 || at <= colon+1 || strings.ContainsAny(rest[:colon], "/[") {
 		return span{}, false
 	}
@@ -72,10 +77,24 @@ func urlPassword(rest string) (password span, found bool) {
 	return span{colon + 1, at}, !isPort
 }
 
+// findDSNPassword finds the one in user:password@tcp(host)/database, which has no scheme.
+func findDSNPassword(text string) []span {
+	end := strings.LastIndex(text, "@tcp(")
+	if end < 0 {
+		return nil
+	}
+	start := skipBack(text, end, isInWord)
+	if colon := strings.IndexByte(text[start:end], ':'); colon >= 0 && start+colon+1 < end {
+		return []span{{start + colon + 1, end}}
+	}
+	return nil
+}
+
 // tokenStarts are how the tokens of some services begin, a JSON web token, and the schemes of an Authorization header.
 var tokenStarts = []string{
 	"pul-", "ghp_", "gho_", "ghs_", "ghu_", "github_pat_", "glpat-", "xoxb-", "xoxp-", "sk_live_", "rk_live_", "AIza",
-	"ya29.", "hvs.", "dop_v1_", "eyJhbGci", "Bearer ", "Basic ",
+	"ya29.", "hvs.", "dop_v1_", "eyJhbGci", "Bearer ", "Basic ", "hooks.slack.com/services/",
+	"discord.com/api/webhooks/",
 }
 
 func findTokens(text string) []span {

@@ -43,3 +43,24 @@ func (c classifier) appendWhole(out []byte, path property.Path, v property.Value
 	}
 	return append(out, v.Raw[len(v.Raw)-1])
 }
+
+// HiddenTexts returns the strings at or below a path in a resource that Whole does not show.
+func (m *Masker) HiddenTexts(r *snapshot.Resource, path property.Path) (texts []string) {
+	c := classifier{Masker: m, holders: []*snapshot.Resource{r}}
+	var walk func(path property.Path, v property.Value, isHidden bool)
+	walk = func(path property.Path, v property.Value, isHidden bool) {
+		if v.Signature() != "" { // its own form says what it is
+			return
+		}
+		if isHidden = isHidden || c.classify(path, v, false) != plain; isHidden && v.IsString() {
+			texts = append(texts, v.Text())
+		}
+		for step, child := range v.Children() {
+			if step.Key != snapshot.Defaults {
+				walk(path.Join(property.Path{step}), child, isHidden)
+			}
+		}
+	}
+	walk(path, r.At(path), false)
+	return texts
+}
