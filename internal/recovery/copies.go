@@ -9,6 +9,7 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/change/diff"
 	"github.com/stack-doctor/stack-doctor/internal/document/jsonscan"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/fleet"
 	"github.com/stack-doctor/stack-doctor/internal/store"
 	"github.com/stack-doctor/stack-doctor/internal/store/safefile"
 	"github.com/stack-doctor/stack-doctor/internal/text/words"
@@ -24,6 +25,8 @@ type Copy struct {
 
 	state          *snapshot.Snapshot
 	hasEarlierName bool
+	// successor is looked for only in the chosen copy, as that reads every other stack.
+	successor fleet.Successor
 }
 
 // A CopyStatus is what a copy was found to be.
@@ -61,6 +64,15 @@ func (p *planner) chooseCopy(own *store.Copy) *Copy {
 			newest = c
 		}
 	}
+	newest = p.newestOf(undated, newest)
+	if newest != nil && newest.Kind != inPlace {
+		newest.successor = fleet.FindSuccessor(p.files, newest.state)
+	}
+	return newest
+}
+
+// newestOf reads the copies without a time in their name, and weighs them against the newest other, which may be nil.
+func (p *planner) newestOf(undated []*Copy, newest *Copy) *Copy {
 	slices.SortStableFunc(undated, func(a, b *Copy) int { return a.Time.Compare(b.Time) })
 	for _, c := range undated {
 		switch {

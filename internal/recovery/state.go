@@ -8,7 +8,6 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/change/diff"
 	"github.com/stack-doctor/stack-doctor/internal/document/jsonscan"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
-	"github.com/stack-doctor/stack-doctor/internal/fleet"
 	"github.com/stack-doctor/stack-doctor/internal/store"
 	"github.com/stack-doctor/stack-doctor/internal/store/pulumi"
 	"github.com/stack-doctor/stack-doctor/internal/store/safefile"
@@ -105,14 +104,10 @@ func (p *planner) planEmptied(path string) {
 // refill is for a stack that holds nothing, as may have been meant.
 func (p *planner) refill(kind IncidentKind, message, path string) {
 	chosen := p.chooseCopy(nil)
-	var successor fleet.Successor
-	if chosen != nil {
-		successor = fleet.FindSuccessor(p.files, chosen.state)
-	}
 	switch {
-	case successor.HasAll:
+	case chosen != nil && chosen.successor.HasAll:
 		p.conclude("The stack %s has this stack's resources now, as after a rename. "+
-			"Do not bring them back here: both would then manage the same objects.", successor.Stack)
+			"Do not bring them back here: both would then manage the same objects.", chosen.successor.Stack)
 		return
 	case chosen != nil && len(chosen.state.Resources) == 0:
 		p.conclude("The stack is gone, and its last update had left it without resources.")
@@ -125,10 +120,7 @@ func (p *planner) refill(kind IncidentKind, message, path string) {
 
 // stopAtSuccessor ends the plan if the copy would give objects a second owner, and reports whether it has.
 func (p *planner) stopAtSuccessor(chosen *Copy) bool {
-	if chosen.Kind == inPlace {
-		return false
-	}
-	successor := fleet.FindSuccessor(p.files, chosen.state)
+	successor := chosen.successor
 	switch {
 	case successor.HasAll:
 		p.stop(FindState, "Import none of the backend's copies: the stack "+successor.Stack+" has their resources "+

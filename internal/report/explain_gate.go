@@ -12,6 +12,9 @@ var gateTexts = map[gate.Result]string{
 	gate.Unknown: "this update cannot be judged, so it does not pass the gate",
 }
 
+// isGrave reports whether a change is shown at once, and not folded away.
+func isGrave(c gate.Change) bool { return c.HoldsData || c.Protected || c.Allow != nil }
+
 func failOnFlags(verdict gate.Verdict) string {
 	flags := make([]string, len(verdict.Rules))
 	for i, rule := range verdict.Rules {

@@ -59,7 +59,7 @@ func markdownChanges(changes []gate.Change) []string {
 	const mostRows = 25
 	var grave, mild []gate.Change
 	for _, c := range changes {
-		if c.HoldsData || c.Protected || c.Allow != nil {
+		if isGrave(c) {
 			grave = append(grave, c)
 		} else {
 			mild = append(mild, c)

@@ -118,7 +118,7 @@ func (l causeLister) changes(verdict gate.Verdict) (grave, mild pageChanges) {
 			Name: pageText(c.URN.Name()), Type: pageText(c.URN.Parts().Type),
 			Retained: c.Retained, IsAllowed: c.IsAllowed(), FailsGate: c.Fails && !isDefault,
 		}
-		if c.HoldsData || c.Protected || c.Allow != nil {
+		if isGrave(c) {
 			grave.Rows = append(grave.Rows, row)
 		} else {
 			mild.Rows = append(mild.Rows, row)

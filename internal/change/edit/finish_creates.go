@@ -27,7 +27,7 @@ func (a *finishCreates) options() []Option {
 
 func (a *finishCreates) apply(x *run) error {
 	records := cmp.Or(a.from.state, x.State)
-	sameKey := property.Equal(records.Section(snapshot.KeySection), x.State.Section(snapshot.KeySection))
+	sameKey := haveSameKey(records, x.State)
 	var edits []snapshot.Edit
 	var skipped []*snapshot.Resource
 	finished := map[*snapshot.Resource]bool{}

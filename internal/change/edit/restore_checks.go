@@ -32,11 +32,15 @@ func (g *graft) checkStates() error {
 	return g.Selector.Unmatched(from)
 }
 
+// haveSameKey reports whether the ciphertexts of one state can be read in the other.
+func haveSameKey(a, b *snapshot.Snapshot) bool {
+	return property.Equal(a.Section(snapshot.KeySection), b.Section(snapshot.KeySection))
+}
+
 // checkSecrets refuses chosen entries whose secrets would be unreadable or lost.
 func (g *graft) checkSecrets() error {
 	taken := g.entries()
-	sameKey := property.Equal(g.From.Section(snapshot.KeySection), g.State.Section("secrets_providers"))
-	if holdsCiphertext(taken) && !sameKey {
+	if holdsCiphertext(taken) && !haveSameKey(g.From, g.State) {
 		return errors.New("the resources hold secrets that are encrypted under a different key than this state's. " +
 			"Restore from an export that was made with --show-secrets")
 	}

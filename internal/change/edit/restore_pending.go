@@ -3,7 +3,6 @@ package edit
 import (
 	"errors"
 
-	"github.com/stack-doctor/stack-doctor/internal/document/property"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/text/words"
 )
@@ -24,8 +23,7 @@ func (g *graft) takePending() error {
 	if !g.Pending || len(missing) == 0 {
 		return nil
 	}
-	sameKey := property.Equal(g.From.Section(snapshot.KeySection), g.State.Section(snapshot.KeySection))
-	if holdsCiphertext(missing) && !sameKey {
+	if holdsCiphertext(missing) && !haveSameKey(g.From, g.State) {
 		return errors.New("the pending operations hold secrets that are encrypted under another key than this state's")
 	}
 	var edits []snapshot.Edit
