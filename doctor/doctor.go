@@ -5,7 +5,6 @@
 package doctor
 
 import (
-	"cmp"
 	"slices"
 	"sync"
 
@@ -117,27 +116,45 @@ type Options struct {
 const concurrentFrom = 2000
 
 // Scan runs every check. The findings are in a fixed order: by severity, then check, then place.
-func Scan(st *state.State, options Options) []Finding {
+func Scan(st *state.State, options Options) []Finding { return ScanFunc(st, options, nil) }
+
+// ScanFunc is Scan for a state that may have more findings than are worth their memory. It returns only those for
+// which keep, unless that is nil, returns true. keep sees each check's findings in order, and is called by several
+// checks at once.
+func ScanFunc(st *state.State, options Options, keep func(Finding) bool) []Finding {
 	shared := newScan(snapshot.Of(st), options)
-	found := make([][]Finding, len(checks))
+	passes := make([]pass, len(checks))
 	var running sync.WaitGroup
 	for i := range checks {
-		if checks[i].run == nil {
-			continue
-		}
-		run := func() {
-			p := &pass{scan: shared, check: &checks[i]}
+		p := &passes[i]
+		*p = pass{scan: shared, check: &checks[i], keep: keep}
+		switch {
+		case p.check.run == nil:
+		case len(shared.All) < concurrentFrom:
 			p.check.run(p)
-			found[i] = p.findings
-		}
-		if len(shared.All) < concurrentFrom {
-			run()
-		} else {
-			running.Go(run)
+		default:
+			running.Go(func() { p.check.run(p) })
 		}
 	}
 	running.Wait()
-	findings := slices.Concat(found...)
-	slices.SortStableFunc(findings, func(a, b Finding) int { return cmp.Compare(b.Severity, a.Severity) })
+	return findingsOf(passes)
+}
+
+// findingsOf gathers the findings of all checks, the most severe first.
+func findingsOf(passes []pass) []Finding {
+	count := 0
+	for i := range passes {
+		count += len(passes[i].findings)
+	}
+	findings := slices.Grow([]Finding(nil), count)
+	for severity := Error; severity >= Note; severity-- {
+		for i := range passes {
+			for _, f := range passes[i].findings {
+				if f.Severity == severity {
+					findings = append(findings, *f)
+				}
+			}
+		}
+	}
 	return findings
 }

@@ -12,7 +12,8 @@ import (
 type pass struct {
 	*scan
 	check    *Check
-	findings []Finding
+	keep     func(Finding) bool // may be nil
+	findings []*Finding
 	counted  []bool // scratch space for countDependents, by index
 }
 
@@ -54,13 +55,15 @@ func (p *pass) report(where place, f Finding) {
 		f.Fix = nil
 		f.Advice = "Remove the duplicate key first (see key-duplicate). Until then, this cannot be repaired."
 	}
-	p.findings = append(p.findings, f)
+	if p.keep == nil || p.keep(f) {
+		p.findings = append(p.findings, new(f))
+	}
 }
 
 // shareOneCause gives the findings so far the check's own headline, so that a report has their advice only once.
 func (p *pass) shareOneCause() {
-	for i := range p.findings {
-		p.findings[i].Cause = p.check.Summary
+	for _, f := range p.findings {
+		f.Cause = p.check.Summary
 	}
 }
 

@@ -103,10 +103,10 @@ func reportProviderVersions(p *pass) {
 		}
 		key := served{r.Type, r.Plugin().Name}
 		if groups[key] == nil {
-			groups[key] = &versionGroup{}
+			groups[key] = &versionGroup{has: map[string]bool{}}
 			plugins[r.Type]++
 		}
-		if g := groups[key]; g.add(r, p.mask.Text(r.ProviderVersion())) {
+		if g := groups[key]; g.add(r) {
 			reported = append(reported, g)
 		}
 	}
@@ -120,7 +120,7 @@ func reportProviderVersions(p *pass) {
 			}
 		}
 		p.report(at(r, "inputs", "version"), Finding{
-			Message: "the state uses these versions of " + r.Package() + ": " + words.Some(g.versions, 6),
+			Message: "the state uses these versions of " + r.Package() + ": " + p.mask.Text(words.Some(g.versions, 6)),
 			Choices: []Choice{{"use one version, in the program too", append(args, "--to", "VERSION")}},
 		})
 	}
@@ -130,13 +130,15 @@ func reportProviderVersions(p *pass) {
 type versionGroup struct {
 	providers []*snapshot.Resource
 	versions  []string
+	has       map[string]bool    // by version
 	second    *snapshot.Resource // the provider that brings a second version
 }
 
 // add reports whether the provider is the one that brings a second version.
-func (g *versionGroup) add(provider *snapshot.Resource, version string) bool {
+func (g *versionGroup) add(provider *snapshot.Resource) bool {
 	g.providers = append(g.providers, provider)
-	if version != "" && !slices.Contains(g.versions, version) {
+	if version := provider.ProviderVersion(); version != "" && !g.has[version] {
+		g.has[version] = true
 		g.versions = append(g.versions, version)
 		if len(g.versions) == 2 {
 			g.second = provider

@@ -115,7 +115,7 @@ func (p *program) scan(ctx context.Context, opts scanOptions) (scan report.Scan,
 	if err != nil {
 		return scan, err
 	}
-	scanner := fleet.Scanner{Evidence: evidence}
+	scanner := fleet.Scanner{Evidence: evidence, KeepAll: opts.baseline != "" || opts.newBaseline != ""}
 	if isFleet {
 		scanner.Progress = p.showCount
 	}

@@ -56,7 +56,7 @@ func (w *historyWalk) examine(ctx context.Context, u *Update) (err error) {
 		u.findDrops(w.last.state, s, w.current)
 		w.open.add(u.Drops)
 	}
-	findings, _ := w.Config.For(w.fullName).Apply(w.findingsAt(placement, s))
+	findings, _ := w.Config.For(w.fullName).Apply(w.findingsAt(placement, s, nil))
 	detach(findings)
 	after := newCheckpoint(u, s, findings)
 	u.compareFindings(findings, w.last, after)

@@ -12,6 +12,7 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/fleet/config"
 	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
+	"github.com/stack-doctor/stack-doctor/state"
 )
 
 // A Result is the outcome for one source. It does not keep the state in memory.
@@ -34,12 +35,15 @@ type Result struct {
 	Err     error // why the state could not be read
 	Skipped bool  // it is an optional source, and no state
 
+	omitted Summary
 	objects []object
 }
 
 // A Scanner scans states.
 type Scanner struct {
 	Evidence
+	// KeepAll lifts the limit MostAlike. A baseline has to be compared with every finding.
+	KeepAll bool
 	// Progress, if set, is told after each state how many are done.
 	Progress func(done, total int)
 }
@@ -89,7 +93,9 @@ func (sc Scanner) scanOne(ctx context.Context, source Source, inFleet bool) *Res
 	if source.Stack == "" && len(s.Resources) > 0 && !s.Redacted {
 		result.ImportObstacle = s.ImportObstacle()
 	}
-	result.Findings = sc.findingsAt(placement, s)
+	o := &omitter{rules: sc.Config.For(result.FullName), seen: map[findingKind]int{}}
+	result.Findings = sc.findingsAt(placement, s, func(f doctor.Finding) bool { return sc.KeepAll || o.keeps(f) })
+	result.omitted = o.omitted
 	if inFleet {
 		detach(result.Findings)
 		result.objects = objectsOf(s)
@@ -99,9 +105,10 @@ func (sc Scanner) scanOne(ctx context.Context, source Source, inFleet bool) *Res
 	return result
 }
 
-// findingsAt returns the findings of a state, and of the place where it is stored.
-func (sc Scanner) findingsAt(placement Placement, s *snapshot.Snapshot) []doctor.Finding {
-	return slices.Concat(sc.Findings(s), placement.Misplaced, placement.foreignKey)
+// findingsAt returns the findings of a state that keep takes, and those of the place where it is stored.
+func (sc Scanner) findingsAt(at Placement, s *snapshot.Snapshot, keep func(doctor.Finding) bool) []doctor.Finding {
+	findings := doctor.ScanFunc((*state.State)(s.Handle()), sc.Options(s), keep)
+	return append(findings, slices.Concat(at.Misplaced, at.foreignKey)...)
 }
 
 // detach frees findings from their state: their strings and edits point into its bytes.

@@ -16,6 +16,8 @@ type Summary struct {
 	Ignored    int `json:"ignored"`
 	Unreadable int `json:"unreadable"`
 	Known      int `json:"baselined,omitempty"`
+	// Omitted is how many of the findings that are counted above are not listed.
+	Omitted int `json:"omitted,omitempty"`
 }
 
 // Count returns the summary of some findings.
@@ -37,7 +39,11 @@ func Summarise(results ...*Result) Summary {
 		}
 		sum.States++
 		sum.Resources += r.Resources
-		sum.Ignored += len(r.Ignored)
+		sum.Errors += r.omitted.Errors
+		sum.Warnings += r.omitted.Warnings
+		sum.Notes += r.omitted.Notes
+		sum.Omitted += r.omitted.Omitted
+		sum.Ignored += len(r.Ignored) + r.omitted.Ignored
 		sum.Known += len(r.Known)
 		sum.add(r.Findings)
 	}
@@ -46,14 +52,18 @@ func Summarise(results ...*Result) Summary {
 
 func (sum *Summary) add(findings []doctor.Finding) {
 	for i := range findings {
-		switch findings[i].Severity {
-		case doctor.Error:
-			sum.Errors++
-		case doctor.Warning:
-			sum.Warnings++
-		default:
-			sum.Notes++
-		}
+		sum.count(findings[i].Severity)
+	}
+}
+
+func (sum *Summary) count(severity doctor.Severity) {
+	switch severity {
+	case doctor.Error:
+		sum.Errors++
+	case doctor.Warning:
+		sum.Warnings++
+	default:
+		sum.Notes++
 	}
 }
 

@@ -35,7 +35,11 @@ func Counts(sum fleet.Summary) string {
 	if sum.Unreadable > 0 {
 		parts = append(parts, fmt.Sprintf("%d unreadable", sum.Unreadable))
 	}
-	return strings.Join(parts, ", ")
+	counts := strings.Join(parts, ", ")
+	if sum.Omitted > 0 {
+		counts += fmt.Sprintf(" (%d of them are only counted: a report keeps %d of a kind)", sum.Omitted, fleet.MostAlike)
+	}
+	return counts
 }
 
 // Heading names a state and where it came from: "state.json: stack shop/dev, 5 resources".

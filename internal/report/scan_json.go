@@ -99,6 +99,9 @@ func ScanJSON(to io.Writer, scan Scan) error {
 		if r.Known != nil {
 			out.findings("baselined", jsonFindings(r.Known, target))
 		}
+		if omitted := fleet.Summarise(r).Omitted; omitted > 0 {
+			out.text(fmt.Sprintf(`,"omitted":%d`, omitted))
+		}
 		out.text("}")
 		separator = ","
 	}

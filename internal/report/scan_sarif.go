@@ -25,6 +25,9 @@ func ScanSARIF(out io.Writer, scan Scan, version string) error {
 		if r.Status() == fleet.Unreadable {
 			run.fail(r.Name + ": " + r.Err.Error())
 		}
+		if sum := fleet.Summarise(r); sum.Omitted > 0 {
+			run.notify("warning", r.Name+": "+Counts(sum))
+		}
 		uri := sarifURI(cmp.Or(r.Path, r.Stack, "stdin"))
 		for _, f := range r.Findings {
 			message := f.Message

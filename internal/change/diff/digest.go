@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
@@ -27,11 +28,12 @@ const DigestLength = 16
 // the time of its last update instead. Users keep digests in printed commands, so the method must not change.
 // It guards against accidents, not against someone who can write the state anyway.
 func Digest(s *snapshot.Snapshot) string {
+	var h hasher
 	var sum uint64
 	for _, r := range s.Resources {
-		sum += hashEntry(r)
+		sum += h.entry(r)
 	}
-	return finishDigest(s, sum)
+	return h.finish(s, sum)
 }
 
 // DigestOfBytes stands in for Digest where a stack's checkpoint cannot be read.
@@ -41,28 +43,30 @@ func DigestOfBytes(checkpoint, previous []byte) string {
 
 // Digests returns the Digest of a state and that of an edit of it, and reads the entries that they share only once.
 func Digests(before, after *snapshot.Snapshot) (string, string) {
+	var h hasher
 	hashes := make([]uint64, len(before.Resources))
 	var sumBefore, sumAfter uint64
 	for i, r := range before.Resources {
-		hashes[i] = hashEntry(r)
+		hashes[i] = h.entry(r)
 		sumBefore += hashes[i]
 	}
 	for _, r := range after.Resources {
 		if i := r.Origin; i >= 0 && i < len(hashes) && before.Resources[i].Entry.Raw == r.Entry.Raw {
 			sumAfter += hashes[i]
 		} else {
-			sumAfter += hashEntry(r)
+			sumAfter += h.entry(r)
 		}
 	}
-	return finishDigest(before, sumBefore), finishDigest(after, sumAfter)
+	return h.finish(before, sumBefore), h.finish(after, sumAfter)
 }
 
-// finishDigest adds the rest of a state to the sum of its entries' hashes.
-func finishDigest(s *snapshot.Snapshot, sum uint64) string {
+// finish adds the rest of a state to the sum of its entries' hashes.
+func (h *hasher) finish(s *snapshot.Snapshot, sum uint64) string {
 	if len(s.Resources) > 0 {
 		for _, name := range comparedSections {
 			if section := s.Section(name); !section.IsEmpty() {
-				sum += combine(xxhash.Sum64String(name), newHasher(section).value())
+				h.start(section)
+				sum += combine(xxhash.Sum64String(name), h.value())
 			}
 		}
 	}
@@ -77,9 +81,9 @@ func combine(a, b uint64) uint64 {
 	return xxhash.Sum64(both[:])
 }
 
-// hashEntry hashes the meaningful fields of an entry, in any order, and its time of update if it holds a secret.
-func hashEntry(r *snapshot.Resource) uint64 {
-	h := newHasher(r.Entry)
+// entry hashes the meaningful fields of an entry, in any order, and its time of update if it holds a secret.
+func (h *hasher) entry(r *snapshot.Resource) uint64 {
+	h.start(r.Entry)
 	if !r.Entry.IsObject() {
 		return h.value()
 	}
@@ -123,10 +127,14 @@ type hasher struct {
 	*jsonscan.Scanner
 	text      string
 	sawSecret bool
+	// These are scratch space.
+	unquoted []byte
+	hashes   []uint64
 }
 
-func newHasher(v property.Value) *hasher {
-	return &hasher{Scanner: jsonscan.NewScanner(v.Raw, 0), text: v.Raw}
+// start turns the hasher to another value.
+func (h *hasher) start(v property.Value) {
+	h.Scanner, h.text, h.sawSecret = jsonscan.NewScanner(v.Raw, 0), v.Raw, false
 }
 
 // skip moves past the next value, and returns it.
@@ -163,8 +171,13 @@ func (h *hasher) set() uint64 {
 	if h.Peek() != '[' {
 		return h.value()
 	}
-	var hashes []uint64
-	h.Array(func(int) { hashes = append(hashes, h.value()) })
+	base := len(h.hashes)
+	h.Array(func(int) {
+		hash := h.value() // which may use the list too
+		h.hashes = append(h.hashes, hash)
+	})
+	hashes := h.hashes[base:]
+	h.hashes = h.hashes[:base]
 	slices.Sort(hashes)
 	sum := nothing
 	for _, hash := range slices.Compact(hashes) {
@@ -190,7 +203,7 @@ func (h *hasher) value() uint64 {
 	v := h.skip()
 	switch {
 	case v.IsString():
-		return xxhash.Sum64String(v.Text())
+		return h.string(v)
 	case v.IsNumber():
 		number, _ := strconv.ParseFloat(v.Raw, 64) // Pulumi holds every number as a float64
 		return combine(math.Float64bits(number), 0)
@@ -198,6 +211,15 @@ func (h *hasher) value() uint64 {
 		return combine(xxhash.Sum64String(v.Raw), 0)
 	}
 	return nothing
+}
+
+// string hashes the text of a string.
+func (h *hasher) string(v property.Value) uint64 {
+	if strings.IndexByte(v.Raw, '\\') < 0 {
+		return xxhash.Sum64String(v.Raw[1 : len(v.Raw)-1])
+	}
+	h.unquoted = jsonscan.AppendUnquoted(h.unquoted[:0], v.Raw)
+	return xxhash.Sum64(h.unquoted)
 }
 
 // object hashes an object without regard to the order of its keys. All secrets hash alike.

@@ -8,13 +8,13 @@ package jsonscan
 
 import (
 	"bytes"
-	"compress/gzip"
 	"errors"
 	"fmt"
 	"io"
 	"strings"
 	"unsafe"
 
+	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/stack-doctor/stack-doctor/internal/document/buffer"

@@ -12,6 +12,21 @@ import (
 // MaxDepth bounds nesting, and with it the recursion of everything that reads the text later.
 const MaxDepth = 1000
 
+// MaxItems bounds the keys of one object, and the marks of one value. A few bytes of text make either, and each takes
+// memory of its own.
+const MaxItems = 5_000_000
+
+// A LimitError refuses input that has more of something than stack-doctor reads.
+type LimitError struct {
+	Most int
+	Of   string
+}
+
+func (e *LimitError) Error() string {
+	return fmt.Sprintf("the input has more than %d %s, the most that stack-doctor reads; "+
+		"check that this is the right file", e.Most, e.Of)
+}
+
 // A MarkKind is something that a check must find at any depth.
 type MarkKind uint8
 
@@ -80,7 +95,9 @@ func (s *Scanner) Peek() byte {
 func (s *Scanner) TakeMarks() []Mark {
 	marks := s.marks
 	s.marks = nil
-	slices.SortStableFunc(marks, func(a, b Mark) int { return cmp.Compare(a.Start, b.Start) })
+	if len(marks) > 1 && s.err == nil {
+		slices.SortStableFunc(marks, func(a, b Mark) int { return cmp.Compare(a.Start, b.Start) })
+	}
 	return marks
 }
 
@@ -110,6 +127,7 @@ func (s *Scanner) Array(element func(index int)) {
 func (s *Scanner) Members(list []Member) []Member {
 	base, sorted := len(list), true
 	for more := s.open('}'); more; more = s.next('}') {
+		s.Limit(len(list)+1, MaxItems, "keys in one object")
 		key := s.key()
 		start, end := s.Value()
 		s.markFlatDefaults(key, start)
@@ -158,6 +176,7 @@ func (s *Scanner) markedObject() {
 	start, base := s.pos, len(s.members)
 	sorted, special := true, false
 	for more := s.open('}'); more; more = s.next('}') {
+		s.Limit(len(s.members)+1, MaxItems, "keys in one object")
 		key := s.key()
 		from, to := s.Value()
 		s.markFlatDefaults(key, from)
@@ -185,7 +204,12 @@ func (s *Scanner) markFlatDefaults(key string, start int) {
 // SortMembers sorts members by key and marks duplicates. It keeps the last of each key at the front,
 // and returns how many that is.
 func (s *Scanner) SortMembers(members []Member) int {
-	slices.SortStableFunc(members, func(a, b Member) int { return strings.Compare(a.Key, b.Key) })
+	if s.err != nil {
+		return len(members)
+	}
+	slices.SortFunc(members, func(a, b Member) int {
+		return cmp.Or(strings.Compare(a.Key, b.Key), cmp.Compare(a.Start, b.Start))
+	})
 	kept := 0
 	for _, m := range members {
 		if kept > 0 && members[kept-1].Key == m.Key {
@@ -202,6 +226,14 @@ func (s *Scanner) SortMembers(members []Member) int {
 
 func (s *Scanner) mark(kind MarkKind, start int) {
 	s.marks = append(s.marks, Mark{kind, int32(start), int32(s.pos)})
+	s.Limit(len(s.marks), MaxItems, "special values, such as secrets, in one field")
+}
+
+// Limit ends the scan with a LimitError if there are more of something than the most that is allowed.
+func (s *Scanner) Limit(count, most int, of string) {
+	if count > most && s.err == nil {
+		s.err, s.pos = &LimitError{most, of}, len(s.text)
+	}
 }
 
 // open enters the container at the scanner, and reports whether it has an item.

@@ -167,7 +167,25 @@ func Unquote(raw string) string {
 	if strings.IndexByte(raw, '\\') < 0 {
 		return raw[1 : len(raw)-1]
 	}
-	return gjson.Parse(raw).Str
+	return String(AppendUnquoted(make([]byte, 0, len(raw)), raw))
+}
+
+// AppendUnquoted appends the text of a valid JSON string. Scripts and policies are long strings with few kinds of
+// escape, and this copies what is between those in one go.
+func AppendUnquoted(to []byte, raw string) []byte {
+	const letters, meanings = `"\/bfnrt`, "\"\\/\b\f\n\r\t"
+	for rest := raw[1 : len(raw)-1]; ; {
+		at := strings.IndexByte(rest, '\\')
+		if at < 0 {
+			return append(to, rest...)
+		}
+		kind := strings.IndexByte(letters, rest[at+1])
+		if kind < 0 {
+			return append(to, gjson.Parse(`"`+rest+`"`).Str...)
+		}
+		to = append(append(to, rest[:at]...), meanings[kind])
+		rest = rest[at+2:]
+	}
 }
 
 // Quote encodes text as a JSON string the way an export does, with HTML characters unescaped.

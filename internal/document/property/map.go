@@ -3,7 +3,6 @@ package property
 import (
 	"iter"
 	"slices"
-	"strings"
 
 	"github.com/stack-doctor/stack-doctor/internal/document/jsonscan"
 )
@@ -11,25 +10,44 @@ import (
 // A Map is an object whose members were indexed while it was validated, so a look-up reads no JSON.
 type Map struct {
 	Value
-	members []jsonscan.Member // sorted by key
+	keys  []string // sorted; maps with the same keys may share the list
+	spans []span   // by key
 }
 
-// NewMap pairs an object with the members that a scanner found in it.
-func NewMap(object Value, members []jsonscan.Member) Map { return Map{object, members} }
+// A span is where a member's value is in its object.
+type span struct{ start, end int32 }
 
-func (m Map) value(member jsonscan.Member) Value {
-	return Value{m.Raw[int(member.Start)-m.Offset : int(member.End)-m.Offset], int(member.Start)}
+// NewMap pairs an object with the members that a scanner found in it.
+func NewMap(object Value, members []jsonscan.Member) Map { return Map{}.Like(object, members) }
+
+// Like is NewMap for an object that may have the keys of m, and then shares them. Most resources have the keys of the
+// last one of their type, so that a look-up mostly reads memory that is in the processor's cache.
+func (m Map) Like(object Value, members []jsonscan.Member) Map {
+	keys, spans := m.keys, make([]span, len(members))
+	if !slices.EqualFunc(keys, members, func(key string, member jsonscan.Member) bool { return key == member.Key }) {
+		keys = make([]string, len(members))
+		for i, member := range members {
+			keys[i] = member.Key
+		}
+	}
+	for i, member := range members {
+		spans[i] = span{member.Start - int32(object.Offset), member.End - int32(object.Offset)}
+	}
+	return Map{object, keys, spans}
+}
+
+func (m Map) value(i int) Value {
+	at := m.spans[i]
+	return Value{m.Raw[at.start:at.end], m.Offset + int(at.start)}
 }
 
 // Get returns a member, or what lies below it.
 func (m Map) Get(key string, below ...string) Value {
-	i, found := slices.BinarySearchFunc(m.members, key, func(member jsonscan.Member, key string) int {
-		return strings.Compare(member.Key, key)
-	})
+	i, found := slices.BinarySearch(m.keys, key)
 	if !found {
 		return Value{}
 	}
-	return m.value(m.members[i]).Get(below...)
+	return m.value(i).Get(below...)
 }
 
 // At follows a path.
@@ -46,8 +64,8 @@ func (m Map) At(path Path) Value {
 // Members yields the members, sorted by key.
 func (m Map) Members() iter.Seq2[string, Value] {
 	return func(yield func(string, Value) bool) {
-		for _, member := range m.members {
-			if !yield(member.Key, m.value(member)) {
+		for i, key := range m.keys {
+			if !yield(key, m.value(i)) {
 				return
 			}
 		}

@@ -35,6 +35,9 @@ func Parse(data []byte) (*Snapshot, error) {
 		return nil, err
 	}
 	s, err := parseText(text, LatestVersion, false)
+	if _, isPastLimit := errors.AsType[*jsonscan.LimitError](err); isPastLimit {
+		return nil, err
+	}
 	if err != nil || s.mayBeFlattened() {
 		if err := checkFlattened(text); err != nil {
 			return nil, err
@@ -127,6 +130,7 @@ func (p *parser) object(known []string, read func(name string) bool) map[string]
 		if i >= 0 {
 			name, value := known[i], p.since(start)
 			p.snapshot.Faults = append(p.snapshot.Faults, ambiguity(key, name, members[name], value)...)
+			p.Limit(len(p.snapshot.Faults), maxFaults, "malformed values")
 			members[name] = value
 		}
 	})
@@ -186,6 +190,7 @@ func (p *parser) operation() *Resource {
 	if r == nil {
 		r = &Resource{Entry: property.Value{Offset: start}}
 		r.malformed(nil, r.Entry, "is missing from its pending operation")
+		p.count(counts{resources: 1})
 	}
 	r.Operation = "unknown"
 	if kind := members["type"]; p.Err() == nil && kind.Text() != "" {

@@ -23,6 +23,7 @@ const smallestBatch = 4 << 20
 type batch struct {
 	start, end int
 	resources  []*Resource
+	counts     counts
 }
 
 // resources reads the array of resources. The result is the same as that of reading it in one go.
@@ -43,6 +44,7 @@ func (rd *reader) resources(smallestBatch int) []*Resource {
 			if next.start == rd.Offset() && len(next.resources) > 0 {
 				all = append(all, next.resources...)
 				rd.Skip(next.end)
+				rd.count(next.counts)
 				return
 			}
 		}
@@ -84,12 +86,13 @@ func (rd *reader) readAhead(reading *sync.WaitGroup, batches []*batch) {
 			limit = batches[n+1].start
 		}
 		ahead := newReader(rd.Fork(b.start), rd.text, rd.version)
+		ahead.sharers = len(batches) + 1
 		ahead.startInterning()
 		reading.Go(func() { ahead.readBatch(b, limit) })
 	}
 }
 
-// readBatch stops short of anything unexpected, which the main reader then meets and reports itself.
+// readBatch stops short of anything unexpected, or past its share of a limit, which the main reader then meets and reports itself.
 func (rd *reader) readBatch(b *batch, limit int) {
 	for rd.Peek() == '{' && rd.Offset() < limit {
 		r := rd.resource()
@@ -97,7 +100,7 @@ func (rd *reader) readBatch(b *batch, limit int) {
 			return
 		}
 		b.resources = append(b.resources, r)
-		b.end = rd.Offset()
+		b.end, b.counts = rd.Offset(), rd.counts
 		if rd.Peek() != ',' {
 			return
 		}

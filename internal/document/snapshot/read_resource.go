@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/stack-doctor/stack-doctor/internal/document/jsonscan"
@@ -16,7 +17,12 @@ type reader struct {
 	// interned holds one copy of each URN, type and key. Checks then compare strings that are close together
 	// in memory, and mostly identical, and not ones strewn over a hundred megabytes.
 	interned map[string]string
-	lastKeys map[[2]string][]jsonscan.Member // by type and field
+	// lastOfType holds the last resource of each type, and like that of the type of the one that is being read.
+	lastOfType map[string]*Resource
+	like       *Resource
+	counts     counts
+	// sharers is the number of readers that the limits are split between.
+	sharers int
 
 	// Scratch space, reused for each resource.
 	members []jsonscan.Member
@@ -25,7 +31,10 @@ type reader struct {
 }
 
 func newReader(scanner *jsonscan.Scanner, text string, version int) *reader {
-	return &reader{Scanner: scanner, text: text, version: version, seen: make([]property.Value, len(fields))}
+	return &reader{
+		Scanner: scanner, text: text, version: version, sharers: 1,
+		lastOfType: map[string]*Resource{}, seen: make([]property.Value, len(fields)),
+	}
 }
 
 // value reads any value.
@@ -66,13 +75,21 @@ const duplicateKeyProblem = "occurs twice with different values: Pulumi reads th
 // resource reads one entry. What is wrong with it, short of invalid JSON, goes into its Faults.
 func (rd *reader) resource() *Resource {
 	r := &Resource{}
-	if rd.Peek() != '{' {
+	if rd.Peek() == '{' {
+		rd.fields(r)
+	} else {
 		r.Entry = rd.value()
 		rd.TakeMarks()
 		r.malformed(nil, r.Entry, "is "+r.Entry.Kind()+", where Pulumi needs an object")
-		return r
 	}
+	rd.count(counts{resources: 1, links: len(r.Links) + len(r.Marks), faults: len(r.Faults)})
+	return r
+}
+
+// fields reads the object of an entry into r.
+func (rd *reader) fields(r *Resource) {
 	start, next := rd.Offset(), 0
+	rd.like = r
 	rd.links = rd.links[:0]
 	clear(rd.seen)
 	rd.Object(func(key string) {
@@ -90,15 +107,16 @@ func (rd *reader) resource() *Resource {
 		r.Faults = append(r.Faults, ambiguity(key, f.name, rd.seen[i], value)...)
 		rd.seen[i] = value
 		next = i + 1
+		rd.limitWithin(r)
 	})
 	if rd.Err() != nil {
-		return r
+		return
 	}
+	rd.lastOfType[r.Type] = r
 	r.Entry, r.Links = rd.since(start), slices.Clone(rd.links)
 	for _, place := range r.Find(jsonscan.DuplicateKey, nil) {
 		r.ambiguous(place.Path, place.Value.Offset, duplicateKeyProblem)
 	}
-	return r
 }
 
 // field reads the value of a known field, checks its shape, and records it in r.
@@ -129,12 +147,10 @@ func (rd *reader) walkField(r *Resource, f *field) {
 	switch {
 	case f.shape == propertiesShape && first == '{':
 		rd.members = rd.Members(rd.members[:0])
-		rd.internKeys(r.Type, f.name)
-		properties := property.NewMap(rd.since(start), slices.Clone(rd.members))
 		if f.name == "inputs" {
-			r.Inputs = properties
+			r.Inputs = rd.like.Inputs.Like(rd.since(start), rd.members)
 		} else {
-			r.Outputs = properties
+			r.Outputs = rd.like.Outputs.Like(rd.since(start), rd.members)
 		}
 	case f.shape == textListMapShape && first == '{':
 		rd.textListMap(r, f)
@@ -178,6 +194,8 @@ func (rd *reader) textListMap(r *Resource, f *field) {
 			}
 		}
 		rd.members = append(rd.members, jsonscan.Member{Key: key, Start: int32(start), End: int32(rd.Offset())})
+		rd.Limit(len(rd.members), jsonscan.MaxItems, "keys in one object")
+		rd.limitWithin(r)
 	})
 	// Only the marks that sorting makes, for duplicate keys, are of interest.
 	rd.TakeMarks()
@@ -191,7 +209,7 @@ func (rd *reader) textListMap(r *Resource, f *field) {
 func (rd *reader) textList(r *Resource, f *field, key string) {
 	rd.Array(func(i int) {
 		element := rd.value()
-		if rd.Err() != nil {
+		if rd.limitWithin(r); rd.Err() != nil {
 			return
 		}
 		problem := textShape.problem(element)
@@ -222,6 +240,7 @@ func (rd *reader) store(r *Resource, name string, value property.Value) {
 	case "type":
 		r.Type = rd.intern(value.Text())
 		r.pkg = PackageOf(r.Type)
+		rd.like = cmp.Or(rd.lastOfType[r.Type], r)
 	case "id":
 		r.ID = value.Text()
 	case "parent":

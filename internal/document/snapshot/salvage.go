@@ -17,8 +17,9 @@ var (
 // Salvage is Parse for a file that may be cut short, or damaged from some place on. Of such a file it returns the
 // entries before that place, as a Partial state.
 func Salvage(data []byte) (*Snapshot, error) {
-	if s, err := Parse(data); err == nil {
-		return s, nil
+	s, err := Parse(data)
+	if _, isPastLimit := errors.AsType[*jsonscan.LimitError](err); err == nil || isPastLimit {
+		return s, err
 	}
 	text, err := jsonscan.DecodeStart(data)
 	if err != nil {
@@ -33,7 +34,7 @@ func Salvage(data []byte) (*Snapshot, error) {
 	if cut.end == 0 {
 		return nil, errNothingWhole
 	}
-	s, err := parseText(text[:cut.end]+cut.closers, LatestVersion, false)
+	s, err = parseText(text[:cut.end]+cut.closers, LatestVersion, false)
 	if err != nil {
 		return nil, err
 	}

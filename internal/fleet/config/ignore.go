@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"sync/atomic"
@@ -99,15 +100,18 @@ func (r Rules) ignoreOf(f doctor.Finding) (first *Ignore) {
 // Ignores reports whether a finding is hidden.
 func (r Rules) Ignores(f doctor.Finding) bool { return r.ignoreOf(f) != nil }
 
+// Severity returns the one that a finding has under the rules.
+func (r Rules) Severity(f doctor.Finding) doctor.Severity {
+	return cmp.Or(r.severities[f.Check], f.Severity)
+}
+
 // Apply gives findings the file's severities, and sets apart those that are ignored.
 func (r Rules) Apply(findings []doctor.Finding) (kept []doctor.Finding, ignored []Ignored) {
 	if len(r.ignores)+len(r.severities) == 0 {
 		return findings, nil
 	}
 	for _, f := range findings {
-		if severity, set := r.severities[f.Check]; set {
-			f.Severity = severity
-		}
+		f.Severity = r.Severity(f)
 		if ignore := r.ignoreOf(f); ignore != nil {
 			ignored = append(ignored, Ignored{f, ignore})
 		} else {

@@ -273,9 +273,19 @@ func NamesOf(r *snapshot.Resource) []string {
 	if !r.Custom {
 		return nil
 	}
-	return []string{
+	return new(namesOf(r))[:]
+}
+
+func namesOf(r *snapshot.Resource) [4]string {
+	return [...]string{
 		r.ID, r.Outputs.Get("name").Text(), r.Outputs.Get("bucket").Text(), r.Outputs.Get("metadata", "name").Text(),
 	}
+}
+
+// hasName reports whether NamesOf has the text, and allocates nothing.
+func hasName(r *snapshot.Resource, text string) bool {
+	names := namesOf(r)
+	return r.Custom && slices.Contains(names[:], text)
 }
 
 // ownerOf returns the resource that generated a name if the state says so, else the first that has it, or nil.

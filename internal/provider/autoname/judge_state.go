@@ -217,7 +217,7 @@ func (n *Name) namesAnother() bool {
 		if other == nil || other.URN == r.URN || other.IsProvider() {
 			continue
 		}
-		if slices.Contains(NamesOf(other), n.text) {
+		if hasName(other, n.text) {
 			return true
 		}
 	}

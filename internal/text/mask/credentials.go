@@ -91,30 +91,33 @@ func findDSNPassword(text string) []span {
 }
 
 // tokenStarts are how the tokens of some services begin, a JSON web token, and the schemes of an Authorization header.
-var tokenStarts = []string{
+var tokenStarts = [...]string{
 	"pul-", "ghp_", "gho_", "ghs_", "ghu_", "github_pat_", "glpat-", "xoxb-", "xoxp-", "sk_live_", "rk_live_", "AIza",
 	"ya29.", "hvs.", "dop_v1_", "eyJhbGci", "Bearer ", "Basic ", "hooks.slack.com/services/",
 	"discord.com/api/webhooks/",
 }
 
+// startsByFirst holds the indexes in tokenStarts by first byte.
+var startsByFirst = func() (byFirst [256][]int) {
+	for i, prefix := range tokenStarts {
+		byFirst[prefix[0]] = append(byFirst[prefix[0]], i)
+	}
+	return byFirst
+}()
+
 func findTokens(text string) []span {
 	isInToken := func(c byte) bool { return isBase64(c) || isNamePart(c) || c == '.' || c == '=' }
 	var found []span
-	for _, prefix := range tokenStarts {
-		for end := 0; ; {
-			at := strings.Index(text[end:], prefix)
-			if at < 0 {
-				break
-			}
-			start := end + at
-			end = start + len(prefix)
-			if start > 0 && isAlphanumeric(text[start-1]) {
+	var ends [len(tokenStarts)]int // of the last candidate with each start, within which no other begins
+	for start := 0; start < len(text); start = skip(text, start, isAlphanumeric) + 1 {
+		for _, i := range startsByFirst[text[start]] {
+			if start < ends[i] || !strings.HasPrefix(text[start:], tokenStarts[i]) {
 				continue
 			}
-			body := text[end:skip(text, end, isInToken)]
-			end += len(body)
-			if isTokenBody(body) {
-				found = append(found, span{start, end})
+			body := start + len(tokenStarts[i])
+			ends[i] = skip(text, body, isInToken)
+			if isTokenBody(text[body:ends[i]]) {
+				found = append(found, span{start, ends[i]})
 			}
 		}
 	}
