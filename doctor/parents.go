@@ -80,6 +80,7 @@ type familyTree struct {
 	root       snapshot.URN
 	byAncestry map[string][]snapshot.URN // by the ancestry that their children have
 	survey     *nature.Survey
+	budget     budget
 }
 
 func (s *scan) newFamilyTree(lost map[snapshot.URN]*lostParent, inOrder []*lostParent) *familyTree {
@@ -204,7 +205,7 @@ func (t *familyTree) needs(from snapshot.URN, lost *lostParent) bool {
 	if r := t.First(from); r != nil && r.Index < lost.firstUser.Index && t.Order().Right() {
 		return false
 	}
-	return reaches(from, t.appendNeeded, func(urn snapshot.URN) bool { return urn == lost.urn })
+	return reaches(&t.budget, from, t.appendNeeded, func(urn snapshot.URN) bool { return urn == lost.urn })
 }
 
 // appendNeeded appends the URNs that the entries or the placeholder of a URN link to.

@@ -14,6 +14,7 @@ type pass struct {
 	check    *Check
 	keep     func(Finding) bool // may be nil
 	findings []*Finding
+	budget   budget
 	counted  []bool // scratch space for countDependents, by index
 }
 

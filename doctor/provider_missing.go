@@ -41,14 +41,16 @@ func reportLostProviders(p *pass) {
 	if lost == nil {
 		return
 	}
-	byPackage := map[string][]*snapshot.Resource{}
+	byPackage := map[string]identity.Providers{}
+	byURN := map[snapshot.URN][]*snapshot.Resource{}
 	for _, r := range p.Resources {
 		if r.IsProvider() && r.URN.Valid() && p.isReferable(r) {
-			byPackage[r.Package()] = append(byPackage[r.Package()], r)
+			byURN[r.URN] = append(byURN[r.URN], r)
+			byPackage[r.Package()] = byPackage[r.Package()].With(r)
 		}
 	}
 	for _, provider := range lost {
-		p.reportLostProvider(provider, byPackage[snapshot.PackageOf(provider.urn.Parts().Type)])
+		p.reportLostProvider(provider, byPackage[snapshot.PackageOf(provider.urn.Parts().Type)], byURN[provider.urn])
 	}
 }
 
@@ -80,21 +82,15 @@ func (p *pass) findLostProviders() []*lostProvider {
 	return inOrder
 }
 
-// reportLostProvider reports each user of a lost provider. ofPackage are the providers of the same package.
-func (p *pass) reportLostProvider(lost *lostProvider, ofPackage []*snapshot.Resource) {
-	var sameURN []*snapshot.Resource
-	for r := range p.Entries(lost.urn) {
-		if p.isReferable(r) {
-			sameURN = append(sameURN, r)
-		}
-	}
+// reportLostProvider reports each user of a lost provider. The others are the providers with its package and URN.
+func (p *pass) reportLostProvider(lost *lostProvider, ofPackage identity.Providers, sameURN []*snapshot.Resource) {
 	// Prefer the provider with this URN. Without one, consider the package's other providers.
 	var match *snapshot.Resource
 	switch len(sameURN) {
 	case 0:
-		match = lost.onlyMatch(ofPackage)
+		match = p.onlyMatch(lost, ofPackage)
 	case 1:
-		match = lost.onlyMatch(sameURN)
+		match = p.onlyMatch(lost, identity.Providers{}.With(sameURN[0]))
 	}
 
 	f := Finding{Cause: "the provider " + lost.reference + " is not in the state"}
@@ -104,11 +100,11 @@ func (p *pass) reportLostProvider(lost *lostProvider, ofPackage []*snapshot.Reso
 	case match != nil:
 		certain = len(sameURN) == 1 && p.canRepointSafely(match)
 		detail, f.Advice = describeMatch(match, len(sameURN) == 1, certain)
-	case len(ofPackage) == 0:
+	case len(ofPackage.All) == 0:
 		detail = "the state has no provider of that package"
 		f.Advice = "Bring the provider back from an older state."
 	default:
-		detail, f.Choices = lost.describeCandidates(ofPackage)
+		detail, f.Choices = lost.describeCandidates(ofPackage.All)
 		f.Advice = "Decide which provider reaches the account, region or cluster that these resources are in. " +
 			"With the wrong one, a refresh drops them from the state."
 	}
@@ -126,19 +122,24 @@ func (p *pass) reportLostProvider(lost *lostProvider, ofPackage []*snapshot.Reso
 }
 
 // onlyMatch returns the provider that can stand in for the lost one, or nil if none or several can.
-func (lost *lostProvider) onlyMatch(providers []*snapshot.Resource) *snapshot.Resource {
-	var fitting []*snapshot.Resource
-	for _, provider := range providers {
-		if lost.contradiction(provider) == "" && provider.ID != "" {
-			fitting = append(fitting, provider)
+func (p *pass) onlyMatch(lost *lostProvider, providers identity.Providers) *snapshot.Resource {
+	var match *snapshot.Resource
+	for provider := range providers.Reaching(lost.locations) {
+		switch {
+		case provider.ID == "":
+		case match != nil:
+			return nil
+		default:
+			match = provider.Resource
 		}
 	}
 	// A provider that is configured from a user of the lost one cannot be the lost one.
 	isUser := func(r *snapshot.Resource) bool { return r.Provider == lost.reference }
-	if len(fitting) != 1 || isOrNeeds(fitting[0], 0, isUser) {
+	mayNeedUser := func(r *snapshot.Resource) bool { return r.Index >= lost.users[0].Index || !p.Order().Right() }
+	if match == nil || p.isOrNeeds(match, mayNeedUser, isUser) {
 		return nil
 	}
-	return fitting[0]
+	return match
 }
 
 // canRepointSafely reports whether a match with the lost provider's URN needs no review.
@@ -147,12 +148,12 @@ func (p *pass) canRepointSafely(match *snapshot.Resource) bool {
 }
 
 // describeCandidates lists the first providers, and returns a choice for each of those that could be meant.
-func (lost *lostProvider) describeCandidates(providers []*snapshot.Resource) (detail string, choices []Choice) {
+func (lost *lostProvider) describeCandidates(providers []*identity.Provider) (detail string, choices []Choice) {
 	repoint := func(purpose, to string) Choice {
 		return Choice{purpose, []string{"edit", "provider", "--provider", lost.reference, "--to", to}}
 	}
-	names := make([]string, len(providers)) // those beyond mostCandidates are only counted
-	for i, provider := range providers[:min(len(providers), mostCandidates)] {
+	names := make([]string, min(len(providers), mostCandidates))
+	for i, provider := range providers[:len(names)] {
 		names[i] = provider.Reference()
 		if setting := lost.contradiction(provider); setting != "" {
 			names[i] += " (its " + setting + " does not match the resources)"
@@ -163,7 +164,7 @@ func (lost *lostProvider) describeCandidates(providers []*snapshot.Resource) (de
 	if choices == nil {
 		choices = []Choice{repoint("name a provider that you know to reach them", "PROVIDER")}
 	}
-	return "the candidates are " + words.Some(names, mostCandidates), choices
+	return "the candidates are " + words.SomeOf(names, len(providers)), choices
 }
 
 func describeMatch(target *snapshot.Resource, sameURN, certain bool) (detail, advice string) {
@@ -183,10 +184,10 @@ func describeMatch(target *snapshot.Resource, sameURN, certain bool) (detail, ad
 
 // contradiction names a setting of the provider that a user's location rules out, or returns "".
 // Of several it names the first in the alphabet, so that the map's order does not show.
-func (lost *lostProvider) contradiction(provider *snapshot.Resource) string {
+func (lost *lostProvider) contradiction(provider *identity.Provider) string {
 	found := ""
 	for location := range lost.locations {
-		setting := location.Contradiction(provider)
+		setting := provider.Contradiction(location)
 		if setting != "" && (found == "" || setting < found) {
 			found = setting
 		}

@@ -23,6 +23,7 @@ type scan struct {
 	liveOwners       func() map[*snapshot.Resource]*snapshot.Resource
 	secrets          func() secretCount
 	hasUnreadableURN func() bool
+	knots            func() []int
 }
 
 func newScan(parsed *snapshot.Snapshot, options Options) *scan {
@@ -34,6 +35,7 @@ func newScan(parsed *snapshot.Snapshot, options Options) *scan {
 	s.liveOwners = sync.OnceValue(s.findLiveOwners)
 	s.secrets = sync.OnceValue(s.countSecrets)
 	s.hasUnreadableURN = sync.OnceValue(func() bool { return slices.ContainsFunc(parsed.Resources, isURNUnreadable) })
+	s.knots = sync.OnceValue(parsed.Knots)
 	return s
 }
 

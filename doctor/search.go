@@ -8,16 +8,29 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/text/words"
 )
 
-// reaches reports whether start, or a node that can be reached from it, is a goal.
+// A budget bounds the links that the searches of one check follow, which would otherwise be quadratic if thousands of
+// faults each called for a search of thousands of entries. A search that is cut short counts as having found its goal,
+// for that is the answer that withholds a repair or picks the careful one.
+type budget struct{ spent int }
+
+const (
+	freeLinks   = 100       // of each search
+	sharedLinks = 2_000_000 // of all, beyond those
+)
+
+// reaches reports whether start, or a node that can be reached from it, may be a goal.
 // The search is breadth first and ends on cycles. appendNext appends the nodes that follow one node to a list.
-func reaches[Node comparable](start Node, appendNext func([]Node, Node) []Node, isGoal func(Node) bool) bool {
+func reaches[Node comparable](b *budget, start Node, appendNext func([]Node, Node) []Node, isGoal func(Node) bool) bool {
 	seen := map[Node]bool{start: true}
 	var next []Node
+	followed := 0
 	for queue := []Node{start}; len(queue) > 0; queue = queue[1:] {
-		if isGoal(queue[0]) {
+		if isGoal(queue[0]) || followed > freeLinks && b.spent > sharedLinks {
 			return true
 		}
 		next = appendNext(next[:0], queue[0])
+		followed += len(next)
+		b.spent += len(next)
 		for _, node := range next {
 			if !seen[node] {
 				seen[node] = true
@@ -28,28 +41,26 @@ func reaches[Node comparable](start Node, appendNext func([]Node, Node) []Node, 
 	return false
 }
 
-// isOrNeeds reports whether r, or an entry that it needs directly or indirectly, is a goal.
-// It does not follow links to entries before firstIndex.
-func isOrNeeds(r *snapshot.Resource, firstIndex int, isGoal func(*snapshot.Resource) bool) bool {
+// isOrNeeds reports whether r, or an entry that it needs directly or indirectly, may be a goal.
+// It only follows links to the entries that mayLead there.
+func (p *pass) isOrNeeds(r *snapshot.Resource, mayLead, isGoal func(*snapshot.Resource) bool) bool {
 	appendNeeded := func(needed []*snapshot.Resource, from *snapshot.Resource) []*snapshot.Resource {
 		for _, link := range from.Links {
-			if link.Kind.Verified() && link.Target != nil && link.Target.Index >= firstIndex {
+			if link.Kind.Verified() && link.Target != nil && mayLead(link.Target) {
 				needed = append(needed, link.Target)
 			}
 		}
 		return needed
 	}
-	return reaches(r, appendNeeded, isGoal)
+	return reaches(&p.budget, r, appendNeeded, isGoal)
 }
 
 // needsOwnURN reports whether r needs another entry with its URN, and so would be in a cycle without that entry.
-func (s *scan) needsOwnURN(r *snapshot.Resource) bool {
-	firstIndex := 0
-	if s.Order().Right() { // then nothing before the URN's first entry can link to it
-		firstIndex = r.First().Index
-	}
+func (p *pass) needsOwnURN(r *snapshot.Resource) bool {
+	knots := p.knots()
+	isInKnot := func(e *snapshot.Resource) bool { return knots[e.Index] == knots[r.Index] }
 	namesURN := func(link snapshot.Link) bool { return link.Kind.Verified() && link.URN == r.URN }
-	return isOrNeeds(r, firstIndex, func(e *snapshot.Resource) bool { return slices.ContainsFunc(e.Links, namesURN) })
+	return p.isOrNeeds(r, isInKnot, func(e *snapshot.Resource) bool { return slices.ContainsFunc(e.Links, namesURN) })
 }
 
 // These bound countDependents, which on a long chain or a dense graph would make a scan quadratic.

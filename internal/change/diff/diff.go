@@ -87,7 +87,7 @@ func Edits(before, after *snapshot.Snapshot) *Diff {
 
 // compareEdited returns the differences between an entry and its edited form, but for the URN.
 func compareEdited(old, r *snapshot.Resource) []property.Difference {
-	if old.Entry.Raw == r.Entry.Raw {
+	if r.HasTextOf(old) {
 		return nil
 	}
 	// Most edits are to inputs, which are a small part of an entry.

@@ -51,7 +51,7 @@ func Digests(before, after *snapshot.Snapshot) (string, string) {
 		sumBefore += hashes[i]
 	}
 	for _, r := range after.Resources {
-		if i := r.Origin; i >= 0 && i < len(hashes) && before.Resources[i].Entry.Raw == r.Entry.Raw {
+		if i := r.Origin; i >= 0 && i < len(hashes) && r.HasTextOf(before.Resources[i]) {
 			sumAfter += hashes[i]
 		} else {
 			sumAfter += h.entry(r)

@@ -19,6 +19,9 @@ func (m *Migration) Matches() *Matches {
 	return &Matches{steps: m.steps, matched: map[int]bool{}, near: map[int][]nearMatch{}}
 }
 
+// mostSearched bounds the steps that get suggestions. In a state that is migrated already, no step may match.
+const mostSearched = 20
+
 // record takes what a step's operation has returned. m may be nil.
 func (m *Matches) record(s step, err error) {
 	if m == nil {
@@ -26,9 +29,21 @@ func (m *Matches) record(s step, err error) {
 	}
 	if !errors.Is(err, ErrNoMatch) {
 		m.matched[s.number] = true
-	} else if miss, ok := errors.AsType[noMatchError](err); ok {
-		m.near[s.number] = nearest(slices.Concat(m.near[s.number], miss.near))
+		delete(m.near, s.number)
+		return
 	}
+	if miss, ok := errors.AsType[noMatchError](err); ok && m.searches(s) {
+		m.near[s.number] = nearest(slices.Concat(m.near[s.number], miss.near()))
+	}
+}
+
+// searches reports whether a step that matches nothing in a state gets suggestions from it. m may be nil.
+func (m *Matches) searches(s step) bool {
+	if m == nil || m.matched[s.number] {
+		return false
+	}
+	_, hasSome := m.near[s.number]
+	return hasSome || len(m.near) < mostSearched
 }
 
 // An UnmatchedStep is a step that has matched nothing in any state.

@@ -128,32 +128,55 @@ func (m *Migration) Apply(s *snapshot.Snapshot, matches *Matches) (Outcome, erro
 }
 
 // run applies the steps in order, with a note on each.
-func (m *Migration) run(s *snapshot.Snapshot, matches *Matches) (Outcome, error) {
-	total := Outcome{State: s}
+func (m *Migration) run(s *snapshot.Snapshot, matches *Matches) (total Outcome, err error) {
+	total.State = s
+	batch := newRenameBatch(s)
 	for _, step := range m.steps {
-		outcome, err := step.operation.Apply(total.State)
-		matches.record(step, err)
-		switch {
-		case errors.Is(err, ErrNoMatch):
-			total.notef("Step %s: nothing to do, as no resource matches.", step)
-			continue
-		case errors.Is(err, ErrNoProperty), err == nil && outcome.State == total.State:
-			total.notef("Step %s: nothing to do, as it is already done.", step)
+		if batch.take(step, &total, matches) {
 			continue
 		}
-		// Preconditions bind only a step that would change something, or a migrated stack would fail them.
-		// They come before the step's own refusal, which they may explain.
-		if err := step.checkPreconditions(total.State); err != nil {
+		if total.State, err = batch.result(); err != nil {
 			return Outcome{}, err
 		}
-		if err != nil {
-			return Outcome{}, fmt.Errorf("step %s: %w", step, err)
+		if err := step.apply(&total, matches); err != nil {
+			return Outcome{}, err
 		}
-		total.notef("Step %s: changes %s.", step, describeChanged(total.State, outcome.State))
-		total.continueWith(outcome)
+		batch = newRenameBatch(total.State)
 	}
-	return total, nil
+	total.State, err = batch.result()
+	return total, err
 }
+
+// apply runs the step on what the earlier ones have made.
+func (s step) apply(total *Outcome, matches *Matches) error {
+	outcome, err := s.operation.Apply(total.State)
+	matches.record(s, err)
+	switch {
+	case errors.Is(err, ErrNoMatch):
+		total.noteUnmatched(s)
+		return nil
+	case errors.Is(err, ErrNoProperty), err == nil && outcome.State == total.State:
+		total.notef("Step %s: nothing to do, as it is already done.", s)
+		return nil
+	}
+	// Preconditions bind only a step that would change something, or a migrated stack would fail them.
+	// They come before the step's own refusal, which they may explain.
+	if err := s.checkPreconditions(total.State); err != nil {
+		return err
+	}
+	if err != nil {
+		return fmt.Errorf("step %s: %w", s, err)
+	}
+	total.noteChanged(s, describeChanged(total.State, outcome.State))
+	total.continueWith(outcome)
+	return nil
+}
+
+func (o *Outcome) noteUnmatched(s step) {
+	o.notef("Step %s: nothing to do, as no resource matches.", s)
+}
+
+func (o *Outcome) noteChanged(s step, what string) { o.notef("Step %s: changes %s.", s, what) }
 
 func (s step) checkPreconditions(state *snapshot.Snapshot) error {
 	for _, c := range s.preconditions {

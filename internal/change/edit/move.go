@@ -102,13 +102,19 @@ func (x *run) renameAll(rename func(snapshot.URN) snapshot.URN) error {
 // rewriteURNs rewrites every place where a URN occurs, without a test for collisions.
 func (x *run) rewriteURNs(rename func(snapshot.URN) snapshot.URN) error {
 	changed := slices.ContainsFunc(x.State.All, func(r *snapshot.Resource) bool { return rename(r.URN) != r.URN })
-	if changed && holdsCiphertext(x.State.All) {
-		x.caveatf("The state has encrypted secrets, and a reference to a resource inside one cannot be updated. " +
-			"If the program keeps such references in secrets, edit an export made with --show-secrets instead.")
+	if changed {
+		x.warnOfCiphertext()
 	}
 	var err error
 	x.State, err = x.State.Renamed(rename)
 	return err
+}
+
+func (o *Outcome) warnOfCiphertext() {
+	if holdsCiphertext(o.State.All) {
+		o.caveatf("The state has encrypted secrets, and a reference to a resource inside one cannot be updated. " +
+			"If the program keeps such references in secrets, edit an export made with --show-secrets instead.")
+	}
 }
 
 func holdsCiphertext(resources []*snapshot.Resource) bool {

@@ -30,10 +30,10 @@ type nearMatch struct {
 	score float64
 }
 
-// A noMatchError is ErrNoMatch with the resources that come closest.
-type noMatchError struct{ near []nearMatch }
+// A noMatchError is ErrNoMatch with the resources that come closest. Those take a search, so it waits for the question.
+type noMatchError struct{ near func() []nearMatch }
 
-func (e noMatchError) Error() string { return ErrNoMatch.Error() + describeNear(e.near) }
+func (e noMatchError) Error() string { return ErrNoMatch.Error() + describeNear(e.near()) }
 func (e noMatchError) Unwrap() error { return ErrNoMatch }
 
 func (sel *Selector) nearMatches(s *snapshot.Snapshot) []nearMatch {

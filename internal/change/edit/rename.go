@@ -25,18 +25,27 @@ func (a *rename) options() []Option {
 }
 
 func (a *rename) apply(x *run) error {
-	if err := x.checkMovable(); err != nil {
+	from, to, err := a.plan(x)
+	if err != nil {
 		return err
+	}
+	return x.move(moves{from: to})
+}
+
+// plan returns the URN of the selection, and the parts of its new one.
+func (a *rename) plan(x *run) (from snapshot.URN, to snapshot.URNParts, err error) {
+	if err := x.checkMovable(); err != nil {
+		return from, to, err
 	}
 	from, name := x.selected[0].URN, a.to.text()
 	if slices.ContainsFunc(x.selected, func(r *snapshot.Resource) bool { return r.URN != from }) {
-		return fmt.Errorf("select one resource with --urn, as rename takes only one.\nThe selection has several:%s",
-			urnLines(x.selected))
+		return from, to, fmt.Errorf(
+			"select one resource with --urn, as rename takes only one.\nThe selection has several:%s", urnLines(x.selected))
 	}
 	if name == "" || snapshot.URN(name).Valid() {
-		return errors.New("--to takes the new logical name; it cannot be empty or a URN")
+		return from, to, errors.New("--to takes the new logical name; it cannot be empty or a URN")
 	}
-	parts := from.Parts()
-	parts.Name = name
-	return x.move(moves{from: parts})
+	to = from.Parts()
+	to.Name = name
+	return from, to, nil
 }

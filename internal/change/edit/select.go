@@ -68,7 +68,7 @@ func (sel *Selector) Select(s *snapshot.Snapshot) ([]*snapshot.Resource, error) 
 		urns[urn] = true
 	}
 	var selected []*snapshot.Resource
-	for _, r := range s.Resources {
+	for _, r := range sel.candidates(s) {
 		hasURN := len(urns) == 0 || urns[string(r.URN)]
 		isBelow := len(ancestors) == 0 || below[r]
 		if hasURN && isBelow && sel.matchesFields(r) {
@@ -77,9 +77,36 @@ func (sel *Selector) Select(s *snapshot.Snapshot) ([]*snapshot.Resource, error) 
 	}
 	selected = sel.narrowToTwins(s, sel.narrowToEntries(selected))
 	if len(selected) == 0 {
-		return nil, noMatchError{sel.nearMatches(s)}
+		return nil, noMatchError{func() []nearMatch { return sel.nearMatches(s) }}
 	}
 	return selected, nil
+}
+
+// logicalNames returns names of which each match has one, or nil if the selector does not spell them out.
+func (sel *Selector) logicalNames() []string {
+	var names []string
+	for _, urn := range sel.URNs {
+		names = append(names, snapshot.URN(urn).Name())
+	}
+	if names == nil && !slices.ContainsFunc(sel.Names, glob.IsPattern) {
+		return sel.Names
+	}
+	return names
+}
+
+// candidates returns, in order, entries among which are all that match. A migration selects once for each step, so
+// a step that names its resources must not cost a look at the others.
+func (sel *Selector) candidates(s *snapshot.Snapshot) []*snapshot.Resource {
+	names := sel.logicalNames()
+	if len(names) == 0 {
+		return s.Resources
+	}
+	var named []*snapshot.Resource
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
+		named = append(named, s.WithName(name)...)
+	}
+	slices.SortFunc(named, func(a, b *snapshot.Resource) int { return a.Index - b.Index })
+	return named
 }
 
 // ancestors returns the URNs that --under stands for. A URN need not be in the state, as it may be a lost parent.

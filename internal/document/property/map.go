@@ -38,7 +38,7 @@ func (m Map) Like(object Value, members []jsonscan.Member) Map {
 
 func (m Map) value(i int) Value {
 	at := m.spans[i]
-	return Value{m.Raw[at.start:at.end], m.Offset + int(at.start)}
+	return Value{Raw: m.Raw[at.start:at.end], Offset: m.Offset + int(at.start)}
 }
 
 // Get returns a member, or what lies below it.

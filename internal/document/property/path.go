@@ -3,6 +3,7 @@ package property
 import (
 	"errors"
 	"fmt"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -46,19 +47,35 @@ func (p Path) HasPrefix(prefix Path) bool {
 // String returns the path in Pulumi's property path syntax.
 func (p Path) String() string {
 	var out strings.Builder
-	for i, step := range p {
-		switch {
-		case step.IsIndex:
-			out.WriteString("[" + strconv.Itoa(step.Index) + "]")
-		case !isIdentifier(step.Key):
-			out.WriteString(`["` + strings.ReplaceAll(step.Key, `"`, `\"`) + `"]`)
-		case i > 0:
-			out.WriteString("." + step.Key)
-		default:
-			out.WriteString(step.Key)
-		}
+	for _, step := range p {
+		step.writeTo(&out)
 	}
 	return out.String()
+}
+
+// Prefixes yields the String of the path's first step, of its first two, and so on.
+func (p Path) Prefixes() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		var out strings.Builder
+		for _, step := range p {
+			if step.writeTo(&out); !yield(out.String()) {
+				return
+			}
+		}
+	}
+}
+
+func (step Step) writeTo(path *strings.Builder) {
+	switch {
+	case step.IsIndex:
+		path.WriteString("[" + strconv.Itoa(step.Index) + "]")
+	case !isIdentifier(step.Key):
+		path.WriteString(`["` + strings.ReplaceAll(step.Key, `"`, `\"`) + `"]`)
+	case path.Len() > 0:
+		path.WriteString("." + step.Key)
+	default:
+		path.WriteString(step.Key)
+	}
 }
 
 func isIdentifier(key string) bool {

@@ -19,7 +19,7 @@ const Masked = "[secret]"
 // Signature returns which kind of special value v is, or "" for an ordinary one.
 func (v Value) Signature() string {
 	// A search is much quicker than a parse, and most objects are ordinary. The key could be written with escapes.
-	if !v.IsObject() || !strings.Contains(v.Raw, sig.Key) && !strings.Contains(v.Raw, `\u00`) {
+	if !v.IsObject() || !v.isOutlined() && !strings.Contains(v.Raw, sig.Key) && !strings.Contains(v.Raw, `\u00`) {
 		return ""
 	}
 	return v.Get(sig.Key).Text()
@@ -29,7 +29,12 @@ func (v Value) Signature() string {
 func (v Value) IsSecret() bool { return v.Signature() == sig.Secret }
 
 // HoldsSecret reports whether a secret is at v or anywhere below it.
-func (v Value) HoldsSecret() bool { return strings.Contains(v.Raw, sig.Secret) }
+func (v Value) HoldsSecret() bool {
+	if v.isOutlined() {
+		return v.outline.holdsSecret
+	}
+	return strings.Contains(v.Raw, sig.Secret)
+}
 
 // IsUnknown reports whether v stands for a value that is not known yet.
 func (v Value) IsUnknown() bool { return v.Raw == `"`+sig.UnknownStringValue+`"` }

@@ -18,12 +18,15 @@ import (
 // A Value is a span of valid JSON. The zero Value is absent, and reading below it gives absent values.
 // Unlike gjson's results, a Value never coerces: a string is not a boolean, and a scalar is not a list.
 type Value struct {
+	_      [0]func() // == would tell a value from itself, by the way that led to it
 	Raw    string
 	Offset int // of Raw in its document
+
+	outline *outline // nil until a walk has led here
 }
 
 // Span returns text[start:end] as a value.
-func Span(text string, start, end int) Value { return Value{text[start:end], start} }
+func Span(text string, start, end int) Value { return Value{Raw: text[start:end], Offset: start} }
 
 // Parse returns text as a value, absent unless it is valid JSON.
 func Parse(text string) Value {
@@ -121,8 +124,8 @@ func (v Value) Get(keys ...string) Value {
 		if !v.IsObject() {
 			return Value{}
 		}
-		if key == "" { // gjson has no path for it
-			v = v.child(Step{})
+		if key == "" || v.isOutlined() { // gjson has no path for the empty key
+			v = v.child(Step{Key: key})
 		} else {
 			v = v.within(gjson.Get(v.Raw, gjson.Escape(key)))
 		}
@@ -156,7 +159,7 @@ func (v Value) within(result gjson.Result) Value {
 	if !result.Exists() {
 		return Value{}
 	}
-	return Value{result.Raw, v.Offset + result.Index}
+	return v.descendTo(Value{Raw: result.Raw, Offset: v.Offset + result.Index})
 }
 
 // Children yields an object's members or an array's elements, in the order of the text.
@@ -175,6 +178,14 @@ type item struct {
 
 func (v Value) eachItem(visit func(item) bool) {
 	if !v.IsObject() && !v.IsArray() {
+		return
+	}
+	if v.isOutlined() {
+		for _, it := range v.outline.items {
+			if !visit(it) {
+				break
+			}
+		}
 		return
 	}
 	index := 0

@@ -41,7 +41,7 @@ func (s *Snapshot) Apply(edits []Edit) (*Snapshot, error) {
 	}
 	edited := s
 	if len(editor.Splices) > 0 {
-		edited, err = s.derive(text, set.entries(), set.named)
+		edited, err = s.derive(text, editor.Splices, set.entries(), set.named)
 		if err != nil {
 			return nil, err
 		}
@@ -231,9 +231,11 @@ func (set *editSet) entries() []*Resource {
 	return slices.Concat(entries, set.Pending, make([]*Resource, len(set.records)))
 }
 
-// derive parses an edited text and ties each of its entries to the one it came from.
-func (s *Snapshot) derive(text string, from []*Resource, named namedEntries) (*Snapshot, error) {
-	edited, err := parseText(text, min(s.Version, LatestVersion), s.Version >= completeVersion)
+// derive parses the text that the splices have made, and ties each of its entries to the one it came from.
+func (s *Snapshot) derive(
+	text string, splices []property.Splice, from []*Resource, named namedEntries,
+) (*Snapshot, error) {
+	edited, err := parseText(text, min(s.Version, LatestVersion), s.Version >= completeVersion, s.expectAfter(splices))
 	if err != nil {
 		return nil, fmt.Errorf("the edited state does not load: %w", err)
 	}
@@ -246,6 +248,7 @@ func (s *Snapshot) derive(text string, from []*Resource, named namedEntries) (*S
 			r.Origin = from[i].Origin
 		}
 	}
+	edited.isEdited = true
 	edited.named, edited.Partial, edited.Redacted = named, s.Partial, s.Redacted
 	return edited, nil
 }
@@ -269,5 +272,5 @@ func (s *Snapshot) sorted() (*Snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.derive(text, from, s.named)
+	return s.derive(text, editor.Splices, from, s.named)
 }

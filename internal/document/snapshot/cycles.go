@@ -117,3 +117,21 @@ func forwardLinks(links []Dependent, ranks []int) []Dependent {
 	}
 	return forward
 }
+
+// Knots numbers the entries, by Index. Two have the same number if their URNs lead to each other by verified links,
+// whichever entries of those URNs hold the links.
+func (s *Snapshot) Knots() []int {
+	byURN := make(graph, len(s.Resources))
+	for _, r := range s.Resources {
+		for _, link := range r.Links {
+			if target := s.First(link.URN); target != nil && link.Kind.Verified() {
+				byURN.add(r.First().Index, target.Index)
+			}
+		}
+	}
+	knots := byURN.components()
+	for _, r := range s.Resources {
+		knots[r.Index] = knots[r.First().Index]
+	}
+	return knots
+}

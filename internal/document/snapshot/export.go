@@ -98,5 +98,5 @@ func (s *Snapshot) AsExport() (*Snapshot, error) {
 	if layout.Newline == "\r\n" {
 		text = strings.TrimSuffix(text, "\n") + layout.Newline
 	}
-	return s.derive(text, s.All, s.named)
+	return s.derive(text, nil, s.All, s.named)
 }

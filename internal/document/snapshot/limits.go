@@ -12,6 +12,8 @@ const (
 // counts are what a reader has found so far. Marked values count as links.
 type counts struct{ resources, links, faults int }
 
+func countsOf(r *Resource) counts { return counts{1, len(r.Links) + len(r.Marks), len(r.Faults)} }
+
 func (c counts) plus(more counts) counts {
 	return counts{c.resources + more.resources, c.links + more.links, c.faults + more.faults}
 }

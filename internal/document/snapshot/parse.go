@@ -34,7 +34,7 @@ func Parse(data []byte) (*Snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
-	s, err := parseText(text, LatestVersion, false)
+	s, err := parseText(text, LatestVersion, false, nil)
 	if _, isPastLimit := errors.AsType[*jsonscan.LimitError](err); isPastLimit {
 		return nil, err
 	}
@@ -71,12 +71,14 @@ func Cause(err error) error {
 
 // parseText reads the resources as the given format, and again if the state turns out to be of another:
 // the version may come last in the text. If pastFormat1 is set, a state without a version is known to be newer.
-func parseText(text string, version int, pastFormat1 bool) (*Snapshot, error) {
+// known holds entries that have been read as that format before.
+func parseText(text string, version int, pastFormat1 bool, known expected) (*Snapshot, error) {
 	scanner, err := jsonscan.Open(text)
 	if err != nil {
 		return nil, err
 	}
 	p := &parser{reader: newReader(scanner, text, version), snapshot: &Snapshot{text: text}}
+	p.expected = known
 	if len(text) >= smallestBatch { // a smaller text stays in the processor's cache anyway
 		p.startInterning()
 	}
@@ -99,7 +101,7 @@ func parseText(text string, version int, pastFormat1 bool) (*Snapshot, error) {
 	pastFormat1 = pastFormat1 || s.Project != "" || slices.ContainsFunc(s.Resources, (*Resource).IsProvider)
 	s.settleVersion(envelope["version"], pastFormat1)
 	if min(s.Version, completeVersion) != min(version, completeVersion) {
-		return parseText(text, s.Version, pastFormat1)
+		return parseText(text, s.Version, pastFormat1, nil)
 	}
 	s.All = slices.Concat(s.Resources, s.Pending)
 	for i, r := range s.All {

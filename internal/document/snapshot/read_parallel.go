@@ -48,7 +48,7 @@ func (rd *reader) resources(smallestBatch int) []*Resource {
 				return
 			}
 		}
-		all = append(all, rd.resource())
+		all = append(all, rd.entry())
 	})
 	return all
 }
@@ -86,7 +86,7 @@ func (rd *reader) readAhead(reading *sync.WaitGroup, batches []*batch) {
 			limit = batches[n+1].start
 		}
 		ahead := newReader(rd.Fork(b.start), rd.text, rd.version)
-		ahead.sharers = len(batches) + 1
+		ahead.expected, ahead.sharers = rd.expected, len(batches)+1
 		ahead.startInterning()
 		reading.Go(func() { ahead.readBatch(b, limit) })
 	}
@@ -95,7 +95,7 @@ func (rd *reader) readAhead(reading *sync.WaitGroup, batches []*batch) {
 // readBatch stops short of anything unexpected, or past its share of a limit, which the main reader then meets and reports itself.
 func (rd *reader) readBatch(b *batch, limit int) {
 	for rd.Peek() == '{' && rd.Offset() < limit {
-		r := rd.resource()
+		r := rd.entry()
 		if rd.Err() != nil {
 			return
 		}

@@ -11,8 +11,9 @@ import (
 // A reader indexes a state during the one pass that validates it.
 type reader struct {
 	*jsonscan.Scanner
-	text    string
-	version int
+	text     string
+	version  int
+	expected expected
 
 	// interned holds one copy of each URN, type and key. Checks then compare strings that are close together
 	// in memory, and mostly identical, and not ones strewn over a hundred megabytes.
@@ -82,7 +83,7 @@ func (rd *reader) resource() *Resource {
 		rd.TakeMarks()
 		r.malformed(nil, r.Entry, "is "+r.Entry.Kind()+", where Pulumi needs an object")
 	}
-	rd.count(counts{resources: 1, links: len(r.Links) + len(r.Marks), faults: len(r.Faults)})
+	rd.count(countsOf(r))
 	return r
 }
 

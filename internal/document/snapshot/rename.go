@@ -62,6 +62,16 @@ func (s *Snapshot) Renamed(rename func(URN) URN) (*Snapshot, error) {
 	return s.Apply(edits)
 }
 
+// Mentions returns the URNs in the entry that Renamed would ask about.
+func (r *Resource) Mentions() map[URN]bool {
+	urns := map[URN]bool{}
+	_, _ = r.rename(func(urn URN) URN { // with no change, nothing can fail
+		urns[urn] = true
+		return urn
+	})
+	return urns
+}
+
 // rename returns the changes that apply rename to every place in the entry that holds a URN.
 func (r *Resource) rename(rename func(URN) URN) ([]property.Change, error) {
 	var changes []property.Change

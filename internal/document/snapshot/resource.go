@@ -48,6 +48,7 @@ type Resource struct {
 	Faults []Fault
 
 	pkg      string
+	original *Resource // the entry, of the state before any edit, that this is a copy of
 	first    *Resource
 	nextCopy *Resource // the next entry with this URN
 	live     *Resource // the first entry with this URN, from here on, that is not a delete copy

@@ -34,7 +34,7 @@ func Salvage(data []byte) (*Snapshot, error) {
 	if cut.end == 0 {
 		return nil, errNothingWhole
 	}
-	s, err = parseText(text[:cut.end]+cut.closers, LatestVersion, false)
+	s, err = parseText(text[:cut.end]+cut.closers, LatestVersion, false, nil)
 	if err != nil {
 		return nil, err
 	}

@@ -45,6 +45,7 @@ type Snapshot struct {
 	// Faults are those outside any resource.
 	Faults []Fault
 
+	isEdited   bool
 	compressed bool
 	encoding   string // of the file, unless that is plain UTF-8
 	text       string
@@ -60,6 +61,7 @@ type Snapshot struct {
 
 	order      func() *Order
 	dependents func() [][]Dependent
+	byName     func() map[string][]*Resource
 }
 
 // A Handle lets the public packages pass a snapshot around without exporting any of it.
@@ -103,6 +105,9 @@ func (s *Snapshot) Entries(urn URN) iter.Seq[*Resource] {
 	}
 }
 
+// WithName returns the entries that have a logical name, in order.
+func (s *Snapshot) WithName(name string) []*Resource { return s.byName()[name] }
+
 // Live returns the first entry with the URN that is not a delete copy, or nil.
 func (s *Snapshot) Live(urn URN) *Resource {
 	if first := s.byURN[urn]; first != nil {
@@ -141,6 +146,7 @@ func (s *Snapshot) index() {
 	s.characters = sync.OnceValue(func() tally { return newTally(s.text, countCharacters) })
 	s.order = sync.OnceValue(s.analyseOrder)
 	s.dependents = sync.OnceValue(s.invertLinks)
+	s.byName = sync.OnceValue(s.indexNames)
 }
 
 func (s *Snapshot) indexURNs() {
@@ -167,6 +173,14 @@ func (s *Snapshot) indexURNs() {
 			r.nextCopy.first = r.First()
 		}
 	}
+}
+
+func (s *Snapshot) indexNames() map[string][]*Resource {
+	byName := make(map[string][]*Resource, len(s.Resources))
+	for _, r := range s.Resources {
+		byName[r.Parts.Name] = append(byName[r.Parts.Name], r)
+	}
+	return byName
 }
 
 func (s *Snapshot) resolveLinks() {

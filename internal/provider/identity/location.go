@@ -1,7 +1,6 @@
 package identity
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/stack-doctor/stack-doctor/internal/document/property"
@@ -40,22 +39,7 @@ func Locate(r *snapshot.Resource) Location {
 
 // Contradiction names the setting of a provider that the location rules out, or returns "".
 func (where Location) Contradiction(provider *snapshot.Resource) string {
-	differs := func(seen, key string) bool {
-		set := provider.Inputs.Get(key).Reveal().Text()
-		return seen != "" && set != "" && !strings.EqualFold(seen, set)
-	}
-	allowed := accounts(provider)
-	switch {
-	case differs(where.Region, "region"):
-		return "region"
-	case differs(where.Project, "project"):
-		return "project"
-	case differs(where.Subscription, "subscriptionId"):
-		return "subscription"
-	case where.Account != "" && len(allowed) > 0 && !slices.Contains(allowed, where.Account):
-		return "account"
-	}
-	return ""
+	return readProvider(provider).Contradiction(where)
 }
 
 // accounts returns the AWS accounts that a provider's settings allow, if they say.

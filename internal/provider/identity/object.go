@@ -116,6 +116,9 @@ func (o *Object) readNames(where Location) {
 
 // Unchanged reports whether an edit has left alone all that an entry shows of its object, or as a provider of others.
 func Unchanged(before, after *snapshot.Resource) bool {
+	if after.HasTextOf(before) {
+		return true
+	}
 	type shown struct {
 		urn                           snapshot.URN
 		typ, id, provider, outputs    string

@@ -19,7 +19,7 @@ var placeKeys = []string{
 
 // A fact is one thing that is known of where an object is.
 type fact struct {
-	key   int // in placeKeys
+	key   int // in placeKeys, or for a Provider in parts
 	value string
 }
 

@@ -13,8 +13,11 @@ type pathSet map[string]bool
 
 // covers reports whether a path is in the set, or lies below one that is.
 func (s pathSet) covers(path property.Path) bool {
-	for end := 1; end <= len(path) && len(s) > 0; end++ {
-		if s[path[:end].String()] {
+	if len(s) == 0 {
+		return false
+	}
+	for prefix := range path.Prefixes() {
+		if s[prefix] {
 			return true
 		}
 	}

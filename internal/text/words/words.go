@@ -22,11 +22,14 @@ func Count(n int, noun string) string {
 }
 
 // Some joins the first few items and counts the rest.
-func Some(items []string, most int) string {
-	if len(items) <= most {
-		return strings.Join(items, ", ")
+func Some(items []string, most int) string { return SomeOf(items[:min(len(items), most)], len(items)) }
+
+// SomeOf is Some for a caller that has put only the first few into words.
+func SomeOf(first []string, total int) string {
+	if total <= len(first) {
+		return strings.Join(first, ", ")
 	}
-	return fmt.Sprintf("%s and %d more", strings.Join(items[:most], ", "), len(items)-most)
+	return fmt.Sprintf("%s and %d more", strings.Join(first, ", "), total-len(first))
 }
 
 // A List is a heading, with a line for each item.
