@@ -87,14 +87,19 @@ func reportCredentials(p *pass) {
 }
 
 func (p *pass) reportCredentialsOf(provider *snapshot.Resource) {
-	unset := sync.OnceValue(func() Choice { return unsetCredentials(provider) })
+	// The command names every bare credential, so only the first few findings repeat it.
+	const mostRepeats = 20
+	unset, repeats := sync.OnceValue(func() Choice { return unsetCredentials(provider) }), 0
 	for key, value := range provider.Inputs.Members() {
 		var f Finding
 		switch classifySetting(key, value) {
 		case noCredential:
 			continue
 		case bareCredential:
-			f.Advice, f.Choices = credentialsAdvice+environmentAdvice, []Choice{unset()}
+			f.Advice = credentialsAdvice + environmentAdvice
+			if repeats++; repeats <= mostRepeats {
+				f.Choices = []Choice{unset()}
+			}
 		case locatingCredential:
 			f.Advice, f.Choices = locatingAdvice, []Choice{renewSetting(provider, key)}
 		}

@@ -2,7 +2,6 @@ package doctor
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/stack-doctor/stack-doctor/internal/document/property"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
@@ -121,9 +120,11 @@ func reportUnpinnedProviders(p *pass) {
 			continue
 		}
 		var sources []string
+		isSource := map[string]bool{}
 		for _, link := range r.Links {
 			givesKubeconfig := link.Kind == snapshot.PropertyLink && link.Key == "kubeconfig"
-			if givesKubeconfig && !slices.Contains(sources, link.URN.Name()) {
+			if givesKubeconfig && !isSource[link.URN.Name()] {
+				isSource[link.URN.Name()] = true
 				sources = append(sources, link.URN.Name())
 			}
 		}

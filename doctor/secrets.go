@@ -3,6 +3,7 @@ package doctor
 import (
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/stack-doctor/stack-doctor/internal/document/jsonscan"
 	"github.com/stack-doctor/stack-doctor/internal/document/property"
@@ -98,16 +99,33 @@ func reportExposedSecrets(p *pass) {
 		if kept := r.Outputs.Get(snapshot.InputsCopy); kept.IsObject() && !kept.IsSecret() {
 			sides = append(sides, snapshot.Place{Path: property.Keys("outputs", snapshot.InputsCopy), Value: kept})
 		}
-		p.compareSecrecy(r, sides)
+		isDefault := sync.OnceValue(func() map[string]bool { return defaultsOf(r) })
+		secrecy{p, r, isDefault}.compare(sides)
 	}
 }
 
-// compareSecrecy descends into the places that hold one property, side by side, along every path that leads to a
+// A secrecy compares the copies of one resource's properties.
+type secrecy struct {
+	*pass
+	resource  *snapshot.Resource
+	isDefault func() map[string]bool
+}
+
+// defaultsOf returns the inputs that the program did not set.
+func defaultsOf(r *snapshot.Resource) map[string]bool {
+	isDefault := map[string]bool{"tagsAll": true}
+	for _, key := range r.Inputs.Get(snapshot.Defaults).Texts() {
+		isDefault[key] = true
+	}
+	return isDefault
+}
+
+// compare descends into the places that hold one property, side by side, along every path that leads to a
 // secret. Where one side is a secret, it reports the sides that are readable.
-func (p *pass) compareSecrecy(r *snapshot.Resource, sides []snapshot.Place) {
+func (s secrecy) compare(sides []snapshot.Place) {
 	isSecretProperty := func(side snapshot.Place) bool { return len(side.Path) > 1 && side.Value.IsSecret() }
 	if secret := slices.IndexFunc(sides, isSecretProperty); secret >= 0 {
-		p.reportReadableSides(r, sides, sides[secret].Path)
+		s.reportReadableSides(sides, sides[secret].Path)
 		return
 	}
 	children, toSecrets := childrenOf(sides)
@@ -120,7 +138,7 @@ func (p *pass) compareSecrecy(r *snapshot.Resource, sides []snapshot.Place) {
 			}
 		}
 		if len(below) > 1 {
-			p.compareSecrecy(r, below)
+			s.compare(below)
 		}
 	}
 }
@@ -142,23 +160,19 @@ func childrenOf(sides []snapshot.Place) (children []map[property.Step]property.V
 	return children, toSecrets
 }
 
-func (p *pass) reportReadableSides(r *snapshot.Resource, sides []snapshot.Place, secret property.Path) {
+func (s secrecy) reportReadableSides(sides []snapshot.Place, secret property.Path) {
 	for _, side := range sides {
 		// A provider that wraps a whole map for one secret in it exposes nothing.
-		if !side.Value.HoldsSecret() && holdsText(side.Value) && !isFilledInByProvider(r, side.Path) {
+		if !side.Value.HoldsSecret() && holdsText(side.Value) && !s.isFilledInByProvider(side.Path) {
 			message := fmt.Sprintf("%s is readable, but %s is a secret", side.Path, secret)
-			p.report(atValue(r, side), Finding{Message: message})
+			s.report(atValue(s.resource, side), Finding{Message: message})
 		}
 	}
 }
 
 // isFilledInByProvider reports whether the value at path is an input that the program did not set.
-func isFilledInByProvider(r *snapshot.Resource, path property.Path) bool {
-	if path[0].Key != "inputs" {
-		return false
-	}
-	key := path[1].Key
-	return key == "tagsAll" || slices.Contains(r.Inputs.Get(snapshot.Defaults).Texts(), key)
+func (s secrecy) isFilledInByProvider(path property.Path) bool {
+	return path[0].Key == "inputs" && s.isDefault()[path[1].Key]
 }
 
 // holdsText reports whether there is any known text at or below v, outside __defaults.

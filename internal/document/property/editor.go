@@ -135,9 +135,7 @@ func splitChanges(changes []Change, depth int) (itemChanges, error) {
 		case len(change.Path) > depth+1:
 			group.below = append(group.below, change)
 		case change.Op == Insert:
-			if !slices.Contains(group.inserts, change.Raw) {
-				group.inserts = append(group.inserts, change.Raw)
-			}
+			group.inserts = append(group.inserts, change.Raw)
 		case group.whole == nil:
 			group.whole = &change
 		case group.whole.Op != change.Op || group.whole.Raw != change.Raw:
@@ -147,6 +145,8 @@ func splitChanges(changes []Change, depth int) (itemChanges, error) {
 	if group.whole != nil && group.below != nil {
 		return itemChanges{}, fmt.Errorf("two edits overlap at %s", group.whole.Path)
 	}
+	slices.Sort(group.inserts)
+	group.inserts = slices.Compact(group.inserts)
 	return group, nil
 }
 
@@ -182,11 +182,7 @@ func (l *listEdit) addMember(key string, group itemChanges, depth int, order Key
 	if err != nil {
 		return err
 	}
-	before := slices.IndexFunc(l.items, func(it item) bool { return order(it.step.Key, key) > 0 })
-	if before < 0 {
-		before = len(l.items)
-	}
-	l.added = append(l.added, addition{before, key, raw})
+	l.added = append(l.added, addition{l.firstAfter(key, order), key, raw})
 	return nil
 }
 

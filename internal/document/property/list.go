@@ -3,6 +3,7 @@ package property
 import (
 	"cmp"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/stack-doctor/stack-doctor/internal/document/jsonscan"
@@ -15,6 +16,8 @@ type listEdit struct {
 	items     []item
 	removed   map[int]bool
 	added     []addition
+	// highest holds, for each member, the key that sorts last up to there. It is nil until firstAfter needs it.
+	highest []string
 }
 
 // An addition is a new item, and the index of the old one that it goes before.
@@ -52,6 +55,17 @@ func (l *listEdit) insert(step Step, elements []string) bool {
 		l.added = append(l.added, addition{before: step.Index, raw: raw})
 	}
 	return true
+}
+
+// firstAfter returns the index of the first member that sorts after the key, or the number of members.
+func (l *listEdit) firstAfter(key string, order KeyOrder) int {
+	for i := len(l.highest); i < len(l.items); i++ {
+		l.highest = append(l.highest, l.items[i].step.Key)
+		if i > 0 && order(l.highest[i-1], l.highest[i]) > 0 {
+			l.highest[i] = l.highest[i-1]
+		}
+	}
+	return sort.Search(len(l.highest), func(i int) bool { return order(l.highest[i], key) > 0 })
 }
 
 // sortAdded makes the result independent of the order in which the changes came.

@@ -20,6 +20,16 @@ type span struct{ start, end int32 }
 // NewMap pairs an object with the members that a scanner found in it.
 func NewMap(object Value, members []jsonscan.Member) Map { return Map{}.Like(object, members) }
 
+// MapOf indexes an object. Of any other value it makes a map without members.
+func MapOf(v Value) Map {
+	if !v.IsObject() {
+		return Map{}
+	}
+	m := NewMap(Value{Raw: v.Raw}, jsonscan.NewScanner(v.Raw, 0).Members(nil))
+	m.Offset = v.Offset
+	return m
+}
+
 // Like is NewMap for an object that may have the keys of m, and then shares them. Most resources have the keys of the
 // last one of their type, so that a look-up mostly reads memory that is in the processor's cache.
 func (m Map) Like(object Value, members []jsonscan.Member) Map {

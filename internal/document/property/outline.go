@@ -18,7 +18,7 @@ const shallowLevels = 12
 type outline struct {
 	// depth counts the levels that the walk has come down. The other fields are set if it is shallowLevels.
 	depth       int
-	items       []item
+	containers  []Value // the children that are objects or arrays
 	holdsSecret bool
 }
 
@@ -55,29 +55,50 @@ type outliner struct {
 // value reads the next value, and outlines it if it is a container.
 func (o outliner) value() Value {
 	first, start := o.Peek(), o.Offset()
-	var found *outline
-	switch first {
-	case '{':
-		found = &outline{depth: shallowLevels}
-		end := start
-		o.Object(func(key string) {
-			keyStart := end + strings.IndexByte(o.top.Raw[end:], '"')
-			found.add(item{Step{Key: key}, o.top.Offset + keyStart, o.value()})
-			end = o.Offset()
-		})
-	case '[':
-		found = &outline{depth: shallowLevels}
-		o.Array(func(i int) {
-			element := o.value()
-			found.add(item{Step{Index: i, IsIndex: true}, element.Offset, element})
-		})
-	default:
+	if first != '{' && first != '[' {
 		o.Value()
+		return o.since(start, nil)
 	}
+	found := &outline{depth: shallowLevels}
+	readChild := func(key string) {
+		child := o.value()
+		if child.outline != nil {
+			found.containers = append(found.containers, child)
+		}
+		found.holdsSecret = found.holdsSecret || child.HoldsSecret() || strings.Contains(key, sig.Secret)
+	}
+	if first == '{' {
+		o.Object(readChild)
+	} else {
+		o.Array(func(int) { readChild("") })
+	}
+	return o.since(start, found)
+}
+
+func (o outliner) since(start int, found *outline) Value {
 	return Value{Raw: o.top.Raw[start:o.Offset()], Offset: o.top.Offset + start, outline: found}
 }
 
-func (o *outline) add(it item) {
-	o.items = append(o.items, it)
-	o.holdsSecret = o.holdsSecret || it.value.HoldsSecret() || strings.Contains(it.step.Key, sig.Secret)
+// eachOutlinedItem is eachItem for an outlined container. It jumps over the containers in it.
+func (v Value) eachOutlinedItem(visit func(item) bool) {
+	o, containers := outliner{jsonscan.NewScanner(v.Raw, 0), v}, v.outline.containers
+	lastEnd, goesOn := 0, true
+	readItem := func(step Step) {
+		it := item{step: step, start: v.Offset + o.Offset()}
+		if len(containers) > 0 && containers[0].Offset == it.start {
+			it.value, containers = containers[0], containers[1:]
+			o.Skip(it.value.End() - v.Offset)
+		} else {
+			it.value = o.value()
+		}
+		if !step.IsIndex {
+			it.start = v.Offset + lastEnd + strings.IndexByte(v.Raw[lastEnd:], '"')
+		}
+		lastEnd, goesOn = o.Offset(), goesOn && visit(it)
+	}
+	if v.IsObject() {
+		o.Object(func(key string) { readItem(Step{Key: key}) })
+	} else {
+		o.Array(func(i int) { readItem(Step{Index: i, IsIndex: true}) })
+	}
 }

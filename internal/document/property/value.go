@@ -181,11 +181,7 @@ func (v Value) eachItem(visit func(item) bool) {
 		return
 	}
 	if v.isOutlined() {
-		for _, it := range v.outline.items {
-			if !visit(it) {
-				break
-			}
-		}
+		v.eachOutlinedItem(visit)
 		return
 	}
 	index := 0

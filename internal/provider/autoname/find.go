@@ -22,7 +22,10 @@ type Hints struct {
 // Then it looks at those inputs in each resource. In a type that the catalog does not know, it also looks at any
 // output that has the shape of a generated name.
 func Find(s *snapshot.Snapshot, hints Hints) []*Name {
-	f := &finder{Snapshot: s, hints: hints, uses: map[use]*typeFacts{}, kinds: map[kind]*typeFacts{}}
+	f := &finder{
+		Snapshot: s, hints: hints, uses: map[use]*typeFacts{}, kinds: map[kind]*typeFacts{},
+		names: map[*snapshot.Resource][]string{}, versions: map[*snapshot.Resource]string{},
+	}
 	facts := make([]*typeFacts, len(s.Resources))
 	for i, r := range s.Resources {
 		if hasLiveObject(r) {
@@ -32,12 +35,14 @@ func Find(s *snapshot.Snapshot, hints Hints) []*Name {
 	}
 	var names []*Name
 	for i, r := range s.Resources {
-		if facts[i] != nil {
-			names = append(names, f.namesIn(r, facts[i])...)
+		if facts[i] == nil {
+			continue
 		}
-	}
-	for _, name := range names {
-		name.Verdict = judge(name)
+		f.current = entry{Resource: r, state: f}
+		for _, name := range f.namesIn(r, facts[i]) {
+			name.Verdict = judge(name)
+			names = append(names, name)
+		}
 	}
 	return names
 }
@@ -45,10 +50,14 @@ func Find(s *snapshot.Snapshot, hints Hints) []*Name {
 // A finder is the state that Find reads.
 type finder struct {
 	*snapshot.Snapshot
-	hints  Hints
-	kinds  map[kind]*typeFacts
-	uses   map[use]*typeFacts            // the same facts, found without reading the provider's entry again
-	owners map[string]*snapshot.Resource // nil until ownerOf needs it
+	hints    Hints
+	kinds    map[kind]*typeFacts
+	uses     map[use]*typeFacts            // the same facts, found without reading the provider's entry again
+	owners   map[string]*snapshot.Resource // nil until ownerOf needs it
+	names    map[*snapshot.Resource][]string
+	versions map[*snapshot.Resource]string
+	// current is the resource whose names are being found and judged.
+	current entry
 }
 
 // A kind is a type within a family. A wrapped provider and Pulumi's own can have the same token for a type.
@@ -103,6 +112,10 @@ func (f *finder) lookUp(k kind) *typeFacts {
 	return facts
 }
 
+// mostSiblings bounds the inputs that are learnt for a type, as each is looked for in all its resources.
+// No known type autonames more than a few.
+const mostSiblings = 32
+
 func (facts *typeFacts) learnFrom(r *snapshot.Resource) {
 	if facts.family == wrapped {
 		// Whoever chose this name, it shows that the type has the input.
@@ -113,7 +126,7 @@ func (facts *typeFacts) learnFrom(r *snapshot.Resource) {
 	}
 	for _, listed := range r.Inputs.Get(snapshot.Defaults).Elements() {
 		key := listed.Text()
-		if slices.Contains(facts.siblings, key) {
+		if len(facts.siblings) == mostSiblings || slices.Contains(facts.siblings, key) {
 			continue
 		}
 		value := r.Inputs.Get(key)
@@ -131,11 +144,13 @@ func hasHexSuffix(r *snapshot.Resource, value property.Value) bool {
 type candidates struct {
 	resource    *snapshot.Resource
 	family      family
-	inputsCopy  property.Value // outputs.__inputs, revealed
+	inputsCopy  property.Map // outputs.__inputs, revealed
+	mayDiverge  bool         // no catalog says which of its defaults are names
 	siblings    []string
 	regenerated []string
-	diverged    []string
+	defaults    []string // the keys in __defaults, once there is a candidate
 	found       []*Name
+	isFound     map[string]bool // by key, once there are several
 }
 
 func (f *finder) namesIn(r *snapshot.Resource, facts *typeFacts) []*Name {
@@ -146,20 +161,18 @@ func (f *finder) namesIn(r *snapshot.Resource, facts *typeFacts) []*Name {
 	c := candidates{
 		resource:    r,
 		family:      family,
-		inputsCopy:  r.Outputs.Get(snapshot.InputsCopy).Reveal(),
+		inputsCopy:  property.MapOf(r.Outputs.Get(snapshot.InputsCopy).Reveal()),
 		siblings:    facts.siblings,
 		regenerated: regenerated,
 	}
-	if !facts.known && family != wrapped {
-		c.diverged = divergedDefaults(r)
-	}
+	c.mayDiverge = !facts.known && family != wrapped
 	for _, field := range facts.catalogued {
 		f.consider(&c, field, true)
 	}
-	for _, input := range slices.Concat(c.siblings, c.regenerated, c.diverged) {
+	for _, input := range slices.Concat(c.siblings, c.regenerated, c.divergedDefaults()) {
 		f.consider(&c, catalog.Field{Input: input}, false)
 	}
-	for key, value := range c.inputsCopy.Members() {
+	for key, value := range c.inputsCopy.Value.Members() {
 		if !r.Inputs.Get(key).IsSet() && looksLikeName(r, key, value) {
 			f.consider(&c, catalog.Field{Input: key}, false)
 		}
@@ -196,47 +209,63 @@ func looksLikeName(r *snapshot.Resource, key string, value property.Value) bool 
 // consider adds an input to the candidates, unless it is there already, is intact or is not autonamed here.
 func (f *finder) consider(c *candidates, field catalog.Field, catalogued bool) {
 	r, key := c.resource, field.Input
-	if slices.ContainsFunc(c.found, func(n *Name) bool { return n.Key() == key }) || isIntact(r, key) {
+	if c.has(key) || f.current.isIntact(key) {
 		return
 	}
 	previewed := slices.Contains(c.regenerated, key)
 	if isDisabled(r, field) && !previewed {
 		return
 	}
+	if c.found == nil {
+		c.defaults = r.Inputs.Get(snapshot.Defaults).Texts()
+	}
 	name := &Name{
+		defaults: c.defaults, listed: f.current.lists(key),
 		Resource: r, Input: r.Inputs.Get(key), state: f, family: c.family, field: field,
 		catalogued: catalogued,
 		sibling:    slices.Contains(c.siblings, key),
-		defaulted:  !catalogued && slices.Contains(c.diverged, key),
+		defaulted:  !catalogued && c.mayDiverge && diverges(r, key) && f.current.lists(key),
 		previewed:  previewed,
 	}
 	name.readOutput(c.inputsCopy)
 	c.found = append(c.found, name)
 }
 
-// divergedDefaults returns the inputs that the provider filled in with one generated name, where the output
-// has another.
-func divergedDefaults(r *snapshot.Resource) []string {
-	var keys []string
-	for _, listed := range r.Inputs.Get(snapshot.Defaults).Elements() {
-		key := listed.Text()
-		input, output := r.Inputs.Get(key), r.Outputs.Get(key)
-		if input.Raw != output.Raw && hasHexSuffix(r, input) && hasHexSuffix(r, output) {
-			keys = append(keys, key)
-		}
+func (c *candidates) has(key string) bool {
+	if len(c.found) == 0 {
+		return false
 	}
-	return keys
+	if c.isFound == nil {
+		c.isFound = map[string]bool{}
+	}
+	for _, name := range c.found[len(c.isFound):] {
+		c.isFound[name.Key()] = true
+	}
+	return c.isFound[key]
+}
+
+// divergedDefaults returns the inputs that the provider filled in, and that diverge.
+func (c *candidates) divergedDefaults() []string {
+	if !c.mayDiverge {
+		return nil
+	}
+	keys := c.resource.Inputs.Get(snapshot.Defaults).Texts()
+	return slices.DeleteFunc(keys, func(key string) bool { return !diverges(c.resource, key) })
+}
+
+// diverges reports whether an input has one generated name, and the output another.
+func diverges(r *snapshot.Resource, key string) bool {
+	input, output := r.Inputs.Get(key), r.Outputs.Get(key)
+	return input.Raw != output.Raw && hasHexSuffix(r, input) && hasHexSuffix(r, output)
 }
 
 // isIntact reports whether an input equals its output and needs no mark, which leaves nothing to judge.
-// It runs for every resource, so it searches the text of __defaults and does not decode it.
-func isIntact(r *snapshot.Resource, input string) bool {
-	value := r.Inputs.Get(input)
-	if !value.IsSet() || value.Raw != r.Outputs.Get(input).Raw || lacksGoogleMarker(r) {
+func (e *entry) isIntact(input string) bool {
+	value := e.Inputs.Get(input)
+	if !value.IsSet() || value.Raw != e.Outputs.Get(input).Raw || lacksGoogleMarker(e.Resource) {
 		return false
 	}
-	defaults := r.Inputs.Get(snapshot.Defaults)
-	return !defaults.Exists() || strings.Contains(defaults.Raw, `"`+input+`"`)
+	return !e.Inputs.Get(snapshot.Defaults).Exists() || e.lists(input)
 }
 
 // isDisabled reports whether another input turns autonaming off.
@@ -273,19 +302,29 @@ func NamesOf(r *snapshot.Resource) []string {
 	if !r.Custom {
 		return nil
 	}
-	return new(namesOf(r))[:]
-}
-
-func namesOf(r *snapshot.Resource) [4]string {
-	return [...]string{
+	return []string{
 		r.ID, r.Outputs.Get("name").Text(), r.Outputs.Get("bucket").Text(), r.Outputs.Get("metadata", "name").Text(),
 	}
 }
 
-// hasName reports whether NamesOf has the text, and allocates nothing.
-func hasName(r *snapshot.Resource, text string) bool {
-	names := namesOf(r)
-	return r.Custom && slices.Contains(names[:], text)
+// namesOf is NamesOf for an entry that many may link to.
+func (f *finder) namesOf(r *snapshot.Resource) []string {
+	names, isKnown := f.names[r]
+	if !isKnown {
+		names = NamesOf(r)
+		f.names[r] = names
+	}
+	return names
+}
+
+// versionOf returns the version of a provider, which may be nil.
+func (f *finder) versionOf(provider *snapshot.Resource) string {
+	version, isKnown := f.versions[provider]
+	if !isKnown && provider != nil {
+		version = provider.ProviderVersion()
+		f.versions[provider] = version
+	}
+	return version
 }
 
 // ownerOf returns the resource that generated a name if the state says so, else the first that has it, or nil.

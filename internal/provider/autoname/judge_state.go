@@ -2,7 +2,6 @@ package autoname
 
 import (
 	"cmp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -184,8 +183,7 @@ func (n *Name) isSetByProgram() bool {
 	if n.previewed {
 		return false
 	}
-	feedsInput := func(link snapshot.Link) bool { return link.Kind == snapshot.PropertyLink && link.Key == n.Key() }
-	return slices.ContainsFunc(n.Resource.Links, feedsInput) || !n.catalogued && n.namesAnother()
+	return n.state.current.isComputed(n.Key()) || !n.catalogued && n.namesAnother()
 }
 
 // repeatsAnotherProperty reports whether the name is only a copy of an input, or of the output that is the real name.
@@ -193,16 +191,22 @@ func (n *Name) repeatsAnotherProperty() bool {
 	if n.text == "" {
 		return false
 	}
-	for key, value := range n.Resource.Inputs.Members() {
-		text := value.Text()
-		if key != n.Key() && text != "" && sameName(text, n.text) {
-			return true
-		}
+	if n.state.current.mayHaveInput(n.text) && n.repeatsAnotherInput() {
+		return true
 	}
 	if n.Key() == "name" || n.isUsuallyAutonamed() || n.recorded {
 		return false
 	}
 	return n.Resource.Outputs.Get("name").Text() == n.text
+}
+
+func (n *Name) repeatsAnotherInput() bool {
+	for key, value := range n.Resource.Inputs.Members() {
+		if text := value.Text(); key != n.Key() && text != "" && sameName(text, n.text) {
+			return true
+		}
+	}
+	return false
 }
 
 // namesAnother reports whether the name belongs to another resource. An input that is usually autonamed is compared
@@ -212,14 +216,8 @@ func (n *Name) namesAnother() bool {
 		return false
 	}
 	r := n.Resource
-	for i := range r.Links {
-		other := r.Links[i].Target
-		if other == nil || other.URN == r.URN || other.IsProvider() {
-			continue
-		}
-		if hasName(other, n.text) {
-			return true
-		}
+	if n.state.current.linksToOwnerOf(n.text) {
+		return true
 	}
 	if n.isUsuallyAutonamed() {
 		return false
@@ -249,9 +247,4 @@ func (n *Name) providerReusesUnlisted() bool {
 		catalog.ReusesUnlisted(n.Resource.Package(), n.providerVersion())
 }
 
-func (n *Name) providerVersion() string {
-	if provider := providerOf(n.Resource); provider != nil {
-		return provider.ProviderVersion()
-	}
-	return ""
-}
+func (n *Name) providerVersion() string { return n.state.versionOf(providerOf(n.Resource)) }

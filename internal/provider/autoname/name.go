@@ -20,6 +20,9 @@ type Name struct {
 	field catalog.Field
 	text  string // of Output, or "" if that is encrypted
 
+	defaults []string // the keys in __defaults
+	listed   bool     // among those
+
 	family     family
 	catalogued bool // the catalog or the user's configuration lists the field
 	sibling    bool // a healthy resource of the same type has it autonamed
@@ -80,7 +83,7 @@ func (n *Name) looksGenerated(text string) bool {
 }
 
 // readOutput finds the object's name. inputsCopy is the revealed outputs.__inputs.
-func (n *Name) readOutput(inputsCopy property.Value) {
+func (n *Name) readOutput(inputsCopy property.Map) {
 	if marker, has := markers[n.family]; has {
 		n.marked = n.Resource.Inputs.Get(marker).IsTrue() || inputsCopy.Get(marker).IsTrue()
 	}

@@ -78,11 +78,7 @@ func (n *Name) Mark() snapshot.Edit {
 
 // List returns the edit that repairs an Unlisted name. It keeps __defaults sorted, as the bridge does.
 func (n *Name) List() snapshot.Edit {
-	keys := n.Resource.Inputs.Get(snapshot.Defaults).Texts()
-	before := slices.IndexFunc(keys, func(key string) bool { return key > n.Key() })
-	if before < 0 {
-		before = len(keys)
-	}
+	before, _ := slices.BinarySearch(n.defaults, n.Key())
 	path := property.Keys("inputs", snapshot.Defaults).Index(before)
 	return snapshot.Insert(n.Resource, path, jsonscan.Quote(n.Key()))
 }
@@ -109,7 +105,7 @@ func (n *Name) needsMarker() bool {
 
 // needsListing is false where there is no __defaults. Making one would stop every other old default from being reused.
 func (n *Name) needsListing() bool {
-	return n.family == bridged && hasDefaults(n.Resource) && !isListed(n.Resource, n.Key())
+	return n.family == bridged && hasDefaults(n.Resource) && !n.listed
 }
 
 // isEditableObject reports whether a key can be set below v, which may be absent.
