@@ -17,6 +17,7 @@ import (
 	"github.com/stack-doctor/stack-doctor/doctor"
 	"github.com/stack-doctor/stack-doctor/internal/document/strictyaml"
 	"github.com/stack-doctor/stack-doctor/internal/store/safefile"
+	"github.com/stack-doctor/stack-doctor/internal/text/glob"
 )
 
 const fileName = ".stack-doctor.yaml"
@@ -29,6 +30,7 @@ type Config struct {
 	severities map[string]doctor.Severity
 	ignores    []*Ignore
 	allows     []*Allow
+	allowURNs  glob.Set // of each allow
 	// dataAdded and dataRemoved are patterns of types.
 	dataAdded, dataRemoved []string
 }

@@ -29,16 +29,15 @@ func (c *Config) readAllow(n strictyaml.Node) error {
 		err = n.Errorf("%q is no pattern for a whole URN; for a name, write %q", allow.URN, "*::"+allow.URN)
 	}
 	c.allows = append(c.allows, allow)
+	c.allowURNs.Add(allow.URN)
 	return err
 }
 
 // AllowFor returns the first allow of a resource that is in force, or else one that has expired, or nil.
 func (c *Config) AllowFor(urn snapshot.URN) (found *Allow) {
-	for _, allow := range c.allows {
-		if !glob.Match(allow.URN, string(urn)) {
-			continue
-		}
-		if found = allow; !allow.Expires.HasPassed() {
+	for _, i := range c.allowURNs.Matching(string(urn)) {
+		found = c.allows[i]
+		if !found.Expires.HasPassed() {
 			break
 		}
 	}

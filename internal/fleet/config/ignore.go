@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"sync/atomic"
@@ -65,6 +66,7 @@ func (i *Ignore) coversStack(stack string) bool {
 type Rules struct {
 	severities map[string]doctor.Severity
 	ignores    []*Ignore
+	urns       glob.Set // of each ignore
 }
 
 // For returns the rules for a stack, named as [ORGANIZATION/]PROJECT/STACK.
@@ -74,6 +76,7 @@ func (c *Config) For(stack string) Rules {
 		if ignore.coversStack(stack) && !ignore.Expires.HasPassed() {
 			ignore.hasMetStack.Store(true)
 			rules.ignores = append(rules.ignores, ignore)
+			rules.urns.Add(cmp.Or(ignore.URN, "*"))
 		}
 	}
 	return rules
@@ -84,8 +87,9 @@ func (c *Config) DropIgnores() { c.ignores = nil }
 
 // ignoreOf returns the first ignore that hides a finding, or nil. It marks each that does as used.
 func (r Rules) ignoreOf(f doctor.Finding) (first *Ignore) {
-	for _, ignore := range r.ignores {
-		if ignore.Check != f.Check || ignore.URN != "" && !glob.Match(ignore.URN, f.URN) {
+	for _, i := range r.urns.Matching(f.URN) {
+		ignore := r.ignores[i]
+		if ignore.Check != f.Check {
 			continue
 		}
 		ignore.isUsed.Store(true)
