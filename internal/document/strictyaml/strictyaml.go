@@ -5,7 +5,6 @@ package strictyaml
 import (
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"slices"
 	"strconv"
@@ -14,6 +13,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/stack-doctor/stack-doctor/internal/document/jsonscan"
+	"github.com/stack-doctor/stack-doctor/internal/document/yamltree"
 )
 
 // A Node is a value in a file.
@@ -43,21 +43,26 @@ func parseDocument(data []byte) (Node, error) {
 	if err != nil {
 		return Node{}, err
 	}
-	decoder := yaml.NewDecoder(strings.NewReader(text))
-	var document, second yaml.Node
-	err = decoder.Decode(&document)
-	if errors.Is(err, io.EOF) {
+	var top *yaml.Node
+	for document, err := range yamltree.Documents(text, yamltree.FileLimits) {
+		_, isPastLimit := errors.AsType[yamltree.LimitError](err)
+		switch {
+		case isPastLimit:
+			return Node{}, err
+		case top == nil && err != nil:
+			return Node{}, fmt.Errorf("invalid YAML: %s", strings.TrimPrefix(err.Error(), "yaml: "))
+		case top == nil:
+			top = document
+		case err != nil || !yamltree.IsNull(document):
+			return Node{}, errors.New("the file has a second YAML document, which would be ignored")
+		default:
+			return Node{top}, nil
+		}
+	}
+	if top == nil {
 		return Node{}, errors.New("the file is empty; it must start with `version: 1`")
 	}
-	if err != nil {
-		return Node{}, fmt.Errorf("invalid YAML: %s", strings.TrimPrefix(err.Error(), "yaml: "))
-	}
-	err = decoder.Decode(&second)
-	secondIsEmpty := err == nil && Node{second.Content[0]}.isNull()
-	if !errors.Is(err, io.EOF) && !secondIsEmpty {
-		return Node{}, errors.New("the file has a second YAML document, which would be ignored")
-	}
-	return resolve(document.Content[0]), nil
+	return Node{top}, nil
 }
 
 func checkVersion(top Node) error {
@@ -78,13 +83,7 @@ func checkVersion(top Node) error {
 	return err
 }
 
-// resolve follows a YAML alias to its anchor.
-func resolve(node *yaml.Node) Node {
-	if node.Kind == yaml.AliasNode {
-		node = node.Alias
-	}
-	return Node{node}
-}
+func resolve(node *yaml.Node) Node { return Node{yamltree.Resolve(node)} }
 
 // Line returns the node's line.
 func (n Node) Line() int { return n.node.Line }
@@ -94,7 +93,7 @@ func (n Node) Errorf(format string, args ...any) error {
 	return fmt.Errorf("line %d: "+format, append([]any{n.node.Line}, args...)...)
 }
 
-func (n Node) isNull() bool { return n.node.Tag == "!!null" }
+func (n Node) isNull() bool { return yamltree.IsNull(n.node) }
 
 // Each visits the entries of a mapping. An empty value counts as one without any.
 func (n Node) Each(visit func(key, value Node) error) error {

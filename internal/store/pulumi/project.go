@@ -13,6 +13,7 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/document/jsonscan"
 	"github.com/stack-doctor/stack-doctor/internal/document/property"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/document/yamltree"
 )
 
 // A Project is what matters here of a Pulumi.yaml.
@@ -21,7 +22,7 @@ type Project struct {
 	Backend struct {
 		URL string `json:"url,omitempty"`
 	} `json:"backend"`
-	StackConfigDir string `json:"-" yaml:"stackConfigDir"`
+	StackConfigDir string `json:"-"`
 
 	file string
 }
@@ -42,9 +43,7 @@ func (c CLI) Project() Project {
 	for err == nil {
 		for _, name := range []string{"Pulumi.json", "Pulumi.yaml", "Pulumi.yml"} {
 			if data, err := os.ReadFile(filepath.Join(dir, name)); err == nil {
-				project := Project{file: filepath.Join(dir, name)}
-				_ = yaml.Unmarshal(data, &project)
-				return project
+				return parseProject(filepath.Join(dir, name), data)
 			}
 		}
 		if dir == filepath.Dir(dir) {
@@ -53,6 +52,23 @@ func (c CLI) Project() Project {
 		dir = filepath.Dir(dir)
 	}
 	return Project{}
+}
+
+// parseProject takes each field that can be read, whatever is wrong with the others.
+func parseProject(file string, data []byte) Project {
+	project := Project{file: file}
+	fields := yamltree.Fields{
+		"name":           yamltree.Text(&project.Name),
+		"backend":        yamltree.Fields{"url": yamltree.Text(&project.Backend.URL)}.Read,
+		"stackConfigDir": yamltree.Text(&project.StackConfigDir),
+	}
+	_ = yamltree.ReadFirst(string(data), yamltree.FileLimits, func(top *yaml.Node) error {
+		for key, read := range fields {
+			_ = yamltree.Fields{key: read}.Read(top)
+		}
+		return nil
+	})
+	return project
 }
 
 // SplitName returns the project and the stack that a value of --stack stands for. The project is that of the

@@ -1,6 +1,7 @@
 package pulumi
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -10,6 +11,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/stack-doctor/stack-doctor/internal/document/property"
+	"github.com/stack-doctor/stack-doctor/internal/document/yamltree"
 )
 
 // A StackConfig is what a stack's configuration file says of its key.
@@ -39,21 +41,37 @@ func (c CLI) StackConfig(name string) (StackConfig, error) {
 	if os.IsNotExist(err) {
 		return StackConfig{}, nil
 	}
-	var file struct {
-		EncryptionSalt string
-		Config         map[string]yaml.Node
-	}
 	if err != nil {
 		return StackConfig{}, err
 	}
-	if yaml.Unmarshal(data, &file) != nil { // its error may quote a value
+	return parseStackConfig(path, data)
+}
+
+func parseStackConfig(path string, data []byte) (StackConfig, error) {
+	config := StackConfig{Path: path}
+	err := yamltree.ReadFirst(string(data), yamltree.FileLimits, yamltree.Fields{
+		"encryptionsalt": yamltree.Text(&config.Salt),
+		"config":         config.readValues,
+	}.Read)
+	if _, isPastLimit := errors.AsType[yamltree.LimitError](err); isPastLimit {
+		return StackConfig{}, fmt.Errorf("%s: %w", path, err)
+	}
+	if err != nil { // it may quote a value
 		return StackConfig{}, fmt.Errorf("%s is not a stack's configuration in valid YAML", path)
 	}
-	config := StackConfig{Path: path, Salt: file.EncryptionSalt}
-	for _, key := range slices.Sorted(maps.Keys(file.Config)) {
-		config.findSecure(property.Keys(key), new(file.Config[key]))
-	}
 	return config, nil
+}
+
+func (c *StackConfig) readValues(node *yaml.Node) error {
+	values := map[string]*yaml.Node{}
+	err := yamltree.Each(node, func(key string, value *yaml.Node) error {
+		values[key] = value
+		return nil
+	})
+	for _, key := range slices.Sorted(maps.Keys(values)) {
+		c.findSecure(property.Keys(key), values[key])
+	}
+	return err
 }
 
 func (c *StackConfig) findSecure(path property.Path, node *yaml.Node) {
