@@ -2,11 +2,9 @@ package identity
 
 import (
 	"cmp"
-	"encoding/json"
+	"crypto/sha256"
 	"slices"
 	"strings"
-
-	"go.yaml.in/yaml/v3"
 
 	"github.com/stack-doctor/stack-doctor/internal/document/property"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
@@ -35,9 +33,9 @@ type target struct {
 	provider *snapshot.Resource
 	// facts are by the keys of placeKeys.
 	facts map[string]string
-	// settings holds all that may choose the account or cluster, other than the region and the credentials.
+	// settings is a digest of all that may choose the account or cluster, other than the region and the credentials.
 	settings string
-	// credentials also holds the settings that are encrypted.
+	// credentials is a digest of those, and of the settings that are encrypted.
 	credentials string
 }
 
@@ -62,9 +60,19 @@ func targetOf(reference string, provider *snapshot.Resource) *target {
 			settings.WriteString(key + "=" + plain.Canonical() + "\x00")
 		}
 	}
-	t.settings = settings.String() + t.facts["accountId"] + "\x00" + t.facts["apiServer"]
-	t.credentials = credentials.String()
+	t.settings = digest(settings.String() + t.facts["accountId"] + "\x00" + t.facts["apiServer"])
+	t.credentials = digest(credentials.String())
 	return t
+}
+
+// digest stands for a text that each of a provider's resources is filed and compared by. A kubeconfig can make that
+// text very long. It keeps "" as it is.
+func digest(text string) string {
+	if text == "" {
+		return ""
+	}
+	sum := sha256.Sum256([]byte(text))
+	return string(sum[:])
 }
 
 // isReadAsFact reports whether a setting says no more of the account or cluster than the facts do.
@@ -116,37 +124,6 @@ func providerFacts(provider *snapshot.Resource) map[string]string {
 		facts["accountId"] = allowed[0]
 	}
 	return facts
-}
-
-// apiServer returns the address of the cluster that a kubeconfig selects, or "" if it does not show one.
-func apiServer(kubeconfig, context, cluster string) string {
-	var config struct {
-		CurrentContext string `json:"current-context" yaml:"current-context"`
-		Contexts       []struct {
-			Name    string
-			Context struct{ Cluster string }
-		}
-		Clusters []struct {
-			Name    string
-			Cluster struct{ Server string }
-		}
-	}
-	// Programs mostly pass JSON, which its own decoder reads many times faster.
-	text := []byte(kubeconfig)
-	if json.Unmarshal(text, &config) != nil && yaml.Unmarshal(text, &config) != nil {
-		return ""
-	}
-	for _, c := range config.Contexts {
-		if c.Name == cmp.Or(context, config.CurrentContext) {
-			cluster = cmp.Or(cluster, c.Context.Cluster)
-		}
-	}
-	for _, c := range config.Clusters {
-		if c.Name == cluster || len(config.Clusters) == 1 {
-			return strings.TrimSuffix(strings.ToLower(c.Cluster.Server), "/")
-		}
-	}
-	return ""
 }
 
 // isUnset reports whether a setting has a value that SDKs write when the user gave none.
