@@ -15,19 +15,13 @@ type nameKey struct {
 	name string
 }
 
-// A claim is a resource or release that names an object. Its namespace is "" if the state does not say.
-type claim struct {
-	namespace string
-	resource  *snapshot.Resource
-}
-
 // An inventory is what a state says it has in a cluster.
 type inventory struct {
-	objects       map[nameKey][]claim
-	releases      map[string][]claim // by name
-	hasHiddenName map[kindKey]bool   // the kinds with a resource whose name is secret or not yet known
-	managers      map[string]bool    // the stack's field managers
-	doubt         string             // about every object that the state does not hold
+	objects       *claims[nameKey]
+	releases      *claims[string]  // by name
+	hasHiddenName map[kindKey]bool // the kinds with a resource whose name is secret or not yet known
+	managers      map[string]bool  // the stack's field managers
+	doubt         string           // about every object that the state does not hold
 }
 
 func keyOf(kind kube.Kind) kindKey { return kindKey{kind.CurrentGroup(), kind.Kind} }
@@ -42,12 +36,12 @@ func splitID(id string) (namespace, name string) {
 
 func takeInventory(s *snapshot.Snapshot) *inventory {
 	inv := &inventory{
-		objects:       map[nameKey][]claim{},
-		releases:      map[string][]claim{},
+		objects:       newClaims[nameKey](),
+		releases:      newClaims[string](),
 		hasHiddenName: map[kindKey]bool{},
 		managers:      map[string]bool{},
 	}
-	clusters := map[string]bool{}
+	providers := map[string]bool{}
 	for _, r := range s.All {
 		if len(r.Faults) > 0 || s.IsAmbiguous() {
 			inv.doubt = "the state has entries that cannot be read; run `stack-doctor scan`"
@@ -61,7 +55,11 @@ func takeInventory(s *snapshot.Snapshot) *inventory {
 		default:
 			continue
 		}
-		clusters[clusterOf(s, r)] = true
+		providers[r.Provider] = true
+	}
+	clusters := map[string]bool{}
+	for reference := range providers {
+		clusters[clusterOf(s, reference)] = true
 	}
 	if len(clusters) > 1 {
 		inv.doubt = "the state spans several clusters, and the input does not say which one this object is in"
@@ -69,11 +67,11 @@ func takeInventory(s *snapshot.Snapshot) *inventory {
 	return inv
 }
 
-// clusterOf returns a text that is equal for resources whose providers select a cluster in the same way.
-func clusterOf(s *snapshot.Snapshot, r *snapshot.Resource) string {
-	provider := s.Provider(r.Provider)
+// clusterOf returns a text that is equal for providers that select a cluster in the same way.
+func clusterOf(s *snapshot.Snapshot, reference string) string {
+	provider := s.Provider(reference)
 	if provider == nil {
-		return r.Provider
+		return reference
 	}
 	setting := func(key string) string { return provider.Inputs.Get(key).Canonical() }
 	selection := setting("kubeconfig") + "\x00" + setting("context") + "\x00" + setting("cluster")
@@ -82,9 +80,7 @@ func clusterOf(s *snapshot.Snapshot, r *snapshot.Resource) string {
 
 func (inv *inventory) addObject(r *snapshot.Resource, kind kube.Kind) {
 	key := keyOf(kind)
-	add := func(namespace, name string) {
-		inv.objects[nameKey{key, name}] = append(inv.objects[nameKey{key, name}], claim{namespace, r})
-	}
+	add := func(namespace, name string) { inv.objects.add(nameKey{key, name}, namespace, r) }
 	if r.ID != "" {
 		add(splitID(r.ID))
 	}
@@ -113,7 +109,7 @@ func (inv *inventory) addRelease(r *snapshot.Resource) {
 		r.Inputs.Get("namespace").Text(),
 		namespaceInID,
 	)
-	inv.releases[name] = append(inv.releases[name], claim{namespace, r})
+	inv.releases.add(name, namespace, r)
 	// These include a chart's CRDs, which get no annotation. The keys are Kind.group/version.
 	for qualified, names := range r.Outputs.Get("resourceNames").Members() {
 		qualified, _, _ = strings.Cut(qualified, "/")
@@ -121,20 +117,7 @@ func (inv *inventory) addRelease(r *snapshot.Resource) {
 		for _, id := range names.Texts() {
 			inNamespace, name := splitID(id)
 			key := nameKey{keyOf(kube.Kind{Group: group, Kind: kind}), name}
-			inv.objects[key] = append(inv.objects[key], claim{cmp.Or(inNamespace, namespace), r})
+			inv.objects.add(key, cmp.Or(inNamespace, namespace), r)
 		}
 	}
-}
-
-// find returns the surest of the claims in a namespace. One that leaves its namespace open matches any.
-func find(claims []claim, namespace string) *snapshot.Resource {
-	var found *snapshot.Resource
-	for _, c := range claims {
-		matches := c.namespace == namespace || c.namespace == "" || namespace == ""
-		isUnsure := found == nil || found.External || found.Operation != ""
-		if matches && isUnsure {
-			found = c.resource
-		}
-	}
-	return found
 }

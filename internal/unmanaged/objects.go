@@ -2,13 +2,8 @@ package unmanaged
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
-	"regexp"
 	"strings"
-
-	"go.yaml.in/yaml/v3"
 
 	"github.com/stack-doctor/stack-doctor/internal/document/jsonscan"
 	"github.com/stack-doctor/stack-doctor/internal/provider/kube"
@@ -16,16 +11,20 @@ import (
 
 // An Object is what matters of a Kubernetes object, or of a List of them.
 type Object struct {
-	APIVersion string `yaml:"apiVersion"`
+	APIVersion string
 	Kind       string
 	Metadata   struct {
 		Name, Namespace     string
 		Labels, Annotations map[string]string
-		OwnerReferences     []struct{ Kind, Name string } `yaml:"ownerReferences"`
-		ManagedFields       []struct{ Manager string }    `yaml:"managedFields"`
+		OwnerReferences     []ownerReference
+		ManagedFields       []managedFields
 	}
 	Items []Object
 }
+
+type ownerReference struct{ Kind, Name string }
+
+type managedFields struct{ Manager string }
 
 func (o Object) kind() kube.Kind { return kube.NewKind(o.APIVersion, o.Kind) }
 
@@ -65,37 +64,17 @@ func decodeJSON(text string, start int) ([]Object, error) {
 			return nil, fmt.Errorf("the input is JSON, but not the output of kubectl get: %w", err)
 		}
 		documents = append(documents, document)
-		start = jsonscan.NextObject(text, end)
+		start = objectAfter(text, end)
 	}
 	return documents, nil
 }
 
-var lineInError = regexp.MustCompile(`:\s+line (\d+)`)
-
-func decodeYAML(text string) ([]Object, error) {
-	var documents []Object
-	decoder := yaml.NewDecoder(strings.NewReader(text))
-	for {
-		var document *Object
-		err := decoder.Decode(&document)
-		switch {
-		case errors.Is(err, io.EOF):
-			return documents, nil
-		case err != nil:
-			return nil, notKubectlOutput(err)
-		case document != nil:
-			documents = append(documents, *document)
-		}
+// objectAfter is NextObject, but does not search a line for its end anew for each of the objects on it.
+func objectAfter(text string, end int) int {
+	if rest := strings.TrimLeft(text[end:], " \t"); strings.HasPrefix(rest, `{"`) {
+		return len(text) - len(rest)
 	}
-}
-
-// notKubectlOutput keeps only the line of the YAML decoder's error, whose message may quote a Secret.
-func notKubectlOutput(err error) error {
-	const problem = "the input is not the output of kubectl get with -o json or -o yaml"
-	if match := lineInError.FindStringSubmatch(err.Error()); match != nil {
-		return fmt.Errorf("line %s: %s", match[1], problem)
-	}
-	return errors.New(problem)
+	return jsonscan.NextObject(text, end)
 }
 
 // flatten appends the documents to objects, with each List replaced by its items.

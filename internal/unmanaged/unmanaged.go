@@ -46,10 +46,10 @@ func Classify(s *snapshot.Snapshot, objects []Object, fieldsShown bool) []Verdic
 }
 
 func (inv *inventory) classify(o Object, fieldsShown bool) Verdict {
-	r := find(inv.objects[nameKey{keyOf(o.kind()), o.Metadata.Name}], o.Metadata.Namespace)
+	r := inv.objects.find(nameKey{keyOf(o.kind()), o.Metadata.Name}, o.Metadata.Namespace)
 	releaseNamespace, release := o.helmRelease()
 	if release != "" && (r == nil || r.Type == kube.HelmRelease) {
-		r = find(inv.releases[release], releaseNamespace)
+		r = inv.releases.find(release, releaseNamespace)
 		if r == nil {
 			reason := "it belongs to the Helm release " + releaseNamespace + "/" + release
 			return Verdict{Status: Foreign, Reason: reason + ", which is not in this state"}
