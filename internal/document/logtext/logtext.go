@@ -5,8 +5,18 @@
 // markup (markup.go). Each takes one pass, and keeps the indentation of what is inside.
 package logtext
 
+import (
+	"strings"
+)
+
+// Rendered is the text that stays on a terminal.
+type Rendered struct{ text string }
+
+// Render takes off the terminal's layer.
+func Render(text string) Rendered { return Rendered{render(text)} }
+
 // Unlog returns what a program wrote to a terminal or a log. It leaves the inside of JSON strings alone.
-func Unlog(text string) string { return trimPrefixes(render(text)) }
+func (r Rendered) Unlog() string { return trimPrefixes(strings.Lines(r.text), len(r.text)) }
 
 // Clean is Unlog for text that may also have been pasted into a comment or a chat.
-func Clean(text string) string { return trimPrefixes(trimMarkup(render(text))) }
+func (r Rendered) Clean() string { return trimPrefixes(withoutMarkup(r.text), len(r.text)) }

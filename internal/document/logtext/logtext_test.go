@@ -1,9 +1,10 @@
 package logtext
 
 import (
-	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/stack-doctor/stack-doctor/internal/document/logtext/pattern"
 )
 
 const output = "Previewing update (dev):\n\n    +-a:b:C: (replace)\n      ~ name: \"a | b\" => \"<br> &amp; `c`\"\n"
@@ -37,10 +38,10 @@ func TestPrefixesComeOff(t *testing.T) {
 	} {
 		text := withPrefix(prefix, output)
 		for _, text := range []string{text, strings.ReplaceAll(text, "\n", "\r\n")} {
-			if got := Unlog(text); got != output {
+			if got := Render(text).Unlog(); got != output {
 				t.Errorf("%s: Unlog gives %q", name, got)
 			}
-			if got := Clean(text); got != output {
+			if got := Render(text).Clean(); got != output {
 				t.Errorf("%s: Clean gives %q", name, got)
 			}
 		}
@@ -75,7 +76,7 @@ func TestClean(t *testing.T) {
 		{"a link in Markdown", "kubernetes:[helm.sh/v3:Release](http://helm.sh/v3:Release)",
 			"kubernetes:helm.sh/v3:Release"},
 	} {
-		if got := strings.TrimRight(Clean(c.text), "\n"); got != c.want {
+		if got := strings.TrimRight(Render(c.text).Clean(), "\n"); got != c.want {
 			t.Errorf("%s: got %q, want %q", c.name, got, c.want)
 		}
 	}
@@ -83,7 +84,7 @@ func TestClean(t *testing.T) {
 
 func TestALongLogScrollsWithoutLoss(t *testing.T) {
 	want := strings.Repeat("line\n", 5*screenHeight)
-	if got := Unlog(strings.ReplaceAll(want, "\n", "\r\n")); got != want {
+	if got := Render(strings.ReplaceAll(want, "\n", "\r\n")).Unlog(); got != want {
 		t.Errorf("got %d bytes, want %d", len(got), len(want))
 	}
 }
@@ -91,7 +92,7 @@ func TestALongLogScrollsWithoutLoss(t *testing.T) {
 func TestPrefixesAreLearned(t *testing.T) {
 	const text = "web:plan L9: START\nnet:plan L9: START\nother\nweb:plan L10:   a\nnet:plan L10:   b\nweb:plan L11:\n"
 	const want = "START\n  a\n\nSTART\n  b\nother\n"
-	if got := TrimLearned(text, regexp.MustCompile(`START`)); got != want {
+	if got := TrimLearned(text, pattern.MustCompile(`START`)); got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

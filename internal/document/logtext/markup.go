@@ -2,49 +2,55 @@ package logtext
 
 import (
 	"html"
-	"regexp"
+	"iter"
 	"strings"
+	"sync"
+
+	"github.com/stack-doctor/stack-doctor/internal/document/logtext/pattern"
 )
 
 const blockTags = `(?:</?(?:pre|code|details|summary|blockquote|p|div|br)(?: [^<>]*)?/?>)+`
 
 var (
-	invisibles = strings.NewReplacer(
+	invisibles = newReplacer(
 		"\u00a0", " ", "\u202f", " ", "\u2007", " ", "\u2002", " ", "\u2003", " ", "\u2009", " ",
 		"\u200b", "", "\u2060", "", "\ufeff", "")
-	curlyQuotes = strings.NewReplacer("“", `"`, "”", `"`)
+	curlyQuotes = newReplacer("“", `"`, "”", `"`)
 
 	// Tags count only at the ends of a line, where they cannot be within a quoted value.
-	outerTags = regexp.MustCompile(`^\s*` + blockTags + `|` + blockTags + `\s*$`)
+	outerTags = pattern.MustCompile(`^\s*` + blockTags + `|` + blockTags + `\s*$`)
 	// styleTags are what colours become in a comment.
-	styleTags = regexp.MustCompile(`</?(?:span|b|u|i)(?: [^<>]*)?>`)
+	styleTags = pattern.MustCompile(`</?(?:span|b|u|i)(?: [^<>]*)?>`)
 
-	chatLink     = regexp.MustCompile(`<(?:https?://|mailto:)[^\s<>|]*\|([^<>]*)>|<(https?://[^\s<>|]*)>`)
-	markdownLink = regexp.MustCompile(`\[([^\s\[\]]+)\]\(https?://[^\s()]*\)`)
-	entity       = regexp.MustCompile(`&#?\w{1,10};`)
-	quoteMarks   = regexp.MustCompile(`^(?:> ?)+`)
-	fence        = regexp.MustCompile("^\\s*(?:```+|~~~+)\\w*\\s*$|```+")
+	chatLink     = pattern.MustCompile(`<(?:https?://|mailto:)[^\s<>|]*\|([^<>]*)>|<(https?://[^\s<>|]*)>`)
+	markdownLink = pattern.MustCompile(`\[([^\s\[\]]+)\]\(https?://[^\s()]*\)`)
+	entity       = pattern.MustCompile(`&#?\w{1,10};`)
+	quoteMarks   = pattern.MustCompile(`^(?:> ?)+`)
+	fence        = pattern.MustCompile("^\\s*(?:```+|~~~+)\\w*\\s*$|```+")
 )
 
-// trimMarkup undoes what a comment or a chat does to text.
-func trimMarkup(text string) string {
+// withoutMarkup yields the lines of a text without what a comment or a chat has done to them.
+func withoutMarkup(text string) iter.Seq[string] {
 	// Where an arrow has come through as it is, an entity is part of a value.
-	isEscaped := strings.Contains(text, "=&gt;") || !strings.Contains(text, " => ")
+	isEscaped := sync.OnceValue(func() bool { return strings.Contains(text, "=&gt;") || !strings.Contains(text, " => ") })
 	isHTML := strings.Contains(text, "<pre")
-	var out strings.Builder
-	out.Grow(len(text))
-	for line := range strings.Lines(text) {
-		line = strings.TrimSuffix(line, "\n")
-		if strings.Contains(line, "<") {
-			line = trimTags(line, isHTML)
+	return func(yield func(string) bool) {
+		for line := range strings.Lines(text) {
+			line = strings.TrimSuffix(line, "\n")
+			if strings.Contains(line, "<") {
+				line = trimTags(line, isHTML)
+			}
+			if strings.Contains(line, "&") && entity.MatchString(line) && isEscaped() {
+				line = entity.ReplaceAllStringFunc(line, html.UnescapeString)
+			}
+			// An entity may have been a line break.
+			for one := range strings.SplitSeq(trimFrame(trimMarkdown(invisibles.replace(line))), "\n") {
+				if !yield(one) {
+					return
+				}
+			}
 		}
-		if isEscaped && strings.Contains(line, "&") {
-			line = entity.ReplaceAllStringFunc(line, html.UnescapeString)
-		}
-		out.WriteString(trimFrame(trimMarkdown(invisibles.Replace(line))))
-		out.WriteByte('\n')
 	}
-	return out.String()
 }
 
 func trimTags(line string, isHTML bool) string {
@@ -64,7 +70,7 @@ func trimFrame(line string) string {
 
 func trimMarkdown(line string) string {
 	if strings.HasPrefix(line, ">") {
-		line = quoteMarks.ReplaceAllString(line, "")
+		line = line[quoteMarks.End(line):]
 	}
 	if strings.Contains(line, "```") || strings.HasPrefix(line, "~~~") {
 		line = fence.ReplaceAllString(line, "")
@@ -76,7 +82,7 @@ func trimMarkdown(line string) string {
 		line = markdownLink.ReplaceAllString(line, "$1")
 	}
 	if !strings.Contains(line, `"`) {
-		line = curlyQuotes.Replace(line)
+		line = curlyQuotes.replace(line)
 	}
 	return line
 }

@@ -1,8 +1,12 @@
 package logtext
 
 import (
-	"regexp"
+	"iter"
 	"strings"
+
+	"github.com/stack-doctor/stack-doctor/internal/document/buffer"
+	"github.com/stack-doctor/stack-doctor/internal/document/jsonscan"
+	"github.com/stack-doctor/stack-doctor/internal/document/logtext/pattern"
 )
 
 const (
@@ -13,46 +17,62 @@ const (
 	longestPrefix = 300
 )
 
-// prefix matches one thing that a log puts before a line. A group is the name of the job that wrote the line.
-var prefix = regexp.MustCompile(`^\x{FEFF}?(?:` + strings.Join([]string{
-	`([^\t]+)\t[^\t]+\t\x{FEFF}?` + timestamp,                 // gh run view --log
-	timestamp + ` (?:[0-9a-f]{2}[OE]\+?|std(?:out|err) [FP])`, // GitLab, container runtimes
-	timestamp, // GitHub Actions, Azure Pipelines, Jenkins
-	`\[` + timestamp + `\](?:[ iWE]:)?(?:\s+\[Step \d+/\d+\])?`, // Jenkins, Buildkite, TeamCity
-	`\[(?i:info|warn|warning|error|debug|stdout|stderr)\]`,      // loggers
-	`(\w[\w.-]*) +\|`,             // docker compose
-	`(#\d+) \d+\.\d+`,             // docker build
-	`(Step #\d+)(?: - "[^"]*")?:`, // Cloud Build
-	`\[(pod/[^\]]+)\]`,            // kubectl logs --prefix
-}, "|") + `)(?:[ \t]|$)|^##\[[a-z]+\]`)
+// endOfPrefix matches the gap before a line's own text.
+const endOfPrefix = `(?:[ \t]|$)`
+
+var (
+	// prefix matches one thing that a log puts before a line.
+	prefix = pattern.MustCompile(`^\x{FEFF}?(?:` + strings.Join([]string{
+		timestamp + ` (?:[0-9a-f]{2}[OE]\+?|std(?:out|err) [FP])`, // GitLab, container runtimes
+		timestamp, // GitHub Actions, Azure Pipelines, Jenkins
+		`\[` + timestamp + `\](?:[ iWE]:)?(?:\s+\[Step \d+/\d+\])?`, // Jenkins, Buildkite, TeamCity
+		`\[(?i:info|warn|warning|error|debug|stdout|stderr)\]`,      // loggers
+		`\w[\w.-]* +\|`,             // docker compose
+		`#\d+ \d+\.\d+`,             // docker build
+		`Step #\d+(?: - "[^"]*")?:`, // Cloud Build
+		`\[pod/[^\]]+\]`,            // kubectl logs --prefix
+	}, "|") + `)` + endOfPrefix + `|^##\[[a-z]+\]`)
+	// jobName matches the start of a prefix that names the job which wrote the line.
+	jobName = pattern.MustCompile(`^\x{FEFF}?(?:\w[\w.-]* +\||#\d+|Step #\d+|\[pod/[^\]]+)`)
+	// columns matches the prefix of `gh run view --log`: a job, a step and a time.
+	columns = pattern.MustCompile(`^[^\t]+\t[^\t]+\t\x{FEFF}?` + timestamp + endOfPrefix)
+)
 
 // trimPrefixes takes the prefixes that logs are known to have off each line.
-func trimPrefixes(text string) string {
-	return separate(text, func(line string) (job, rest string) {
+func trimPrefixes(lines iter.Seq[string], size int) string {
+	return separate(lines, size, func(line string) (job, rest string) {
 		for range 4 { // one system may run within another
-			if !mayHavePrefix(line) {
+			name, length := readPrefix(line[:min(len(line), longestPrefix)])
+			if length < 0 {
 				break
 			}
-			match := prefix.FindStringSubmatch(line[:min(len(line), longestPrefix)])
-			if match == nil {
-				break
+			if name != "" {
+				job += strings.TrimPrefix(name, "\ufeff")
 			}
-			job += strings.Join(match[1:], "")
-			line = line[len(match[0]):]
+			line = line[length:]
 		}
 		return job, line
 	})
 }
 
-// mayHavePrefix spares most lines the regular expression.
-func mayHavePrefix(line string) bool {
-	return line != "" && line[0] != ' ' &&
-		(strings.IndexByte("0123456789[#S\xef", line[0]) >= 0 || strings.ContainsAny(line, "\t|"))
+// readPrefix returns the job that a line's prefix names, if any, and the length of the prefix, or -1.
+func readPrefix(line string) (job string, length int) {
+	if tab := strings.IndexByte(line, '\t'); tab > 0 && line[0] != ' ' {
+		if length = columns.End(line); length >= 0 {
+			return line[:tab], length
+		}
+	}
+	if length = prefix.End(line); length >= 0 {
+		if end := jobName.End(line[:length]); end >= 0 {
+			job = strings.TrimRight(line[:end], " |")
+		}
+	}
+	return job, length
 }
 
 // TrimLearned takes off prefixes of a kind that Unlog does not know. It learns them from the lines in which landmark
 // matches after the start: what stands before such a match is a prefix, in which any number may vary.
-func TrimLearned(text string, landmark *regexp.Regexp) string {
+func TrimLearned(text string, landmark *pattern.Regexp) string {
 	shapes := map[string]bool{}
 	for line := range strings.SplitSeq(text, "\n") {
 		if at := landmark.FindStringIndex(line[:min(len(line), longestPrefix)]); at != nil {
@@ -63,11 +83,22 @@ func TrimLearned(text string, landmark *regexp.Regexp) string {
 	if len(shapes) == 0 {
 		return text
 	}
-	return separate(text, func(line string) (job, rest string) {
-		var shape []byte
+	starts := map[string]bool{} // of the shapes, and whether each is a whole one
+	for shape := range shapes {
+		for length := range len(shape) {
+			starts[shape[:length+1]] = shapes[shape[:length+1]]
+		}
+	}
+	var shape []byte
+	return separate(strings.Lines(text), len(text), func(line string) (job, rest string) {
+		shape = shape[:0]
 		for i := range min(len(line), longestPrefix) {
 			shape = appendShape(shape, line[i])
-			if shapes[string(shape)] {
+			isWhole, isStart := starts[string(shape)]
+			if !isStart {
+				break
+			}
+			if isWhole {
 				job, rest = string(shape), strings.TrimPrefix(line[i+1:], " ")
 			}
 		}
@@ -98,23 +129,22 @@ func appendShape(shape []byte, c byte) []byte {
 }
 
 // separate cuts the prefix off each line. Jobs that run side by side mix their lines, so it puts each job's together.
-func separate(text string, cut func(line string) (job, rest string)) string {
-	outputs := map[string]*strings.Builder{}
-	var inOrder []*strings.Builder
-	for line := range strings.Lines(text) {
+// size is about that of all the lines.
+func separate(lines iter.Seq[string], size int, cut func(line string) (job, rest string)) string {
+	// The first job's output has room for those of the others.
+	inOrder := [][]byte{buffer.New(size + 1)}
+	places := map[string]int{}
+	for line := range lines {
 		job, rest := cut(strings.TrimSuffix(line, "\n"))
-		output := outputs[job]
-		if output == nil {
-			output = &strings.Builder{}
-			outputs[job] = output
-			inOrder = append(inOrder, output)
+		at, isKnown := places[job]
+		if !isKnown {
+			at = len(places)
+			places[job], inOrder = at, append(inOrder, nil)
 		}
-		output.WriteString(rest)
-		output.WriteByte('\n')
+		inOrder[at] = append(append(inOrder[at], rest...), '\n')
 	}
-	texts := make([]string, len(inOrder))
-	for i, output := range inOrder {
-		texts[i] = output.String()
+	for _, output := range inOrder[1:] {
+		inOrder[0] = append(inOrder[0], output...)
 	}
-	return strings.Join(texts, "")
+	return jsonscan.String(inOrder[0])
 }

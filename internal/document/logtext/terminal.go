@@ -1,20 +1,23 @@
 package logtext
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/stack-doctor/stack-doctor/internal/document/buffer"
+	"github.com/stack-doctor/stack-doctor/internal/document/jsonscan"
+	"github.com/stack-doctor/stack-doctor/internal/document/logtext/pattern"
 )
 
 const escape = '\x1b'
 
 var (
 	// lostColour matches a colour code whose escape character was dropped or made visible.
-	lostColour = regexp.MustCompile(`(?:\^\[|[␛←\x{FFFD}])?\[[0-9][0-9;]*m`)
+	lostColour = pattern.MustCompile(`(?:\^\[|[␛←\x{FFFD}])?\[[0-9][0-9;]*m`)
 	// rawColour matches what Pulumi writes with --color raw.
-	rawColour = regexp.MustCompile(`<\{%[a-z0-9 ]+%\}>`)
+	rawColour = pattern.MustCompile(`<\{%[a-z0-9 ]+%\}>`)
 	// concealed matches text that no terminal shows. Jenkins keeps its notes there.
-	concealed = regexp.MustCompile(`\x1b\[8m[^\x1b\n]*\x1b\[0m`)
+	concealed = pattern.MustCompile(`\x1b\[8m[^\x1b\n]*\x1b\[0m`)
 )
 
 // render returns the text that stays on a terminal.
@@ -34,13 +37,12 @@ func render(text string) string {
 	if !strings.Contains(text, "\r") && !strings.Contains(text, "\x1b") {
 		return text
 	}
-	s := &screen{lines: make([][]byte, 1)}
+	s := &screen{scrolled: buffer.New(len(text)), lines: make([][]byte, 1)}
 	for text != "" {
 		text = s.read(text)
 	}
 	s.scroll(len(s.lines) - 1)
-	s.scrolled.Write(s.lines[0])
-	return s.scrolled.String()
+	return jsonscan.String(append(s.scrolled, s.lines[0]...))
 }
 
 // screenHeight is how far the cursor can go back up.
@@ -48,8 +50,9 @@ const screenHeight = 1000
 
 // A screen is as much of a terminal as programs use to redraw their progress: they write whole lines over old ones.
 type screen struct {
-	scrolled strings.Builder
+	scrolled []byte
 	lines    [][]byte
+	spare    [][]byte // the memory of lines that have scrolled away
 	row      int
 	atStart  bool // the cursor has gone to the start of its line, so the next text replaces that line
 }
@@ -64,9 +67,9 @@ func (s *screen) read(text string) string {
 	case '\n':
 		s.newLine()
 	default:
-		end := strings.IndexAny(text, "\x1b\r\n")
-		if end < 0 {
-			end = len(text)
+		end := 1
+		for end < len(text) && text[end] > escape { // the other two come before it
+			end++
 		}
 		s.erase()
 		s.lines[s.row] = append(s.lines[s.row], text[:end]...)
@@ -85,7 +88,11 @@ func (s *screen) newLine() {
 	s.row++
 	s.atStart = true
 	if s.row == len(s.lines) {
-		s.lines = append(s.lines, nil)
+		var line []byte
+		if last := len(s.spare) - 1; last >= 0 {
+			line, s.spare = s.spare[last], s.spare[:last]
+		}
+		s.lines = append(s.lines, line)
 	}
 	if s.row >= 2*screenHeight {
 		s.scroll(screenHeight)
@@ -95,8 +102,8 @@ func (s *screen) newLine() {
 // scroll moves the first lines out of the cursor's reach.
 func (s *screen) scroll(count int) {
 	for _, line := range s.lines[:count] {
-		s.scrolled.Write(line)
-		s.scrolled.WriteByte('\n')
+		s.scrolled = append(append(s.scrolled, line...), '\n')
+		s.spare = append(s.spare, line[:0])
 	}
 	s.lines, s.row = s.lines[count:], s.row-count
 }
@@ -108,7 +115,10 @@ func (s *screen) readSequence(text string) string {
 	}
 	switch text[0] {
 	case '[':
-		rest := strings.TrimLeft(text[1:], "0123456789;:?<=>")
+		rest := text[1:]
+		for rest != "" && '0' <= rest[0] && rest[0] <= '?' { // the parameters
+			rest = rest[1:]
+		}
 		if rest == "" || rest[0] < ' ' {
 			return rest
 		}
@@ -129,6 +139,9 @@ func (s *screen) readSequence(text string) string {
 }
 
 func (s *screen) control(parameter string, command byte) {
+	if command == 'm' { // a colour, as most are
+		return
+	}
 	count, _ := strconv.Atoi(parameter)
 	count = min(max(count, 1), screenHeight)
 	switch command {

@@ -2,10 +2,10 @@ package diagnose
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 
 	"github.com/stack-doctor/stack-doctor/doctor"
+	"github.com/stack-doctor/stack-doctor/internal/document/logtext/pattern"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/explain"
 	"github.com/stack-doctor/stack-doctor/internal/explain/preview"
@@ -37,7 +37,7 @@ var clusterUnreachable = &Error{
 	tailor: tailorUnreachable,
 }
 
-var refusedByCluster = regexp.MustCompile(
+var refusedByCluster = pattern.MustCompile(
 	`(?s)cluster is unreachable.*(?:asked for the client to provide credentials|Unauthorized)`)
 
 // refusesCredentials reports whether a cluster has answered. The reason is in a warning, apart from the error.

@@ -1,10 +1,10 @@
 package diagnose
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/stack-doctor/stack-doctor/internal/document/logtext/pattern"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/explain"
 	"github.com/stack-doctor/stack-doctor/internal/explain/preview"
@@ -13,7 +13,7 @@ import (
 
 // An obstacle is why a provider refuses a delete, with the settings that would let it go ahead.
 type obstacle struct {
-	words    *regexp.Regexp
+	words    *pattern.Regexp
 	reason   string
 	settings []deleteSetting
 }
@@ -57,7 +57,7 @@ var obstacles = []obstacle{
 	},
 }
 
-func anyObstacle() *regexp.Regexp {
+func anyObstacle() *pattern.Regexp {
 	var patterns []string
 	for _, o := range obstacles {
 		patterns = append(patterns, o.words.String())

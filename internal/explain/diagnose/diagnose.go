@@ -10,11 +10,11 @@ package diagnose
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
+	"github.com/stack-doctor/stack-doctor/internal/document/logtext/pattern"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/explain"
 	"github.com/stack-doctor/stack-doctor/internal/explain/preview"
@@ -150,7 +150,7 @@ func where(messages []preview.Message, severity preview.Severity) []preview.Mess
 }
 
 // lockPath matches a DIY backend's lock, whose folder is named after its stack.
-var lockPath = regexp.MustCompile(`\.pulumi[/\\]locks[/\\](?:[^\s/\\]+[/\\])*?([\w.-]+)[/\\][0-9a-f-]+\.json`)
+var lockPath = pattern.MustCompile(`\.pulumi[/\\]locks[/\\](?:[^\s/\\]+[/\\])*?([\w.-]+)[/\\][0-9a-f-]+\.json`)
 
 // stackOf returns the short name of the stack that a message shows to be about, or "".
 func stackOf(m preview.Message) string {

@@ -1,9 +1,9 @@
 package diagnose
 
 import (
-	"regexp"
 	"strings"
 
+	"github.com/stack-doctor/stack-doctor/internal/document/logtext/pattern"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/explain"
 	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
@@ -24,7 +24,7 @@ var dynamicModuleMissing = &Error{
 }
 
 var (
-	missingModule = regexp.MustCompile(`(?:Cannot find module|No module named) '([^']+)'`)
+	missingModule = pattern.MustCompile(`(?:Cannot find module|No module named) '([^']+)'`)
 	// storedCodeSign matches the hosts of dynamic providers, and a module's path as only serialized code has it.
 	storedCodeSign = anyOf(`cmd[/\\]dynamic-provider`, `Exception calling application: No module named`,
 		`Cannot find module '\.\w[^']*/node_modules/`)

@@ -1,9 +1,9 @@
 package diagnose
 
 import (
-	"regexp"
 	"slices"
 
+	"github.com/stack-doctor/stack-doctor/internal/document/logtext/pattern"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/text/words"
 )
@@ -13,7 +13,7 @@ type Elsewhere struct {
 	// Note says so, in whole sentences.
 	Note    string
 	Samples []string
-	words   *regexp.Regexp
+	words   *pattern.Regexp
 }
 
 const (
@@ -22,7 +22,7 @@ const (
 )
 
 // commandOutput matches how the command provider introduces what a command has printed.
-var commandOutput = regexp.MustCompile(`(?:exit status|exited with status) \d+: running `)
+var commandOutput = pattern.MustCompile(`(?:exit status|exited with status) \d+: running `)
 
 // elsewheres are tried in this order. The first ones can quote any other error.
 var elsewheres = []Elsewhere{

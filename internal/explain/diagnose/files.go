@@ -3,12 +3,12 @@ package diagnose
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/stack-doctor/stack-doctor/doctor"
 	"github.com/stack-doctor/stack-doctor/internal/change/fixes"
+	"github.com/stack-doctor/stack-doctor/internal/document/logtext/pattern"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/explain"
 	"github.com/stack-doctor/stack-doctor/internal/text/checkid"
@@ -53,7 +53,7 @@ var integrityError = &Error{
 }
 
 var (
-	faultyResource = regexp.MustCompile(
+	faultyResource = pattern.MustCompile(
 		`resource (urn:pulumi:.+?)(?:'s | dependency urn:| refers to | is specified as | \(not marked)`)
 	// integrityFaults say what is wrong with that resource, by Pulumi's words for it.
 	integrityFaults = [][2]string{
@@ -145,7 +145,7 @@ var stackMismatch = &Error{
 	tailor:  tailorStackMismatch,
 }
 
-var twoStacks = regexp.MustCompile(`is from a different stack \(([\w.-]+) != ([\w.-]+)\)`)
+var twoStacks = pattern.MustCompile(`is from a different stack \(([\w.-]+) != ([\w.-]+)\)`)
 
 func tailorStackMismatch(m *match) bool {
 	from, to := anyOwnStack, suggest.UnknownStack

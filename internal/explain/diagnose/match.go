@@ -2,10 +2,10 @@ package diagnose
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 
 	"github.com/stack-doctor/stack-doctor/doctor"
+	"github.com/stack-doctor/stack-doctor/internal/document/logtext/pattern"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/explain"
 	"github.com/stack-doctor/stack-doctor/internal/explain/preview"
@@ -31,20 +31,20 @@ type match struct {
 func (m *match) isSettled() bool { return m.causes != nil || m.notAboutState != "" }
 
 // tryAll tries each Error in turn, with some of its patterns, until the message is settled.
-func (m *match) tryAll(patterns func(wording, *preview.Message) []*regexp.Regexp) {
+func (m *match) tryAll(patterns func(wording, *preview.Message) []*pattern.Regexp) {
 	for _, e := range table {
-		for _, pattern := range patterns(e.words, m.message) {
-			if !m.isSettled() && pattern != nil && pattern.MatchString(m.text) {
-				m.try(e, pattern)
+		for _, words := range patterns(e.words, m.message) {
+			if !m.isSettled() && words != nil && words.MatchString(m.text) {
+				m.try(e, words)
 			}
 		}
 	}
 }
 
-func (m *match) try(e *Error, pattern *regexp.Regexp) {
+func (m *match) try(e *Error, words *pattern.Regexp) {
 	m.cause = &explain.Cause{
 		Kind: e.Kind, Action: preview.Same, Verdict: e.verdict, Message: e.Meaning, Advice: e.Cure,
-		Severity: doctor.Error, Quote: m.quote(pattern),
+		Severity: doctor.Error, Quote: m.quote(words),
 	}
 	if m.message.Severity == preview.Warning {
 		m.cause.Severity = doctor.Warning
@@ -56,21 +56,21 @@ func (m *match) try(e *Error, pattern *regexp.Regexp) {
 }
 
 // noise matches what Pulumi and the bridge put around the words of a message.
-var noise = regexp.MustCompile(
+var noise = pattern.MustCompile(
 	`^(?:\* |(?:error|warning): )?(?:\S+\.go:\d+: sdk\.\w+: |\[ERROR\] : )?|: provider=\S+$`)
 
 // quote returns the line of the message that has the words, masked and shortened.
-func (m *match) quote(pattern *regexp.Regexp) string {
+func (m *match) quote(words *pattern.Regexp) string {
 	const longest = 300
 	quote := strings.Join(strings.Fields(m.mask.Text(m.message.Text)), " ")
 	for line := range strings.Lines(m.mask.Text(m.message.Text + "\n" + m.message.More)) {
-		if line = strings.Join(strings.Fields(line), " "); pattern.MatchString(line) {
+		if line = strings.Join(strings.Fields(line), " "); words.MatchString(line) {
 			quote = line
 			break
 		}
 	}
 	quote = strings.ReplaceAll(noise.ReplaceAllString(quote, ""), "`", "'") // or it would read as our advice
-	if at := pattern.FindStringIndex(quote); at != nil && len(quote) > longest && at[1] > longest/2 {
+	if at := words.FindStringIndex(quote); at != nil && len(quote) > longest && at[1] > longest/2 {
 		if clause := strings.LastIndex(quote[:at[0]], ": "); clause >= 0 {
 			quote = "..." + quote[clause+1:]
 		}
@@ -82,8 +82,8 @@ func (m *match) quote(pattern *regexp.Regexp) string {
 }
 
 // find returns the first group that a pattern fills in the message or in what follows it, or "".
-func (m *match) find(pattern *regexp.Regexp) string {
-	found := pattern.FindStringSubmatch(m.whole())
+func (m *match) find(words *pattern.Regexp) string {
+	found := words.FindStringSubmatch(m.whole())
 	if found == nil {
 		return ""
 	}

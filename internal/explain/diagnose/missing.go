@@ -1,8 +1,7 @@
 package diagnose
 
 import (
-	"regexp"
-
+	"github.com/stack-doctor/stack-doctor/internal/document/logtext/pattern"
 	"github.com/stack-doctor/stack-doctor/internal/explain"
 	"github.com/stack-doctor/stack-doctor/internal/explain/preview"
 )
@@ -35,12 +34,12 @@ var objectNotFound = &Error{
 }
 
 var (
-	cloudNotFound = regexp.MustCompile(notFoundCode)
-	azureNotFound = regexp.MustCompile(`Code="\w*NotFound"|ERROR CODE: \w*NotFound`)
+	cloudNotFound = pattern.MustCompile(notFoundCode)
+	azureNotFound = pattern.MustCompile(`Code="\w*NotFound"|ERROR CODE: \w*NotFound`)
 	// errorCode matches the name that a cloud gives an error, which says more than the words after it.
-	errorCode = regexp.MustCompile(`\b[A-Z]\w+(?:Fault|Exception|Violation)\b`)
+	errorCode = pattern.MustCompile(`\b[A-Z]\w+(?:Fault|Exception|Violation)\b`)
 	// otherNotFound matches what is missing on this machine or in the stack, and an ID that the program gives.
-	otherNotFound = regexp.MustCompile(`(?i)executable|\bfile\b|\bprofile\b|command not found|\bchart\b|in the stack|` +
+	otherNotFound = pattern.MustCompile(`(?i)executable|\bfile\b|\bprofile\b|command not found|\bchart\b|in the stack|` +
 		`\bplugin\b|resource '.*' does not exist`)
 )
 

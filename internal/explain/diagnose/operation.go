@@ -1,9 +1,9 @@
 package diagnose
 
 import (
-	"regexp"
 	"strings"
 
+	"github.com/stack-doctor/stack-doctor/internal/document/logtext/pattern"
 	"github.com/stack-doctor/stack-doctor/internal/explain/preview"
 )
 
@@ -30,7 +30,7 @@ var (
 		"creating": creating, "updating": updating, "deleting": deleting, "refreshing": refreshing,
 	}
 	// firstVerb matches how a provider begins an error, after what Pulumi and the bridge put before it.
-	firstVerb = regexp.MustCompile(`(?i)(?:^|[:*] |\berror )(creating|updating|deleting|refreshing) `)
+	firstVerb = pattern.MustCompile(`(?i)(?:^|[:*] |\berror )(creating|updating|deleting|refreshing) `)
 )
 
 // operation goes by what the run shows, and then by the message's words.

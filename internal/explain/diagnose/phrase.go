@@ -1,9 +1,10 @@
 package diagnose
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/stack-doctor/stack-doctor/internal/document/logtext/pattern"
 )
 
 // Phrase returns the words by which a message is known to be Pulumi's, or "". They are a part of one of the table's
@@ -14,11 +15,11 @@ func Phrase(message string) string {
 		return ""
 	}
 	for _, e := range table {
-		for _, pattern := range []*regexp.Regexp{e.words.own, e.words.crash} {
-			if pattern == nil {
+		for _, words := range []*pattern.Regexp{e.words.own, e.words.crash} {
+			if words == nil {
 				continue
 			}
-			phrase := pattern.FindString(text)
+			phrase := words.FindString(text)
 			isIn := func(sample string) bool {
 				return strings.Contains(strings.Join(strings.Fields(sample), " "), phrase)
 			}

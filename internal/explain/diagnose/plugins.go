@@ -2,11 +2,11 @@ package diagnose
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 
 	"github.com/blang/semver"
 
+	"github.com/stack-doctor/stack-doctor/internal/document/logtext/pattern"
 	"github.com/stack-doctor/stack-doctor/internal/document/property"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/explain"
@@ -34,7 +34,7 @@ var pluginMissing = &Error{
 	tailor: tailorPluginMissing,
 }
 
-var missingPlugin = regexp.MustCompile(`resource plugin '(?:pulumi-resource-)?([\w-]+?)(?:-v(\d[\w.+-]*))?'` +
+var missingPlugin = pattern.MustCompile(`resource plugin '(?:pulumi-resource-)?([\w-]+?)(?:-v(\d[\w.+-]*))?'` +
 	`(?: found in the workspace)?(?: ?at version v?(\d[\w.+-]*\w))?`)
 
 func tailorPluginMissing(m *match) bool {
@@ -62,7 +62,7 @@ func tailorPluginMissing(m *match) bool {
 	return true
 }
 
-var quotedProvider = regexp.MustCompile(`plugin for \S+ provider '(urn:pulumi:[^']+)'`)
+var quotedProvider = pattern.MustCompile(`plugin for \S+ provider '(urn:pulumi:[^']+)'`)
 
 // offerOtherPlugin offers the edits of a provider whose plugin is missing. provider is nil if it is not known.
 func (m *match) offerOtherPlugin(provider *snapshot.Resource) {
@@ -119,7 +119,7 @@ var providerUnregistered = &Error{
 	tailor:  tailorUnregistered,
 }
 
-var unregistered = regexp.MustCompile(`provider (urn:pulumi:.+?) for resource (urn:pulumi:.+?) has not been registered`)
+var unregistered = pattern.MustCompile(`provider (urn:pulumi:.+?) for resource (urn:pulumi:.+?) has not been registered`)
 
 func tailorUnregistered(m *match) bool {
 	urn, version := anyProvider, anyVersion

@@ -2,10 +2,10 @@ package diagnose
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/stack-doctor/stack-doctor/internal/document/logtext/pattern"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/explain"
 	"github.com/stack-doctor/stack-doctor/internal/explain/preview"
@@ -83,7 +83,7 @@ func (m *match) hasSuccessor() bool {
 }
 
 // idInMessage matches how AWS's provider names an object: "deleting S3 Bucket (logs)".
-var idInMessage = regexp.MustCompile(`\b(?:deleting|reading) [A-Z][\w ]* \((\w\S*)\): `)
+var idInMessage = pattern.MustCompile(`\b(?:deleting|reading) [A-Z][\w ]* \((\w\S*)\): `)
 
 // shownID returns the ID that the message or its step shows, or "". A wrong one selects nothing.
 func (m *match) shownID() string {
@@ -160,4 +160,4 @@ func (m *match) nameWords() []string {
 	return found
 }
 
-var urnInText = regexp.MustCompile(`urn:pulumi:\S+`)
+var urnInText = pattern.MustCompile(`urn:pulumi:\S+`)

@@ -1,9 +1,9 @@
 package diagnose
 
 import (
-	"regexp"
 	"slices"
 
+	"github.com/stack-doctor/stack-doctor/internal/document/logtext/pattern"
 	"github.com/stack-doctor/stack-doctor/internal/explain"
 	"github.com/stack-doctor/stack-doctor/internal/explain/preview"
 )
@@ -29,13 +29,13 @@ type Error struct {
 // wording is what a message must say. The less the words show who wrote them, the more else must. Each may be nil.
 type wording struct {
 	// own are words that only Pulumi and its plugins write. They count wherever a message stands, and in a warning.
-	own *regexp.Regexp
+	own *pattern.Regexp
 	// crash are words that count in what a program or a plugin wrote to standard error before a run failed.
-	crash *regexp.Regexp
+	crash *pattern.Regexp
 	// relayed are a cloud's words, which other programs print too. They count in an error that is Pulumi's.
-	relayed *regexp.Regexp
+	relayed *pattern.Regexp
 	// common are everyday words. They count in an error that is Pulumi's, and that is about a resource.
-	common *regexp.Regexp
+	common *pattern.Regexp
 }
 
 // table is the one list behind explain and the docs. A message is of the first kind that fits.
@@ -51,29 +51,29 @@ var table = []*Error{
 func Errors() []*Error { return slices.Clone(table) }
 
 // ownWords returns the patterns that count in a message because of their words alone.
-func (w wording) ownWords(m *preview.Message) []*regexp.Regexp {
+func (w wording) ownWords(m *preview.Message) []*pattern.Regexp {
 	if m.Severity == preview.Output {
-		return []*regexp.Regexp{w.crash}
+		return []*pattern.Regexp{w.crash}
 	}
-	return []*regexp.Regexp{w.own, w.crash}
+	return []*pattern.Regexp{w.own, w.crash}
 }
 
 // otherWords returns the patterns that count in a message because of where it stands.
-func (w wording) otherWords(m *preview.Message) []*regexp.Regexp {
+func (w wording) otherWords(m *preview.Message) []*pattern.Regexp {
 	switch {
 	case m.Severity != preview.Error, m.MayBeForeign:
 		return nil
 	case m.URN == "" && (m.Run == nil || m.Run.Form != preview.Diff): // a diff does not say whose an error is
-		return []*regexp.Regexp{w.relayed}
+		return []*pattern.Regexp{w.relayed}
 	}
-	return []*regexp.Regexp{w.relayed, w.common}
+	return []*pattern.Regexp{w.relayed, w.common}
 }
 
 // anyOf matches any of some patterns.
-func anyOf(patterns ...string) *regexp.Regexp {
+func anyOf(patterns ...string) *pattern.Regexp {
 	joined := ""
 	for _, pattern := range patterns {
 		joined += "|(?:" + pattern + ")"
 	}
-	return regexp.MustCompile(joined[1:])
+	return pattern.MustCompile(joined[1:])
 }

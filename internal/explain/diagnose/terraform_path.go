@@ -2,15 +2,15 @@ package diagnose
 
 import (
 	"cmp"
-	"regexp"
 	"strconv"
 	"strings"
 
+	"github.com/stack-doctor/stack-doctor/internal/document/logtext/pattern"
 	"github.com/stack-doctor/stack-doctor/internal/document/property"
 )
 
 // failedStep matches one step of a path, as the bridge or Terraform's framework words it.
-var failedStep = regexp.MustCompile(`failed on property "(\w+)"|AttributeName\("(\w+)"\)|could not read field (\w+)|` +
+var failedStep = pattern.MustCompile(`failed on property "(\w+)"|AttributeName\("(\w+)"\)|could not read field (\w+)|` +
 	`encoding element (\d{1,6})|ElementKeyInt\((\d{1,6})\)`)
 
 // failedSteps returns the path, in Terraform's names, at which a provider could not decode a value.

@@ -1,12 +1,12 @@
 package diagnose
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/stack-doctor/stack-doctor/doctor"
+	"github.com/stack-doctor/stack-doctor/internal/document/logtext/pattern"
 	"github.com/stack-doctor/stack-doctor/internal/document/property"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/explain"
@@ -37,7 +37,7 @@ var stackLocked = &Error{
 	tailor:  tailorLocked,
 }
 
-var lockHolder = regexp.MustCompile(`created by (\S*)@(\S+) \(pid (\d{1,9})\) at (\d[\d:TZ+.-]+)`)
+var lockHolder = pattern.MustCompile(`created by (\S*)@(\S+) \(pid (\d{1,9})\) at (\d[\d:TZ+.-]+)`)
 
 func tailorLocked(m *match) bool {
 	locks := lockHolder.FindAllStringSubmatch(m.whole(), -1)
@@ -86,7 +86,7 @@ var pendingOperation = &Error{
 	tailor: tailorPending,
 }
 
-var interrupted = regexp.MustCompile(`\* (urn:pulumi:.+?), interrupted while ([a-z]+)`)
+var interrupted = pattern.MustCompile(`\* (urn:pulumi:.+?), interrupted while ([a-z]+)`)
 
 func tailorPending(m *match) bool {
 	m.cause.SharesWayOut = true
@@ -159,7 +159,7 @@ var importReplaced = &Error{
 	tailor:  tailorImportReplaced,
 }
 
-var changedKey = regexp.MustCompile(`(?m)^\s*(\w+): .* => `)
+var changedKey = pattern.MustCompile(`(?m)^\s*(\w+): .* => `)
 
 func tailorImportReplaced(m *match) bool {
 	if imported := m.imported(); m.cause.URN == "" && len(imported) == 1 {
@@ -190,7 +190,7 @@ var ignorePathMissing = &Error{
 	tailor:  tailorIgnorePath,
 }
 
-var ignoredPaths = regexp.MustCompile(`of the path are missing: ("(?:[^"\\]|\\.)*")`)
+var ignoredPaths = pattern.MustCompile(`of the path are missing: ("(?:[^"\\]|\\.)*")`)
 
 func tailorIgnorePath(m *match) bool {
 	list, _ := strconv.Unquote(m.find(ignoredPaths))

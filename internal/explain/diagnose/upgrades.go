@@ -1,11 +1,11 @@
 package diagnose
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/stack-doctor/stack-doctor/doctor"
+	"github.com/stack-doctor/stack-doctor/internal/document/logtext/pattern"
 	"github.com/stack-doctor/stack-doctor/internal/document/property"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/explain"
@@ -38,7 +38,7 @@ var providerDowngraded = &Error{
 	tailor:  tailorDowngraded,
 }
 
-var downgradedType = regexp.MustCompile(`The current state of ` + typeToken)
+var downgradedType = pattern.MustCompile(`The current state of ` + typeToken)
 
 func tailorDowngraded(m *match) bool {
 	if alike := m.byType()[m.find(downgradedType)]; m.cause.URN == "" && alike != nil {
@@ -105,7 +105,7 @@ var typeUnknown = &Error{
 	tailor: tailorTypeUnknown,
 }
 
-var unknownType = regexp.MustCompile(
+var unknownType = pattern.MustCompile(
 	`[Rr]esource (?:token|type)(?: \(\w+\))?:? '?(?:urn:pulumi:\S+?::\S+?::(?:\S+\$)?)?` + typeToken)
 
 func tailorTypeUnknown(m *match) bool {

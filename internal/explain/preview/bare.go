@@ -2,12 +2,10 @@ package preview
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/stack-doctor/stack-doctor/internal/document/jsonscan"
-	"github.com/stack-doctor/stack-doctor/internal/document/logtext"
+	"github.com/stack-doctor/stack-doctor/internal/document/logtext/pattern"
 )
 
 // A paste is one message and little else. These bound the lines, other than blank ones, that it has beside its errors.
@@ -18,7 +16,7 @@ const (
 
 // otherProgram matches a prompt, how programs other than Pulumi begin an error, and how Terraform and
 // CloudFormation name a resource.
-var otherProgram = regexp.MustCompile(
+var otherProgram = pattern.MustCompile(
 	`^[\s│]*(?:(?:[$+]|Run) [\w./-]+|Error: |ERROR:|fatal: |npm |An error occurred \(|Error from server|` +
 		`[*-] [a-z]+_\w+\.[\w-]+[: ])|AWS::\w+::\w+ +\|`)
 
@@ -34,16 +32,19 @@ func (p *Preview) NothingKnown() error {
 // ParseWithMessages is Parse for an input that may also have nothing but messages. Those make a run of the form Bare.
 // Only their words can show that they are Pulumi's. If they do not, the caller has NothingKnown to give.
 func ParseWithMessages(data []byte) (Log, error) {
-	log, err := Parse(data)
+	in, err := newInput(data)
+	if err != nil {
+		return nil, err
+	}
+	log, err := in.parse()
 	if !errors.Is(err, errUnrecognised) && !errors.Is(err, errNoSteps) {
 		return log, err
 	}
-	text, _ := jsonscan.Decode(data) // Parse has done so
 	// With --json, a run that cannot begin prints JSON without steps, and then its error.
-	if errors.Is(err, errNoSteps) && !strings.Contains(text, "\n"+errorPrefix) {
+	if errors.Is(err, errNoSteps) && !strings.Contains(in.text, "\n"+errorPrefix) {
 		return nil, err
 	}
-	run := readBare(logtext.Clean(text))
+	run := readBare(in.cleaned())
 	if errors.Is(err, errNoSteps) {
 		run.AddFailure(nil)
 	}
@@ -82,7 +83,7 @@ func readBare(text string) *Preview {
 	return p
 }
 
-var anyCommand = regexp.MustCompile(`(?:^|[\s\]/])pulumi (?:preview|up|refresh|destroy|import|stack \w+)(?:\s|$)`)
+var anyCommand = pattern.MustCompile(`(?:^|[\s\]/])pulumi (?:preview|up|refresh|destroy|import|stack \w+)(?:\s|$)`)
 
 func isOfOtherProgram(line string) bool {
 	return otherProgram.MatchString(line) && !anyCommand.MatchString(line)

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/stack-doctor/stack-doctor/internal/document/logtext/pattern"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 )
 
@@ -34,19 +35,19 @@ const quotedURN = `("(?:[^"\\]|\\.)*")`
 
 var (
 	// The refusals, as each version of the CLI words them. Text has their lines indented, and a row only the first.
-	refusedReplacement = regexp.MustCompile(`unable to replace resource ` + quotedURN +
+	refusedReplacement = pattern.MustCompile(`unable to replace resource ` + quotedURN +
 		`(?:\s+as part of replacing ` + quotedURN + `)?(?:\s+as it is currently marked for protection|\s*$)`)
-	refusedDeletion = regexp.MustCompile(`resource ` + quotedURN +
+	refusedDeletion = pattern.MustCompile(`resource ` + quotedURN +
 		`\s+(?:cannot be deleted(?:\s+because it is protected|\s*$)|as it is currently marked for protection)`)
-	refusedByOldCLI = regexp.MustCompile(`refusing to delete protected resource '(urn:.*)'`)
+	refusedByOldCLI = pattern.MustCompile(`refusing to delete protected resource '(urn:.*)'`)
 
 	// closingError matches what Pulumi adds to any failed run.
-	closingError = regexp.MustCompile(`^\s*(?:error: )?(?:preview|update|destroy|refresh) failed\s*$`)
+	closingError = pattern.MustCompile(`^\s*(?:error: )?(?:preview|update|destroy|refresh) failed\s*$`)
 	// programError matches the line with which a language reports the end of a program.
-	programError = regexp.MustCompile(`^(?:\x1b\[[0-9;]*m)?(?:[Ee]rror\b|panic: |Traceback |Unhandled exception)`)
-	colour       = regexp.MustCompile(`\x1b\[[0-9;]*m|<\{%[a-z0-9 ]+%\}>`)
+	programError = pattern.MustCompile(`^(?:\x1b\[[0-9;]*m)?(?:[Ee]rror\b|panic: |Traceback |Unhandled exception)`)
+	colour       = pattern.MustCompile(`\x1b\[[0-9;]*m|<\{%[a-z0-9 ]+%\}>`)
 	// yamlError matches how the YAML host writes an error, or the place of one. It tells the engine of neither.
-	yamlError = regexp.MustCompile(`^` + regexp.QuoteMeta(colouredYAMLError) + `|^\s*on \S.*\.(?:ya?ml|json) line \d+`)
+	yamlError = pattern.MustCompile(`^` + regexp.QuoteMeta(colouredYAMLError) + `|^\s*on \S.*\.(?:ya?ml|json) line \d+`)
 )
 
 // judge sets Failure, Warnings, Blocked and CutShort, once the steps are read.

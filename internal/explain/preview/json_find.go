@@ -4,10 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/stack-doctor/stack-doctor/internal/document/jsonscan"
+	"github.com/stack-doctor/stack-doctor/internal/document/logtext/pattern"
 	"github.com/stack-doctor/stack-doctor/internal/document/property"
 )
 
@@ -16,9 +17,9 @@ var (
 	errNoSteps = errors.New(`not a preview: the JSON has no "steps"`)
 
 	// startOfJSON tells JSON from a line such as "[id=web]" or "{braces}".
-	startOfJSON = regexp.MustCompile(`^(?:\[\s*)?\{\s*["}]`)
+	startOfJSON = pattern.MustCompile(`^(?:\[\s*)?\{\s*["}]`)
 	// startOfRun matches how Pulumi's own JSON begins. Unlike another program's, it is an error if it is damaged.
-	startOfRun = regexp.MustCompile(
+	startOfRun = pattern.MustCompile(
 		`^(?:\[\s*)?\{\s*"(?:config|steps|diagnostics|changeSummary|events|sequence|\w+Event)"`)
 )
 
@@ -32,29 +33,41 @@ type jsonFinder struct {
 	events *parser // the run that more events may add to
 
 	log   Log
-	rest  strings.Builder // all that is not valid JSON
-	err   error           // Pulumi's JSON is damaged
-	other error           // why the JSON that is not a run is none
+	rest  []string // all that is not valid JSON; no line lies in two pieces
+	err   error    // Pulumi's JSON is damaged
+	other error    // why the JSON that is not a run is none
 }
 
 func findJSON(text string) *jsonFinder {
 	f := &jsonFinder{text: text}
-	for at := 0; at < len(text) && f.err == nil; {
+	from, at := 0, 0 // the lines between them are not JSON
+	for at < len(text) && f.err == nil {
 		start := len(text) - len(strings.TrimLeft(text[at:], " \t\r,"))
 		if start < len(text) && strings.IndexByte("{[", text[start]) >= 0 && startOfJSON.MatchString(f.head(start)) {
+			f.keep(from, at)
 			at = f.readValue(start)
+			from = at
 			continue
 		}
 		_, after, _ := strings.Cut(text[at:], "\n")
-		f.rest.WriteString(text[at : len(text)-len(after)])
 		at = len(text) - len(after)
 	}
+	f.keep(from, at)
 	f.endEvents()
 	return f
 }
 
+// keep adds a span of the text to the rest.
+func (f *jsonFinder) keep(start, end int) {
+	if start < end {
+		f.rest = append(f.rest, f.text[start:end])
+	}
+}
+
 // isAll reports whether the text has nothing but JSON.
-func (f *jsonFinder) isAll() bool { return strings.TrimSpace(f.rest.String()) == "" }
+func (f *jsonFinder) isAll() bool { return !slices.ContainsFunc(f.rest, hasText) }
+
+func hasText(text string) bool { return strings.TrimSpace(text) != "" }
 
 func (f *jsonFinder) head(start int) string { return f.text[start:min(start+200, len(f.text))] }
 
@@ -98,7 +111,7 @@ func (f *jsonFinder) skipInvalid(start int, err error) int {
 	case f.other == nil && f.isFirst(start):
 		f.other = f.errorAt(start)
 	}
-	f.rest.WriteString(f.text[start : len(f.text)-len(rest)])
+	f.keep(start, len(f.text)-len(rest))
 	return len(f.text) - len(rest)
 }
 

@@ -2,9 +2,9 @@ package preview
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 
+	"github.com/stack-doctor/stack-doctor/internal/document/logtext/pattern"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 )
 
@@ -40,7 +40,7 @@ type Message struct {
 const someURN = `(urn:pulumi:\S+?::\S+?::\S+?::.+?)`
 
 // workedOn matches the ways in which the bridge names the resource that an error is from. One has the operation too.
-var workedOn = regexp.MustCompile(`\b(creat|updat|delet|refresh)ing\s+` + someURN + `:(?:\s|$)|` +
+var workedOn = pattern.MustCompile(`\b(creat|updat|delet|refresh)ing\s+` + someURN + `:(?:\s|$)|` +
 	`\b(?:unmarshaling|preparing)\s+` + someURN + `'s |resourceURN=` + someURN + ` method=`)
 
 // readSubject takes the resource and the operation from the text, unless they are known.

@@ -4,12 +4,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/stack-doctor/stack-doctor/internal/document/jsonscan"
 	"github.com/stack-doctor/stack-doctor/internal/document/logtext"
+	"github.com/stack-doctor/stack-doctor/internal/document/logtext/pattern"
 )
 
 const (
@@ -20,49 +21,70 @@ const (
 var errUnrecognised = errors.New(noRun)
 
 // landmark matches what Pulumi writes at the start of a line, so that anything before it is a log's own prefix.
-var landmark = regexp.MustCompile(`(?:Previewing \w+|Updating|Refreshing|Destroying) \(|Resources:\s*$|` +
+var landmark = pattern.MustCompile(`(?:Previewing \w+|Updating|Refreshing|Destroying) \(|Resources:\s*$|` +
 	`\[urn=urn:pulumi:|\{"sequence":|"(?:steps|changeSummary)": [\[{]|[+~-]{1,2} +(?:[├└│]|[\w-]+:[\w./-]+:\w+ )`)
 
 // Parse reads the runs in any output of Pulumi's, as JSON or as text. A run that failed is no error.
 // No error quotes a value of the input.
 func Parse(data []byte) (Log, error) {
-	text, err := jsonscan.Decode(data)
+	in, err := newInput(data)
 	if err != nil {
 		return nil, err
 	}
-	log, err := parse(text)
+	return in.parse()
+}
+
+// An input is a text, with the ways to clean it. Each takes its pass only once.
+type input struct {
+	text     string
+	rendered func() logtext.Rendered
+	cleaned  func() string
+}
+
+func newInput(data []byte) (input, error) {
+	text, err := jsonscan.Decode(data)
+	rendered := sync.OnceValue(func() logtext.Rendered { return logtext.Render(text) })
+	return input{text, rendered, sync.OnceValue(func() string { return rendered().Clean() })}, err
+}
+
+func (in input) parse() (Log, error) {
+	log, err := in.findRuns()
 	if err != nil {
 		return nil, fmt.Errorf("%w. %s", err, howToGet)
 	}
 	return log, nil
 }
 
-// parse looks for JSON in a text that is cleaned no more than it must be, because cleaning may change a value.
-func parse(text string) (Log, error) {
-	if strings.TrimSpace(text) == "" {
+// findRuns looks for JSON in a text that is cleaned no more than it must be, because cleaning may change a value.
+func (in input) findRuns() (Log, error) {
+	if !hasText(in.text) {
 		return nil, jsonscan.ErrEmpty
 	}
-	hasYAMLError := strings.Contains(text, colouredYAMLError)
-	if found := findJSON(text); found.err == nil && found.isAll() {
-		return joinRuns(found, "", hasYAMLError)
+	hasYAMLError := strings.Contains(in.text, colouredYAMLError)
+	if found := findJSON(in.text); found.err == nil && found.isAll() {
+		return joinRuns(found, nil, hasYAMLError)
 	}
-	if strings.Contains(text, `"op"`) { // it may have steps as JSON
-		if found := findJSON(logtext.Unlog(text)); found.err == nil && found.log != nil {
-			return joinRuns(found, logtext.Clean(found.rest.String()), hasYAMLError)
+	if strings.Contains(in.text, `"op"`) { // it may have steps as JSON
+		if found := findJSON(in.rendered().Unlog()); found.err == nil && found.log != nil {
+			return joinRuns(found, []string{logtext.Render(strings.Join(found.rest, "")).Clean()}, hasYAMLError)
 		}
 	}
-	return parseCleaned(logtext.Clean(text), hasYAMLError)
+	return parseCleaned(in.cleaned(), hasYAMLError)
 }
 
 // parseCleaned makes a second try if the lines seem to have a prefix of an unknown kind.
 func parseCleaned(text string, hasYAMLError bool) (Log, error) {
 	found := findJSON(text)
-	log, err := joinRuns(found, found.rest.String(), hasYAMLError)
+	log, err := joinRuns(found, found.rest, hasYAMLError)
 	if found.err != nil || err == nil && !log.lacksNames() {
 		return log, err
 	}
-	found = findJSON(logtext.TrimLearned(text, landmark))
-	better, _ := joinRuns(found, found.rest.String(), hasYAMLError)
+	trimmed := logtext.TrimLearned(text, landmark)
+	if trimmed == text {
+		return log, err
+	}
+	found = findJSON(trimmed)
+	better, _ := joinRuns(found, found.rest, hasYAMLError)
 	if better != nil && (log == nil || !better.lacksNames() && better.destroyed() >= log.destroyed()) {
 		return better, nil
 	}
@@ -86,12 +108,12 @@ func (l Log) lacksNames() bool {
 }
 
 // joinRuns returns the runs that were found as JSON, and those in the text around them.
-func joinRuns(found *jsonFinder, text string, hasYAMLError bool) (Log, error) {
+func joinRuns(found *jsonFinder, around []string, hasYAMLError bool) (Log, error) {
 	if found.err != nil {
 		return nil, found.err
 	}
 	log := found.log
-	runs, loose := readText(text)
+	runs, loose := readText(around...)
 	if log == nil && len(runs) == 1 && runs[0].isRefusalAlone() {
 		return nil, errUnrecognised
 	}

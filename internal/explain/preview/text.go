@@ -1,11 +1,11 @@
 package preview
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/stack-doctor/stack-doctor/internal/document/logtext/pattern"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 )
 
@@ -103,12 +103,15 @@ type textReader struct {
 }
 
 // readText returns the runs of a text, and the messages that stand outside them.
-func readText(text string) (runs []*textRun, loose []Message) {
+// The text may come in pieces of whole lines.
+func readText(pieces ...string) (runs []*textRun, loose []Message) {
 	t := &textReader{}
 	t.beginRun()
-	for raw := range strings.Lines(text) {
-		for _, one := range unflatten(raw) {
-			t.readLine(splitLine(one))
+	for _, piece := range pieces {
+		for raw := range strings.Lines(piece) {
+			for one := range unflatten(raw) {
+				t.readLine(splitLine(one))
+			}
 		}
 	}
 	for _, run := range t.runs {
@@ -150,7 +153,7 @@ func (t *textReader) readLine(l line) {
 	}
 }
 
-var echoedCommand = regexp.MustCompile(`(?:^|[\s\]/])pulumi (?:preview|up|refresh|destroy)(?:\s|$)`)
+var echoedCommand = pattern.MustCompile(`(?:^|[\s\]/])pulumi (?:preview|up|refresh|destroy)(?:\s|$)`)
 
 // readLaterCommand begins a run for a command that fails before it prints its heading.
 func (t *textReader) readLaterCommand(l line) {
@@ -164,7 +167,7 @@ func (t *textReader) readLaterCommand(l line) {
 	}
 }
 
-var heading = regexp.MustCompile(
+var heading = pattern.MustCompile(
 	`^(?:Previewing (update|refresh|destroy)|(Updating|Refreshing|Destroying)) \(([\w.-]+(?:/[\w.-]+){0,2})\):?$`)
 
 var commands = map[string]Command{

@@ -1,11 +1,11 @@
 package preview
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/sig"
 
+	"github.com/stack-doctor/stack-doctor/internal/document/logtext/pattern"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 )
 
@@ -20,12 +20,12 @@ type block struct {
 }
 
 var (
-	blockHeader = regexp.MustCompile(`^(.+): \((same|create|update|delete|replace|read|refresh|discard|import|` +
+	blockHeader = pattern.MustCompile(`^(.+): \((same|create|update|delete|replace|read|refresh|discard|import|` +
 		`(?:create|read|import)-replacement|(?:delete|discard)-replaced|remove-pending-replace)(\[retain\])?\)` +
 		`(?: *(🔒|:lock:)| *(🔓|:unlock:))?`)
-	blockFact = regexp.MustCompile(`^\[(id=|urn=|provider=|provider: )(.*)\]$`)
+	blockFact = pattern.MustCompile(`^\[(id=|urn=|provider=|provider: )(.*)\]$`)
 	// unknownID matches the end of a reference to a provider that has not been made yet.
-	unknownID = regexp.MustCompile(`::(?:\[unknown\]|output<string>|computed<string>)$`)
+	unknownID = pattern.MustCompile(`::(?:\[unknown\]|output<string>|computed<string>)$`)
 )
 
 // readHeader begins a block if the line is a header, such as "+-aws:s3/bucket:Bucket: (replace)".
@@ -62,7 +62,7 @@ func (r *textRun) identify(s *sighting, urn snapshot.URN) {
 }
 
 // startOfMessage tells a message from a property named error, whose value is quoted or is one word.
-var startOfMessage = regexp.MustCompile(`^(?:error|warning): +[^"\s]\S* (?:[^=]|$)`)
+var startOfMessage = pattern.MustCompile(`^(?:error|warning): +[^"\s]\S* (?:[^=]|$)`)
 
 // isEndedBy reports whether a line is a message, and not a line of a long string that the block shows.
 func (b *block) isEndedBy(l line) bool {

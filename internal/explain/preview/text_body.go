@@ -1,12 +1,12 @@
 package preview
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/stack-doctor/stack-doctor/internal/document/jsonscan"
+	"github.com/stack-doctor/stack-doctor/internal/document/logtext/pattern"
 	"github.com/stack-doctor/stack-doctor/internal/document/property"
 )
 
@@ -43,9 +43,9 @@ type passage struct {
 }
 
 var (
-	elementKey = regexp.MustCompile(`^\[(\d{1,9})\]$`)
+	elementKey = pattern.MustCompile(`^\[(\d{1,9})\]$`)
 	// looseValue matches a value that someone has cut off, wrapped or redacted.
-	looseValue = regexp.MustCompile(`^(?:".*|\S+|.* =>.*)$`)
+	looseValue = pattern.MustCompile(`^(?:".*|\S+|.* =>.*)$`)
 )
 
 // read reports whether a line is a part of the properties.

@@ -1,10 +1,10 @@
 package preview
 
 import (
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/stack-doctor/stack-doctor/internal/document/logtext/pattern"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 )
 
@@ -40,14 +40,14 @@ type messageReader struct {
 }
 
 var (
-	titleLine = regexp.MustCompile(`^(?:(\S+:\S+) \((.*?)\)|(urn:pulumi:.*?)):(?:\s+((?:error|warning): .*))?$`)
+	titleLine = pattern.MustCompile(`^(?:(\S+:\S+) \((.*?)\)|(urn:pulumi:.*?)):(?:\s+((?:error|warning): .*))?$`)
 	// otherMessage matches the start of a message that is neither an error nor a warning.
-	otherMessage = regexp.MustCompile(`^(?:info|debug): `)
+	otherMessage = pattern.MustCompile(`^(?:info|debug): `)
 	// afterthought matches the errors with which the CLI ends a run whose plan is whole.
-	afterthought = regexp.MustCompile(`^error: (?:no changes were expected|confirmation (?:declined|cancelled)|--yes )`)
+	afterthought = pattern.MustCompile(`^error: (?:no changes were expected|confirmation (?:declined|cancelled)|--yes )`)
 	// violation matches a policy that stops the run.
-	violation      = regexp.MustCompile(`^(?:- |\S*@v\S* )?\[mandatory\] `)
-	startOfRefusal = regexp.MustCompile(`(?:unable to (?:replace|delete) )?resource "urn:pulumi:`)
+	violation      = pattern.MustCompile(`^(?:- |\S*@v\S* )?\[mandatory\] `)
+	startOfRefusal = pattern.MustCompile(`(?:unable to (?:replace|delete) )?resource "urn:pulumi:`)
 )
 
 const (

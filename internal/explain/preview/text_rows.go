@@ -1,10 +1,10 @@
 package preview
 
 import (
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/stack-doctor/stack-doctor/internal/document/logtext/pattern"
 	"github.com/stack-doctor/stack-doctor/internal/document/property"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 )
@@ -37,7 +37,7 @@ type label struct{ typ, name string }
 // isRedrawing reports whether the table is a picture of a run that has not ended. That has a summary of its own.
 func (r *rowReader) isRedrawing() bool { return r.isTable && r.isRunning }
 
-var tableHeader = regexp.MustCompile(`^(?:Type +Name|URN) +(?:Plan|Status)(?: +Info)?$`)
+var tableHeader = pattern.MustCompile(`^(?:Type +Name|URN) +(?:Plan|Status)(?: +Info)?$`)
 
 // readTableHeader begins a table. One that follows an unfinished one is a later picture of the same run.
 func (t *textReader) readTableHeader(l line) bool {
@@ -56,9 +56,9 @@ func (t *textReader) readTableHeader(l line) bool {
 
 var (
 	// startOfRow matches a branch, in whatever encoding, a type or a URN, and the gap after it.
-	startOfRow = regexp.MustCompile(`^((?:[^\x00-\x7f]|[ |])*)([\w@][^\s"]*)(\s+|$)`)
+	startOfRow = pattern.MustCompile(`^((?:[^\x00-\x7f]|[ |])*)([\w@][^\s"]*)(\s+|$)`)
 	// typeToken tells a type from a word, a link, a time or a key.
-	typeToken = regexp.MustCompile(`^[A-Za-z@][^:]*:(?:[^/].*)?[^:,.]$`)
+	typeToken = pattern.MustCompile(`^[A-Za-z@][^:]*:(?:[^/].*)?[^:,.]$`)
 )
 
 // readRow reports whether a line is a row.
@@ -112,7 +112,7 @@ func splitRowStart(l line) *rowStart {
 	return &rowStart{match[0], match[2], match[3], utf8.RuneCountInString(strings.TrimSpace(match[1])) >= 2}
 }
 
-var errorCount = regexp.MustCompile(`^(?:\[diff: [^\]]*\]; )?\d+ errors?\b`)
+var errorCount = pattern.MustCompile(`^(?:\[diff: [^\]]*\]; )?\d+ errors?\b`)
 
 // noteRow records what a row says about the run.
 func (r *textRun) noteRow(s *sighting, c cells) {

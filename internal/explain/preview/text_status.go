@@ -2,9 +2,9 @@ package preview
 
 import (
 	"iter"
-	"regexp"
 	"strings"
 
+	"github.com/stack-doctor/stack-doctor/internal/document/logtext/pattern"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 )
 
@@ -18,12 +18,12 @@ type cells struct {
 
 var (
 	// status matches a verb in any tense, with what may follow it in the same cell.
-	status = regexp.MustCompile(`^(?:\*\*)?(?:running|(failed)|awaiting|` +
+	status = pattern.MustCompile(`^(?:\*\*)?(?:running|(failed)|awaiting|` +
 		`(creat|updat|delet|replac|read|refresh|discard|import)(?:e|ed|ing)?` +
 		`(?: (replacement|original|for replacement))?(?: (failed)| awaiting)?)` +
 		`(?: \((?:[\d.]+s|interrupted)\))?(?:\*\*)?(\[retain\])?\.{0,3}(?:\s+|$)`)
 	// usualNote matches how the notes begin that are Pulumi's own.
-	usualNote = regexp.MustCompile(`^(?:$|\[diff|\d+ (?:error|warning|message|debug)|(?:error|warning|debug): )`)
+	usualNote = pattern.MustCompile(`^(?:$|\[diff|\d+ (?:error|warning|message|debug)|(?:error|warning|debug): )`)
 
 	opsByVerb = map[string]string{
 		"creat": "create", "updat": "update", "delet": "delete", "replac": "replace",

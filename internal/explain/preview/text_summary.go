@@ -1,19 +1,19 @@
 package preview
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 
+	"github.com/stack-doctor/stack-doctor/internal/document/logtext/pattern"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 )
 
 var (
-	opCount = regexp.MustCompile(
+	opCount = pattern.MustCompile(
 		`^(\d{1,9}) (?:to (create|update|delete|replace|import|refresh|[a-z]+-[a-z-]+)|` +
 			`(creat|updat|delet|replac|import|refresh|discard)ed|(errored|awaiting))$`)
-	mention    = regexp.MustCompile(`(?:\+-|\s- )(\d{1,9}) to (replace|delete)\b`)
-	totalCount = regexp.MustCompile(`^(?:\d+ changes?\.?|(?:\d+ changes?\. )?(\d{1,9}) unchanged)$`)
+	mention    = pattern.MustCompile(`(?:\+-|\s- )(\d{1,9}) to (replace|delete)\b`)
+	totalCount = pattern.MustCompile(`^(?:\d+ changes?\.?|(?:\d+ changes?\. )?(\d{1,9}) unchanged)$`)
 )
 
 // A textSummary is the part that begins with "Resources:".

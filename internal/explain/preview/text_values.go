@@ -1,13 +1,13 @@
 package preview
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/sig"
 
 	"github.com/stack-doctor/stack-doctor/internal/document/jsonscan"
+	"github.com/stack-doctor/stack-doctor/internal/document/logtext/pattern"
 	"github.com/stack-doctor/stack-doctor/internal/document/property"
 )
 
@@ -32,10 +32,10 @@ var (
 		"true": "true", "false": "false", "<null>": "null", "{}": "{}", "[]": "[]",
 		property.Masked: masked, "[unknown]": unknown, "undefined": unknown,
 	}
-	unknownValue = regexp.MustCompile(`^(?:output|computed)<[^ ]*>$`)
-	number       = regexp.MustCompile(`^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:e[+-]?\d{1,3})?$`)
-	encoding     = regexp.MustCompile(`^\((?:json|yaml)(?: => (?:json|yaml))?\) `)
-	asset        = regexp.MustCompile(`^(asset|archive)\((?:(\w+):)?(\w*)(->\w*)?\) \{`)
+	unknownValue = pattern.MustCompile(`^(?:output|computed)<[^ ]*>$`)
+	number       = pattern.MustCompile(`^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:e[+-]?\d{1,3})?$`)
+	encoding     = pattern.MustCompile(`^\((?:json|yaml)(?: => (?:json|yaml))?\) `)
+	asset        = pattern.MustCompile(`^(asset|archive)\((?:(\w+):)?(\w*)(->\w*)?\) \{`)
 )
 
 // readValues reads what follows a key: one value, or two with an arrow. It returns nil for anything else.
