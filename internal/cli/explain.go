@@ -143,6 +143,7 @@ func (p *program) runExplain(ctx context.Context, opts explainOptions) error {
 		}
 		opts.stacks = []string{stack}
 	}
+	readLog := p.openLog(ctx, opts.planFile)
 	in, unloadable, err := p.loadExplainedState(ctx, opts)
 	if err != nil {
 		return err
@@ -150,7 +151,7 @@ func (p *program) runExplain(ctx context.Context, opts explainOptions) error {
 	if in.state != nil {
 		tool.Mask = mask.New(in.state)
 	}
-	plan, err := p.loadPlan(ctx, opts, in, tool)
+	plan, err := p.loadPlan(ctx, opts, readLog, in, tool)
 	if err != nil {
 		return err
 	}
@@ -226,7 +227,9 @@ func (p *program) loadExplainedState(ctx context.Context, opts explainOptions) (
 	return &input{}, nil, nil
 }
 
-func (p *program) loadPlan(ctx context.Context, opts explainOptions, in *input, tool pulumi.CLI) (plan, error) {
+func (p *program) loadPlan(
+	ctx context.Context, opts explainOptions, readLog logReader, in *input, tool pulumi.CLI,
+) (plan, error) {
 	if opts.planFile == "" {
 		flags := opts.pulumiFlags
 		if explain.NeedsSames(in.state) {
@@ -234,11 +237,15 @@ func (p *program) loadPlan(ctx context.Context, opts explainOptions, in *input, 
 		}
 		return runPlan(ctx, tool, opts.stacks[0], flags...)
 	}
-	source := p.fileSource(opts.planFile)
+	source, log, err := readLog()
+	if err != nil {
+		return plan{}, err
+	}
 	if in.state != nil {
 		source.Stack = in.placement().LiveName
 	}
-	return readPlan(ctx, source, in.state, tool)
+	run, err := log.For(in.state)
+	return plan{run, source, tool}, named(source.Name, err)
 }
 
 func (o explainOptions) explanationOf(
@@ -254,7 +261,10 @@ func (o explainOptions) explanationOf(
 	}
 	e.Notes = append(messages.Notes, e.Notes...)
 	if plan.Failure != nil {
-		e.Failed, e.Errors = plan.failed(), plan.failure(plan.Failure.Messages).Lines
+		e.Failed = plan.failed()
+	}
+	if plan.Failure != nil && o.format != formatText { // text leaves them to the error, and masking is slow
+		e.Errors = plan.failure(plan.Failure.Messages).Lines
 	}
 	if o.pulumiFlags != nil {
 		e.Notes = append(e.Notes, "This holds for an update with the flags that you passed after --.")

@@ -5,10 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"slices"
 	"strings"
+	"sync"
 
-	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/explain"
 	"github.com/stack-doctor/stack-doctor/internal/explain/preview"
 	"github.com/stack-doctor/stack-doctor/internal/fleet"
@@ -53,14 +54,31 @@ func (p plan) whole() error {
 	return nil
 }
 
-// readPlan reads the run of a state's stack, or else bare messages, from a file or a pipe. state may be nil.
-func readPlan(ctx context.Context, source fleet.Source, state *snapshot.Snapshot, tool pulumi.CLI) (plan, error) {
-	log, err := parseSource(ctx, source, preview.ParseWithMessages)
-	if err != nil {
-		return plan{}, err
+// A logReader reads the runs, or else bare messages, from a file or a pipe.
+type logReader func() (fleet.Source, preview.Log, error)
+
+// openLog begins on a regular file at once, so that a state can be read meanwhile. A pipe waits for its turn.
+func (p *program) openLog(ctx context.Context, path string) logReader {
+	open := sync.OnceValue(func() fleet.Source { return p.fileSource(path) })
+	parse := sync.OnceValues(func() (preview.Log, error) { return parseSource(ctx, open(), parseLog) })
+	if isRegularFile(path) {
+		open()
+		go func() { _, _ = parse() }() // the next call gets the result
 	}
-	run, err := log.For(state)
-	return plan{run, source, tool}, named(source.Name, err)
+	return func() (fleet.Source, preview.Log, error) {
+		log, err := parse()
+		return open(), log, err
+	}
+}
+
+// parseLog undoes the tuning of the collector for a large file. That suits a state, but the steps and messages of a
+// log are many small objects, and collecting them that often takes a third of the time.
+func parseLog(data []byte) (preview.Log, error) {
+	const large, defaultGCPercent = 16 << 20, 100
+	if len(data) >= large {
+		debug.SetGCPercent(defaultGCPercent)
+	}
+	return preview.ParseWithMessages(data)
 }
 
 func previewOnce(ctx context.Context, tool pulumi.CLI, stack string, flags []string) (plan, error) {

@@ -34,6 +34,9 @@ type candidate struct {
 	children     []*candidate
 	inputs       []input
 	generated    []string // the names that its provider made up
+	// wholeName is the words of the logical name, with "-" between them. ownName lacks the parent's name in front,
+	// which is how components name their children.
+	wholeName, ownName string
 
 	partner *candidate
 	// doubt says, as a clause, why a pair is only likely. It is empty for one that is certain.
@@ -76,6 +79,7 @@ func pairRenames(
 	p.findParents()
 	p.readInputs()
 	for _, c := range p.candidates {
+		c.readName()
 		p.countNamesakes(c, 1)
 	}
 	p.pairProject()

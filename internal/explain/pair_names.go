@@ -35,13 +35,14 @@ func wordsOfName(name string) []string {
 	return words
 }
 
-// ownName returns the logical name without its parent's in front, which is how components name their children.
-func (c *candidate) ownName() string {
+// readName fills in the forms of the logical name, once the parent is known.
+func (c *candidate) readName() {
 	words, ofParent := wordsOfName(c.URN.Name()), wordsOfName(c.parent.Name())
+	c.wholeName = strings.Join(words, "-")
 	if !c.parent.IsRoot() && len(ofParent) <= len(words) && slices.Equal(words[:len(ofParent)], ofParent) {
 		words = words[len(ofParent):]
 	}
-	return strings.Join(words, "-")
+	c.ownName = strings.Join(words, "-")
 }
 
 // A namesakeKey is a name that the deletes, or the creates, of a kind have.
@@ -52,26 +53,26 @@ type namesakeKey struct {
 
 func (p *pairing) countNamesakes(c *candidate, change int) {
 	p.namesakes[namesakeKey{c.kind, c.URN.Name(), c.isNew()}] += change
-	p.namesakes[namesakeKey{c.kind, c.ownName(), c.isNew()}] += change
+	p.namesakes[namesakeKey{c.kind, c.ownName, c.isNew()}] += change
 }
 
 // hasNamesake reports whether a single candidate on the other side has the name of this one.
 // That may well be its true partner, with an input changed.
 func (p *pairing) hasNamesake(c *candidate) bool {
 	has := func(name string) bool { return p.namesakes[namesakeKey{c.kind, name, !c.isNew()}] > 0 }
-	return has(c.URN.Name()) || has(c.ownName())
+	return has(c.URN.Name()) || has(c.ownName)
 }
 
 // pairByNames pairs within a group of candidates that are alike, from the strongest likeness of names to none at all.
 // try makes a pair if nothing else speaks against it.
 func (p *pairing) pairByNames(group []*candidate, try func(old, next *candidate)) {
-	if len(group) < 2 {
+	if !slices.ContainsFunc(group, func(c *candidate) bool { return c.isNew() != group[0].isNew() }) {
 		return
 	}
 	for _, keyOf := range []func(*candidate) string{
 		func(c *candidate) string { return c.URN.Name() },
-		func(c *candidate) string { return p.token(c.parent) + "\x00" + c.ownName() },
-		(*candidate).ownName,
+		func(c *candidate) string { return p.token(c.parent) + "\x00" + c.ownName },
+		func(c *candidate) string { return c.ownName },
 	} {
 		for _, namesakes := range groupBy(onlySingles(group), keyOf) {
 			if old, next, ok := asPair(namesakes); ok {
@@ -94,25 +95,24 @@ func (p *pairing) pairByNames(group []*candidate, try func(old, next *candidate)
 // Of several such names the longest counts.
 func groupByAffix(group []*candidate) [][]*candidate {
 	names := map[namesakeKey]bool{}
-	wholeName := func(c *candidate) string { return strings.Join(wordsOfName(c.URN.Name()), "-") }
 	for _, c := range group {
-		names[namesakeKey{name: wholeName(c), isNew: c.isNew()}] = true
+		names[namesakeKey{name: c.wholeName, isNew: c.isNew()}] = true
 	}
 	return groupBy(group, func(c *candidate) string {
-		words := wordsOfName(c.URN.Name())
-		for n := len(words) - 1; n > 0; n-- {
-			start, end := strings.Join(words[:n], "-"), strings.Join(words[len(words)-n:], "-")
+		// Each round takes one more word off the end of start, and off the start of end.
+		for start, end := c.wholeName, c.wholeName; strings.Contains(start, "-"); {
+			start, end = start[:strings.LastIndexByte(start, '-')], end[strings.IndexByte(end, '-')+1:]
 			hasStart := names[namesakeKey{name: start, isNew: !c.isNew()}]
 			hasEnd := names[namesakeKey{name: end, isNew: !c.isNew()}]
 			switch {
 			case hasStart && hasEnd && start != end:
-				return wholeName(c)
+				return c.wholeName
 			case hasStart:
 				return start
 			case hasEnd:
 				return end
 			}
 		}
-		return wholeName(c)
+		return c.wholeName
 	})
 }

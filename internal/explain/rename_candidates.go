@@ -98,7 +98,7 @@ func (p *pairing) indexSuccessors() successorIndex {
 			continue
 		}
 		x.byKind[c.kind] = append(x.byKind[c.kind], c)
-		for _, name := range slices.Compact([]string{c.URN.Name(), c.ownName()}) {
+		for _, name := range slices.Compact([]string{c.URN.Name(), c.ownName}) {
 			x.byName[[2]string{c.kind, name}] = append(x.byName[[2]string{c.kind, name}], c)
 		}
 		key := [2]string{c.entry.Package(), c.URN.Name()}
@@ -113,7 +113,7 @@ func (x successorIndex) of(old *candidate) (found []*candidate, areNamesakes boo
 	if old == nil {
 		return nil, false
 	}
-	for _, name := range []string{old.URN.Name(), old.ownName()} {
+	for _, name := range []string{old.URN.Name(), old.ownName} {
 		if found := x.byName[[2]string{old.kind, name}]; found != nil {
 			return found, true
 		}

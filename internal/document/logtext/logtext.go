@@ -16,7 +16,7 @@ type Rendered struct{ text string }
 func Render(text string) Rendered { return Rendered{render(text)} }
 
 // Unlog returns what a program wrote to a terminal or a log. It leaves the inside of JSON strings alone.
-func (r Rendered) Unlog() string { return trimPrefixes(strings.Lines(r.text), len(r.text)) }
+func (r Rendered) Unlog() string { return separate(r.text, strings.Lines, cutPrefixes) }
 
 // Clean is Unlog for text that may also have been pasted into a comment or a chat.
-func (r Rendered) Clean() string { return trimPrefixes(withoutMarkup(r.text), len(r.text)) }
+func (r Rendered) Clean() string { return separate(r.text, markupOf(r.text).lines, cutPrefixes) }

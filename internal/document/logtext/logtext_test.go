@@ -89,6 +89,14 @@ func TestALongLogScrollsWithoutLoss(t *testing.T) {
 	}
 }
 
+func TestALongLogKeepsItsJobsApartAcrossParts(t *testing.T) {
+	const count = smallestPart / 4
+	want := strings.Repeat("one\n", count) + strings.Repeat("eins\n", count)
+	if got := Render(strings.Repeat("a-1 | one\nb-1 | eins\n", count)).Clean(); got != want {
+		t.Errorf("got %d bytes, want %d", len(got), len(want))
+	}
+}
+
 func TestPrefixesAreLearned(t *testing.T) {
 	const text = "web:plan L9: START\nnet:plan L9: START\nother\nweb:plan L10:   a\nnet:plan L10:   b\nweb:plan L11:\n"
 	const want = "START\n  a\n\nSTART\n  b\nother\n"

@@ -29,28 +29,40 @@ var (
 	fence        = pattern.MustCompile("^\\s*(?:```+|~~~+)\\w*\\s*$|```+")
 )
 
-// withoutMarkup yields the lines of a text without what a comment or a chat has done to them.
-func withoutMarkup(text string) iter.Seq[string] {
+// A markup is what a whole text shows of the way in which it was pasted.
+type markup struct {
+	isEscaped func() bool
+	isHTML    bool
+}
+
+func markupOf(text string) markup {
 	// Where an arrow has come through as it is, an entity is part of a value.
-	isEscaped := sync.OnceValue(func() bool { return strings.Contains(text, "=&gt;") || !strings.Contains(text, " => ") })
-	isHTML := strings.Contains(text, "<pre")
+	isEscaped := func() bool { return strings.Contains(text, "=&gt;") || !strings.Contains(text, " => ") }
+	return markup{sync.OnceValue(isEscaped), strings.Contains(text, "<pre")}
+}
+
+// lines yields the lines of a part of the text, without what a comment or a chat has done to them.
+func (m markup) lines(part string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for line := range strings.Lines(text) {
-			line = strings.TrimSuffix(line, "\n")
-			if strings.Contains(line, "<") {
-				line = trimTags(line, isHTML)
-			}
-			if strings.Contains(line, "&") && entity.MatchString(line) && isEscaped() {
-				line = entity.ReplaceAllStringFunc(line, html.UnescapeString)
-			}
+		for line := range strings.Lines(part) {
 			// An entity may have been a line break.
-			for one := range strings.SplitSeq(trimFrame(trimMarkdown(invisibles.replace(line))), "\n") {
+			for one := range strings.SplitSeq(m.trim(strings.TrimSuffix(line, "\n")), "\n") {
 				if !yield(one) {
 					return
 				}
 			}
 		}
 	}
+}
+
+func (m markup) trim(line string) string {
+	if strings.Contains(line, "<") {
+		line = trimTags(line, m.isHTML)
+	}
+	if strings.Contains(line, "&") && entity.MatchString(line) && m.isEscaped() {
+		line = entity.ReplaceAllStringFunc(line, html.UnescapeString)
+	}
+	return trimFrame(trimMarkdown(invisibles.replace(line)))
 }
 
 func trimTags(line string, isHTML bool) string {

@@ -1,11 +1,8 @@
 package logtext
 
 import (
-	"iter"
 	"strings"
 
-	"github.com/stack-doctor/stack-doctor/internal/document/buffer"
-	"github.com/stack-doctor/stack-doctor/internal/document/jsonscan"
 	"github.com/stack-doctor/stack-doctor/internal/document/logtext/pattern"
 )
 
@@ -38,21 +35,19 @@ var (
 	columns = pattern.MustCompile(`^[^\t]+\t[^\t]+\t\x{FEFF}?` + timestamp + endOfPrefix)
 )
 
-// trimPrefixes takes the prefixes that logs are known to have off each line.
-func trimPrefixes(lines iter.Seq[string], size int) string {
-	return separate(lines, size, func(line string) (job, rest string) {
-		for range 4 { // one system may run within another
-			name, length := readPrefix(line[:min(len(line), longestPrefix)])
-			if length < 0 {
-				break
-			}
-			if name != "" {
-				job += strings.TrimPrefix(name, "\ufeff")
-			}
-			line = line[length:]
+// cutPrefixes takes the prefixes that logs are known to have off a line.
+func cutPrefixes(line string) (job, rest string) {
+	for range 4 { // one system may run within another
+		name, length := readPrefix(line[:min(len(line), longestPrefix)])
+		if length < 0 {
+			break
 		}
-		return job, line
-	})
+		if name != "" {
+			job += strings.TrimPrefix(name, "\ufeff")
+		}
+		line = line[length:]
+	}
+	return job, line
 }
 
 // readPrefix returns the job that a line's prefix names, if any, and the length of the prefix, or -1.
@@ -89,9 +84,8 @@ func TrimLearned(text string, landmark *pattern.Regexp) string {
 			starts[shape[:length+1]] = shapes[shape[:length+1]]
 		}
 	}
-	var shape []byte
-	return separate(strings.Lines(text), len(text), func(line string) (job, rest string) {
-		shape = shape[:0]
+	return separate(text, strings.Lines, func(line string) (job, rest string) {
+		shape := make([]byte, 0, longestPrefix)
 		for i := range min(len(line), longestPrefix) {
 			shape = appendShape(shape, line[i])
 			isWhole, isStart := starts[string(shape)]
@@ -126,25 +120,4 @@ func appendShape(shape []byte, c byte) []byte {
 		return shape
 	}
 	return append(shape, '0')
-}
-
-// separate cuts the prefix off each line. Jobs that run side by side mix their lines, so it puts each job's together.
-// size is about that of all the lines.
-func separate(lines iter.Seq[string], size int, cut func(line string) (job, rest string)) string {
-	// The first job's output has room for those of the others.
-	inOrder := [][]byte{buffer.New(size + 1)}
-	places := map[string]int{}
-	for line := range lines {
-		job, rest := cut(strings.TrimSuffix(line, "\n"))
-		at, isKnown := places[job]
-		if !isKnown {
-			at = len(places)
-			places[job], inOrder = at, append(inOrder, nil)
-		}
-		inOrder[at] = append(append(inOrder[at], rest...), '\n')
-	}
-	for _, output := range inOrder[1:] {
-		inOrder[0] = append(inOrder[0], output...)
-	}
-	return jsonscan.String(inOrder[0])
 }

@@ -3,6 +3,7 @@ package logtext
 import (
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/stack-doctor/stack-doctor/internal/document/buffer"
 	"github.com/stack-doctor/stack-doctor/internal/document/jsonscan"
@@ -12,8 +13,8 @@ import (
 const escape = '\x1b'
 
 var (
-	// lostColour matches a colour code whose escape character was dropped or made visible.
-	lostColour = pattern.MustCompile(`(?:\^\[|[␛←\x{FFFD}])?\[[0-9][0-9;]*m`)
+	// lostColour matches a colour code whose escape character was dropped or made visible, from its bracket on.
+	lostColour = pattern.MustCompile(`^\[[0-9][0-9;]*m`)
 	// rawColour matches what Pulumi writes with --color raw.
 	rawColour = pattern.MustCompile(`<\{%[a-z0-9 ]+%\}>`)
 	// concealed matches text that no terminal shows. Jenkins keeps its notes there.
@@ -29,7 +30,7 @@ func render(text string) string {
 		text = concealed.ReplaceAllString(text, "")
 	}
 	if strings.Contains(text, "[0m") && !strings.Contains(text, "\x1b") && !strings.Contains(text, `\u001b[`) {
-		text = lostColour.ReplaceAllString(text, "")
+		text = trimLostColours(text)
 	}
 	if !strings.Contains(text, "\n") {
 		text = strings.ReplaceAll(text, "\r", "\n")
@@ -43,6 +44,28 @@ func render(text string) string {
 	}
 	s.scroll(len(s.lines) - 1)
 	return jsonscan.String(append(s.scrolled, s.lines[0]...))
+}
+
+func trimLostColours(text string) string {
+	out := buffer.New(len(text))
+	copied := 0
+	for at := 0; ; at++ {
+		next := strings.IndexByte(text[at:], '[')
+		if next < 0 {
+			return jsonscan.String(append(out, text[copied:]...))
+		}
+		at += next
+		if length := lostColour.End(text[at:]); length >= 0 {
+			out, copied = append(out, trimVisibleEscape(text[copied:at])...), at+length
+		}
+	}
+}
+
+func trimVisibleEscape(text string) string {
+	if last, size := utf8.DecodeLastRuneInString(text); last == '␛' || last == '←' || last == utf8.RuneError {
+		return text[:len(text)-size]
+	}
+	return strings.TrimSuffix(text, "^[")
 }
 
 // screenHeight is how far the cursor can go back up.

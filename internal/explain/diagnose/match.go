@@ -2,6 +2,7 @@ package diagnose
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/stack-doctor/stack-doctor/doctor"
@@ -32,9 +33,13 @@ func (m *match) isSettled() bool { return m.causes != nil || m.notAboutState != 
 
 // tryAll tries each Error in turn, with some of its patterns, until the message is settled.
 func (m *match) tryAll(patterns func(wording, *preview.Message) []*pattern.Regexp) {
+	isInText := func(words *pattern.Regexp) bool { return words.MatchString(m.text) }
+	if m.isSettled() || !slices.ContainsFunc(patterns(anyWording(), m.message), isInText) { // as for most messages
+		return
+	}
 	for _, e := range table {
 		for _, words := range patterns(e.words, m.message) {
-			if !m.isSettled() && words != nil && words.MatchString(m.text) {
+			if !m.isSettled() && words != nil && isInText(words) {
 				m.try(e, words)
 			}
 		}
@@ -62,12 +67,15 @@ var noise = pattern.MustCompile(
 // quote returns the line of the message that has the words, masked and shortened.
 func (m *match) quote(words *pattern.Regexp) string {
 	const longest = 300
-	quote := strings.Join(strings.Fields(m.mask.Text(m.message.Text)), " ")
+	quote := ""
 	for line := range strings.Lines(m.mask.Text(m.message.Text + "\n" + m.message.More)) {
 		if line = strings.Join(strings.Fields(line), " "); words.MatchString(line) {
 			quote = line
 			break
 		}
+	}
+	if quote == "" {
+		quote = strings.Join(strings.Fields(m.mask.Text(m.message.Text)), " ")
 	}
 	quote = strings.ReplaceAll(noise.ReplaceAllString(quote, ""), "`", "'") // or it would read as our advice
 	if at := words.FindStringIndex(quote); at != nil && len(quote) > longest && at[1] > longest/2 {

@@ -2,6 +2,7 @@ package diagnose
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/stack-doctor/stack-doctor/internal/document/logtext/pattern"
 	"github.com/stack-doctor/stack-doctor/internal/explain"
@@ -45,6 +46,27 @@ var table = []*Error{
 	stackLocked, pendingOperation, protected, importReplaced, providerUnregistered, ignorePathMissing,
 	pluginMissing, providerDowngraded, deltaMisfit, stateUndecodable, typeUnknown, dynamicModuleMissing,
 	clusterUnreachable, providerCredentials, deleteRefused, releaseExists, objectExists, objectNotFound,
+}
+
+// anyWording matches what the wording of any Error does, in one pass.
+var anyWording = sync.OnceValue(func() wording {
+	var own, crash, relayed, common []*pattern.Regexp
+	for _, e := range table {
+		own, crash = append(own, e.words.own), append(crash, e.words.crash)
+		relayed, common = append(relayed, e.words.relayed), append(common, e.words.common)
+	}
+	return wording{union(own), union(crash), union(relayed), union(common)}
+})
+
+// union matches any of some patterns, which may be nil.
+func union(patterns []*pattern.Regexp) *pattern.Regexp {
+	var expressions []string
+	for _, words := range patterns {
+		if words != nil {
+			expressions = append(expressions, words.String())
+		}
+	}
+	return anyOf(expressions...)
 }
 
 // Errors returns every kind of message.

@@ -29,6 +29,7 @@ type rowReader struct {
 	showErrors  bool
 	path        []*sighting // from the root of the tree to the last row
 	seen        map[label]bool
+	statuses    map[string][]string // the groups of each status so far, as few differ
 }
 
 // A label is what a row shows of its resource.
@@ -55,31 +56,36 @@ func (t *textReader) readTableHeader(l line) bool {
 }
 
 var (
-	// startOfRow matches a branch, in whatever encoding, a type or a URN, and the gap after it.
-	startOfRow = pattern.MustCompile(`^((?:[^\x00-\x7f]|[ |])*)([\w@][^\s"]*)(\s+|$)`)
+	// branch matches what stands before a type in the tree, in whatever encoding.
+	branch = pattern.MustCompile(`^(?:[^\x00-\x7f]|[ |])*`)
+	// typeAndGap matches a type or a URN, and the gap after it.
+	typeAndGap = pattern.MustCompile(`^[\w@][^\s"]*(?:\s+|$)`)
 	// typeToken tells a type from a word, a link, a time or a key.
 	typeToken = pattern.MustCompile(`^[A-Za-z@][^:]*:(?:[^/].*)?[^:,.]$`)
 )
 
 // readRow reports whether a line is a row.
 func (t *textReader) readRow(l line) bool {
-	start := splitRowStart(l)
-	if start == nil {
+	start, ok := splitRowStart(l)
+	if !ok {
 		return false
 	}
-	s := &sighting{typ: start.typ, row: &row{mayBeProse: !start.inTree && !typeToken.MatchString(start.typ)}}
-	rest := l.text[len(start.whole):]
-	parts := snapshot.URN(start.typ).Parts()
+	typ, rest := start.typ, l.text[len(start.whole):]
+	parts := snapshot.URN(typ).Parts()
 	if parts.Type != "" { // with --urns
-		s.typ, rest = parts.Type, parts.Name+start.gap+rest
+		typ, rest = parts.Type, parts.Name+start.gap+rest
 	}
-	c, ok := t.run.rows.splitCells(s.typ, l.marks, rest, start.inTree)
-	isPlain := c.op == opsByMarks[l.marks] && usualNote.MatchString(c.note) && !t.run.summary.hasCounts
-	if !ok || s.row.mayBeProse && !isPlain {
+	c, ok := t.run.rows.splitCells(typ, l.marks, rest, start.inTree)
+	if !ok {
 		return false
 	}
-	s.op, s.name, s.retained, s.row.keys = c.op, c.name, c.retained, diffKeys(c.note)
-	s.row.mayBeCut, s.row.failed = c.mayBeCut, c.failed
+	mayBeProse := !start.inTree && !typeToken.MatchString(start.typ)
+	isPlain := c.op == opsByMarks[l.marks] && usualNote.MatchString(c.note) && !t.run.summary.hasCounts
+	if mayBeProse && !isPlain {
+		return false
+	}
+	s := &sighting{op: c.op, typ: typ, name: c.name, retained: c.retained}
+	s.row = &row{keys: diffKeys(c.note), mayBeProse: mayBeProse, mayBeCut: c.mayBeCut, failed: c.failed}
 	if parts.Type != "" && !c.mayBeCut {
 		parts.Name = s.name
 		s.urn = parts.URN()
@@ -99,17 +105,20 @@ type rowStart struct {
 	inTree          bool
 }
 
-// splitRowStart returns nil for a line that cannot be a row.
-func splitRowStart(l line) *rowStart {
+// splitRowStart returns false for a line that cannot be a row.
+func splitRowStart(l line) (rowStart, bool) {
 	first, _, _ := strings.Cut(l.text, " ")
 	if first == "" || l.marks == "" && first[0] < '|' && !strings.Contains(first, ":") { // it is a word
-		return nil
+		return rowStart{}, false
 	}
-	match := startOfRow.FindStringSubmatch(l.text)
-	if match == nil || strings.HasPrefix(l.text[len(match[0]):], ":") { // the second is a property
-		return nil
+	from := branch.End(l.text)
+	end := from + typeAndGap.End(l.text[from:])
+	if end < from || strings.HasPrefix(l.text[end:], ":") { // the second is a property
+		return rowStart{}, false
 	}
-	return &rowStart{match[0], match[2], match[3], utf8.RuneCountInString(strings.TrimSpace(match[1])) >= 2}
+	typ := strings.TrimRight(l.text[from:end], " \t\n\f\r")
+	inTree := utf8.RuneCountInString(strings.TrimSpace(l.text[:from])) >= 2
+	return rowStart{l.text[:end], typ, l.text[from+len(typ) : end], inTree}, true
 }
 
 var errorCount = pattern.MustCompile(`^(?:\[diff: [^\]]*\]; )?\d+ errors?\b`)
@@ -157,7 +166,7 @@ const (
 )
 
 // place finds a row's parent in the tree.
-func (r *rowReader) place(s *sighting, start *rowStart) {
+func (r *rowReader) place(s *sighting, start rowStart) {
 	r.isTable = r.isTable || start.inTree
 	switch at := strings.IndexAny(start.whole, "├└"); {
 	case len(start.gap) < 2: // runs of spaces have been squeezed, so the columns tell nothing

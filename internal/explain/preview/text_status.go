@@ -45,22 +45,22 @@ const longestName = 500
 // splitCells finds where a row's name ends, which only a space shows. A name may hold spaces and verbs, and so may the
 // note. So a status counts if the name before it is known or what follows it is usual; failing that, the first does.
 func (r *rowReader) splitCells(typ, marks, rest string, inTree bool) (cells, bool) {
-	var first *cells
+	var first cells // it has no op until a status is found
 	for name, after := range wordBreaks(rest) {
-		c, isStatus := readStatus(name, marks, after)
+		c, isStatus := r.readStatus(name, marks, after)
 		isWide := len(name)+len(after) < len(rest)-1
 		switch {
 		case isStatus && r.isSure(c, typ, marks, isWide):
 			return c, true
-		case first != nil:
+		case first.op != "":
 		case isWide:
 			return r.withoutStatus(typ, marks, name, after, inTree)
 		case isStatus && marks != "":
-			first = &c
+			first = c
 		}
 	}
-	if first != nil {
-		return *first, true
+	if first.op != "" {
+		return first, true
 	}
 	return r.withoutStatus(typ, marks, rest, "", inTree)
 }
@@ -103,11 +103,12 @@ func (r *rowReader) withoutStatus(typ, marks, name, note string, inTree bool) (c
 }
 
 // readStatus reads the status at the start of text, if there is one.
-func readStatus(name, marks, text string) (cells, bool) {
-	match := status.FindStringSubmatch(text)
-	if match == nil {
+func (r *rowReader) readStatus(name, marks, text string) (cells, bool) {
+	end := status.End(text)
+	if end < 0 {
 		return cells{}, false
 	}
+	match := r.groupsOf(text[:end])
 	c := cells{
 		name:         name,
 		op:           opsByVerb[match[2]],
@@ -125,4 +126,14 @@ func readStatus(name, marks, text string) (cells, bool) {
 		c.op = byMarks
 	}
 	return c, true
+}
+
+func (r *rowReader) groupsOf(cell string) []string {
+	if r.statuses == nil {
+		r.statuses = map[string][]string{}
+	}
+	if r.statuses[cell] == nil {
+		r.statuses[cell] = status.FindStringSubmatch(cell)
+	}
+	return r.statuses[cell]
 }

@@ -18,9 +18,14 @@ func (m *Masker) Text(text string) string {
 }
 
 func (m *Masker) findInMessage(text string) []span {
-	known := m.plaintexts()
-	secrets := slices.Concat(known.find(text), findShortSecrets(text, known), m.quotables().find(text))
-	return append(secrets, findCredentials(text)...)
+	found := findCredentials(text)
+	if known := m.plaintexts(); !known.isEmpty() {
+		found = slices.Concat(found, known.find(text), findShortSecrets(text, known))
+	}
+	if quotables := m.quotables(); !quotables.isEmpty() {
+		found = append(found, quotables.find(text)...)
+	}
+	return found
 }
 
 // collectQuotables returns what else a message may quote: single lines of secrets, and inputs that are credentials
@@ -53,7 +58,9 @@ func collectQuotables(entries iter.Seq[*snapshot.Resource], known *textSet) *tex
 // findShortSecrets finds secrets that are too short to look for everywhere, where they are a word of their own.
 func findShortSecrets(text string, known *textSet) []span {
 	const shortestWord = 4
-	isInner := func(c byte) bool { return isInWord(c) && !isQuote(c) && !strings.ContainsRune(`\=:,;.()[]{}`, rune(c)) }
+	isInner := func(c byte) bool {
+		return isAlphanumeric(c) || isInWord(c) && !isQuote(c) && strings.IndexByte(`\=:,;.()[]{}`, c) < 0
+	}
 	return slices.DeleteFunc(runs(text, shortestWord, isInner), func(s span) bool {
 		word := text[s.start:s.end]
 		return !known.has(word) || isKeyword(word)
