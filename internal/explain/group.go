@@ -19,9 +19,9 @@ type Group []*Cause
 // A group has the place of its first cause, so its commands still work in order.
 func GroupCauses(causes []*Cause) []Group {
 	var groups []Group
-	index := map[groupKey]int{}
+	index, numbers := map[groupKey]int{}, newCommandNumbers()
 	for _, cause := range causes {
-		k := cause.groupKey()
+		k := cause.groupKey(numbers)
 		if i, seen := index[k]; seen {
 			groups[i] = append(groups[i], cause)
 			continue
@@ -46,7 +46,7 @@ type groupKey struct {
 	hasHazard                       bool
 }
 
-func (c *Cause) groupKey() groupKey {
+func (c *Cause) groupKey(numbers commandNumbers) groupKey {
 	if c.renaming != nil { // those that are not certain have no move, and go by the reason for that
 		return groupKey{kind: c.Kind, move: c.renaming.move, message: c.renaming.old.doubt}
 	}
@@ -59,12 +59,12 @@ func (c *Cause) groupKey() groupKey {
 	for _, option := range c.Options {
 		commands = append(commands, option.Command)
 	}
+	isOtherURN := func(arg string) bool { return arg != string(c.URN) && snapshot.URN(arg).Valid() }
 	for _, command := range commands {
-		others := command.Without(string(c.URN))
-		if !slices.ContainsFunc(others.Args, func(arg string) bool { return snapshot.URN(arg).Valid() }) {
-			command = others
+		if !slices.ContainsFunc(command.Args, isOtherURN) { // otherwise it cannot be merged with others
+			command = command.Without(string(c.URN))
 		}
-		k.commands += fmt.Sprintln(command, command.NeedsPreview)
+		k.commands += fmt.Sprintln(numbers.of(command), command.NeedsPreview)
 	}
 	if k.commands == "" {
 		k.message = c.general()

@@ -204,12 +204,15 @@ func (p *pairing) changedInputs(old, next *candidate) []property.Path {
 }
 
 // providerToken returns a text that is equal for two resources whose providers stand for each other.
-func (p *pairing) providerToken(c *candidate) string {
+func (p *pairing) providerToken(c *candidate) string { return p.token(p.providerOf(c)) }
+
+// providerOf returns the URN of a candidate's provider, or "" if that does not tell it from others.
+func (p *pairing) providerOf(c *candidate) snapshot.URN {
 	urn, _, _ := snapshot.SplitReference(c.shown.Provider)
 	if c.isComponent || !p.Form.HasValues() || urn == "" || isDefaultProvider(urn) {
 		return ""
 	}
-	return p.token(urn)
+	return urn
 }
 
 // showsSources reports whether the preview says, of both sides, where inputs come from.

@@ -1,7 +1,6 @@
 package explain
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -84,8 +83,10 @@ func (p *pairing) pairFixedNames() {
 	}
 	address := func(c *candidate) string {
 		parts := []string{c.kind, p.providerToken(c), names[c].value.Text()}
-		for _, key := range slices.Sorted(maps.Keys(scopes[c.kind])) {
-			parts = append(parts, c.input(key).text)
+		for _, in := range c.inputs {
+			if scopes[c.kind][in.key] {
+				parts = append(parts, in.key, in.text)
+			}
 		}
 		return strings.Join(parts, "\x00")
 	}

@@ -118,6 +118,9 @@ func (m matcher) needs(c *candidate) []*candidate {
 			needs = append(needs, in.named...)
 		}
 	}
+	if provider := m.byURN[m.providerOf(c)]; provider != nil && !m.anyProvider {
+		needs = append(needs, provider)
+	}
 	return onlySingles(needs)
 }
 

@@ -191,8 +191,10 @@ func (t *tracer) followsReplacement(update *preview.Step) bool {
 // updateOnly returns the `pulumi up` that targets the resources of some steps.
 func updateOnly(steps []*preview.Step) suggest.Command {
 	command := suggest.Pulumi("up")
+	seen := map[snapshot.URN]bool{}
 	for _, step := range steps {
-		if !slices.Contains(command.Args, string(step.URN)) {
+		if !seen[step.URN] {
+			seen[step.URN] = true
 			command.Args = append(command.Args, "--target", string(step.URN))
 		}
 	}

@@ -32,6 +32,7 @@ type node struct {
 	final    snapshot.URN // empty unless it is paired
 	parent   *node
 	children []*node // and some that have gone to another parent since
+	users    []*node // those that depend on it, other than as children
 	stays    bool    // the preview does not delete it, so the program has it as it is
 }
 
@@ -58,6 +59,9 @@ func newEditPlan(p *pairing) *editPlan {
 	}
 	for _, n := range all {
 		plan.place(n)
+		for _, needed := range plan.dependenciesOf(n) {
+			needed.users = append(needed.users, n)
+		}
 	}
 	return plan
 }
@@ -82,6 +86,9 @@ func (plan *editPlan) place(n *node) {
 // The children of one parent come one after the other, so only the last answer is kept.
 func (plan *editPlan) dependsOn(parent, other *node) bool {
 	if parent != plan.lastParent {
+		if followers, areFew := other.fewFollowers(); areFew { // many new parents may each need much of the state
+			return slices.Contains(followers, parent)
+		}
 		plan.lastParent, plan.neededByLast = parent, map[*node]bool{}
 		for queue := []*node{parent}; len(queue) > 0; queue = queue[1:] {
 			n := queue[0]
@@ -89,15 +96,38 @@ func (plan *editPlan) dependsOn(parent, other *node) bool {
 				continue
 			}
 			plan.neededByLast[n] = true
-			queue = append(queue, n.parent)
-			for _, link := range n.entry.Links {
-				if link.Kind.Verified() && link.Kind != snapshot.ParentLink {
-					queue = append(queue, plan.nodes[link.URN])
-				}
-			}
+			queue = append(append(queue, n.parent), plan.dependenciesOf(n)...)
 		}
 	}
 	return plan.neededByLast[other]
+}
+
+func (plan *editPlan) dependenciesOf(n *node) (needed []*node) {
+	for _, link := range n.entry.Links {
+		if other := plan.nodes[link.URN]; other != nil && link.Kind.Verified() && link.Kind != snapshot.ParentLink {
+			needed = append(needed, other)
+		}
+	}
+	return needed
+}
+
+// fewFollowers returns a node with all that depends on it, unless that is many.
+func (n *node) fewFollowers() (followers []*node, areFew bool) {
+	const most = 64
+	followers = []*node{n}
+	for i := 0; i < len(followers); i++ {
+		one := followers[i]
+		if len(followers)+len(one.users)+len(one.children) > most {
+			return nil, false
+		}
+		for at, next := range slices.Concat(one.users, one.children) {
+			isFollower := at < len(one.users) || next.parent == one
+			if isFollower && !slices.Contains(followers, next) {
+				followers = append(followers, next)
+			}
+		}
+	}
+	return followers, true
 }
 
 func (n *node) adoptBy(parent *node) {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/text/words"
@@ -35,29 +36,28 @@ func (l Log) For(state *snapshot.Snapshot) (*Preview, error) {
 	if err != nil {
 		return nil, err
 	}
-	run := *chosen.in(state)
+	index := sync.OnceValue(func() *stateIndex { return indexState(state) })
+	located := func(p *Preview) *Preview { // with the URNs that the state gives its text
+		if p.text == nil || state == nil {
+			return p
+		}
+		return p.text.preview(index())
+	}
+	run := *located(chosen)
 	run.Failure, run.Warnings, run.Loose = nil, nil, nil
 	for _, other := range runs {
 		hasMessages := other.Failure != nil || other.Warnings != nil
 		if hasMessages && !(Log{chosen, other}).hasSeveralStacks() {
-			run.takeMessages(other.in(state))
+			run.takeMessages(located(other))
 		}
 	}
 	for _, other := range l {
 		run.Loose = append(run.Loose, other.Loose...)
 	}
 	if run.Loose != nil {
-		locate(&textRun{}, nil, state).attribute(run.Loose, nil)
+		locate(&textRun{}, nil, index()).attribute(run.Loose, nil)
 	}
 	return &run, nil
-}
-
-// in returns the run with the URNs that a state gives its text.
-func (p *Preview) in(state *snapshot.Snapshot) *Preview {
-	if p.text == nil || state == nil {
-		return p
-	}
-	return p.text.preview(state)
 }
 
 func (p *Preview) takeMessages(other *Preview) {

@@ -121,7 +121,7 @@ func joinRuns(found *jsonFinder, around []string, hasYAMLError bool) (Log, error
 		run.messages.hasYAMLError = hasYAMLError
 		// Beside JSON, a heading or an error alone is a part of the same run.
 		if found.log == nil || len(run.sightings) > 0 || run.summary.Replaced+run.summary.Deleted > 0 {
-			log = append(log, run.preview(nil))
+			log = append(log, run.preview(indexState(nil)))
 		} else {
 			loose = append(loose, run.messages.looseMessages()...)
 		}

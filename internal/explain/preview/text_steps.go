@@ -26,14 +26,14 @@ type stepMaker struct {
 	tree diffTree
 }
 
-// preview joins what the run shows of each resource. state may be nil.
-func (r *textRun) preview(state *snapshot.Snapshot) *Preview {
+// preview joins what the run shows of each resource.
+func (r *textRun) preview(index *stateIndex) *Preview {
 	p := newPreview(r.form())
 	p.text, p.roots, p.Command, p.Stack, p.Summary = r, r.roots, r.command, r.stackName(), r.finalSummary()
 	p.registeredNothing = r.summary.hasCounts && r.summary.Total <= 1
 	p.isReal = r.isReal || r.messages.endsRealRun
 	messages, loose := r.sortMessages()
-	m := &stepMaker{textRun: r, locator: locate(r, messages, state), tree: newDiffTree(r)}
+	m := &stepMaker{textRun: r, locator: locate(r, messages, index), tree: newDiffTree(r)}
 	m.attribute(messages, r.sightings)
 	histories := m.histories()
 	for _, h := range histories {

@@ -2,6 +2,7 @@ package preview
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -15,14 +16,41 @@ import (
 // If none fits or several do, it gets a stand-in. A resource that is yet to be created is in no state; its URN is put
 // together if its parent and its full type are known.
 type locator struct {
-	urns  map[*sighting]snapshot.URN
-	state *snapshot.Snapshot // may be nil
+	*stateIndex
+	urns map[*sighting]snapshot.URN
 
-	shown, created, stored urnIndex
-	fullTypes              map[string]string // by short type; "" where several have one
-	existing               map[label]snapshot.URN
-	copies                 map[object]bool // the state's entries that wait for deletion, by URN with and without the ID
-	flatRoot               snapshot.URN    // the parent of every new resource, if no other can be
+	shown, created urnIndex
+	existing       map[label]snapshot.URN
+	flatRoot       snapshot.URN // the parent of every new resource, if no other can be
+}
+
+// A stateIndex has what all the runs of a log look up in a state.
+type stateIndex struct {
+	state      *snapshot.Snapshot // may be nil
+	stored     urnIndex
+	fullTypes  map[string]string // by short type; "" where several have one
+	copies     map[object]bool   // the entries that wait for deletion, by URN with and without the ID
+	flatParent snapshot.URN      // the root, if it is the only parent
+}
+
+func indexState(state *snapshot.Snapshot) *stateIndex {
+	x := &stateIndex{state: state, stored: newURNIndex(), fullTypes: map[string]string{}, copies: map[object]bool{}}
+	if state == nil {
+		return x
+	}
+	isFlat := true
+	for _, entry := range state.Resources {
+		x.stored.add(entry.URN)
+		if entry.Delete {
+			x.copies[object{entry.URN, entry.ID}], x.copies[object{entry.URN, ""}] = true, true
+		}
+		putUnique(x.fullTypes, shortType(entry.Type), entry.Type)
+		isFlat = isFlat && entry.Parts.Ancestry == "" && (entry.Custom || entry.URN.IsRoot())
+	}
+	if root := state.Root(); root != nil && isFlat {
+		x.flatParent = root.URN
+	}
+	return x
 }
 
 // An object is a resource's URN with an ID.
@@ -55,7 +83,12 @@ func putUnique[Key comparable, Text ~string](values map[Key]Text, key Key, value
 }
 
 // shortType returns a type as rows show it: aws:s3:Bucket for aws:s3/bucket:Bucket.
-func shortType(typ string) string { return tokens.Type(typ).DisplayName() }
+func shortType(typ string) string {
+	if !strings.Contains(typ, "/") { // as in a row
+		return typ
+	}
+	return tokens.Type(typ).DisplayName()
+}
 
 func (s *sighting) label() label { return label{shortType(s.typ), s.name} }
 
@@ -76,14 +109,13 @@ func (s *sighting) standIn() snapshot.URN {
 	return StandIn(types, s.name)
 }
 
-func locate(r *textRun, messages []Message, state *snapshot.Snapshot) *locator {
+func locate(r *textRun, messages []Message, index *stateIndex) *locator {
 	l := &locator{
-		urns: map[*sighting]snapshot.URN{}, state: state,
-		shown: newURNIndex(), created: newURNIndex(), stored: newURNIndex(),
-		fullTypes: map[string]string{}, existing: map[label]snapshot.URN{}, copies: map[object]bool{},
+		stateIndex: index, urns: make(map[*sighting]snapshot.URN, len(r.sightings)),
+		shown: newURNIndex(), created: newURNIndex(), existing: map[label]snapshot.URN{},
 	}
 	l.indexText(r, messages)
-	l.indexState(r)
+	l.findFlatRoot(r)
 	taken := map[snapshot.URN]bool{}
 	for i, s := range r.sightings {
 		if !s.isNew() {
@@ -130,24 +162,12 @@ func (l *locator) indexText(r *textRun, messages []Message) {
 	}
 }
 
-func (l *locator) indexState(r *textRun) {
-	if l.state == nil {
-		return
-	}
-	isFlat := true
-	for _, entry := range l.state.Resources {
-		l.stored.add(entry.URN)
-		if entry.Delete {
-			l.copies[object{entry.URN, entry.ID}], l.copies[object{entry.URN, ""}] = true, true
-		}
-		putUnique(l.fullTypes, shortType(entry.Type), entry.Type)
-		isFlat = isFlat && entry.Parts.Ancestry == "" && (entry.Custom || entry.URN.IsRoot())
-	}
-	for _, s := range r.sightings { // a type that the state lacks may be that of a component
-		isFlat = isFlat && (!s.isNew() || !s.isRoot() && l.fullTypes[s.typ] != "")
-	}
-	if root := l.state.Root(); root != nil && isFlat && !r.rows.isTable && r.finalSummary() != nil {
-		l.flatRoot = root.URN
+func (l *locator) findFlatRoot(r *textRun) {
+	// A type that the state lacks may be that of a component.
+	mayBeParent := func(s *sighting) bool { return s.isNew() && (s.isRoot() || l.fullTypes[s.typ] == "") }
+	isFlat := l.flatParent != "" && !slices.ContainsFunc(r.sightings, mayBeParent)
+	if isFlat && !r.rows.isTable && r.finalSummary() != nil {
+		l.flatRoot = l.flatParent
 	}
 }
 
