@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -93,15 +94,16 @@ func (p *program) runRedact(ctx context.Context, opts redactOptions) error {
 	if err := p.checkRedactOutputs(opts.outputs, in.Path, opts.previewFile); err != nil {
 		return fmt.Errorf("%w. Nothing was written", err)
 	}
+	var writeErr error // it is not about the input
+	options.Write = func(redacted *redact.Copy) error {
+		if writeErr = ctx.Err(); writeErr == nil {
+			writeErr = p.writeRedacted(opts.outputs, redacted)
+		}
+		return writeErr
+	}
 	redacted, err := redact.Redact(in.state, options)
 	if err != nil {
-		return named(in.Name, err)
-	}
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	if err := p.writeRedacted(opts.outputs, redacted); err != nil {
-		return err
+		return cmp.Or(writeErr, named(in.Name, err))
 	}
 	reportTo := p.stdout
 	if opts.outputs.State == "-" {
@@ -116,7 +118,7 @@ func (p *program) runRedact(ctx context.Context, opts redactOptions) error {
 // checkRedactOutputs refuses to write twice to one file, or over any but those of an earlier run.
 func (p *program) checkRedactOutputs(files report.RedactedFiles, inputs ...string) error {
 	var earlier []string
-	isRepeated := contentOf(files.State) == redactedState
+	isRepeated := false
 	for _, path := range []string{files.State, files.Preview, files.Map} {
 		if path == "" || path == "-" {
 			continue
@@ -128,7 +130,9 @@ func (p *program) checkRedactOutputs(files report.RedactedFiles, inputs ...strin
 		case slices.ContainsFunc(earlier, isIt):
 			return fmt.Errorf("%s is named for two of the outputs", path)
 		}
-		switch content := contentOf(path); {
+		content := contentOf(path)
+		isRepeated = isRepeated || path == files.State && content == redactedState
+		switch {
 		case content == realState:
 			return fmt.Errorf("%s holds a state that is not redacted, which redact never overwrites", path)
 		case content == otherContent, content == otherJSON && !isRepeated:

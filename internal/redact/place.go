@@ -73,6 +73,8 @@ const (
 	ciphertext
 	plaintext
 	signature
+
+	roleCount
 )
 
 // A place is where a value is.

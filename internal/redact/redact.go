@@ -25,6 +25,8 @@ type Options struct {
 	KeepNames bool
 	// Map has the copy come with the way back.
 	Map bool
+	// Write, if set, gets the copy once that is known to load, while it is scanned. Its error ends Redact.
+	Write func(*Copy) error
 }
 
 // A Copy is a redacted state with what goes with it. Preview and Map are nil unless they were asked for.
@@ -52,7 +54,12 @@ type redactor struct {
 	words  *wordTable
 	times  map[string]string
 	magics map[string]string // the right magic of the original's manifest, to that of the copy's
-	memo   map[memoKey]string
+
+	stateSignatures signatures
+
+	standIns memo[string]
+	scalars  memo[string] // as JSON, by the original's JSON
+	keys     memo[copiedKey]
 	// originals is the way back, by stand-in. It is nil if that is not wanted.
 	originals map[string]string
 
@@ -64,12 +71,13 @@ func Redact(s *snapshot.Snapshot, options Options) (*Copy, error) {
 	if s.Redacted {
 		return nil, errors.New("it is a redacted copy already")
 	}
-	return newRedactor(s, options).copy(s, options)
+	findings := beginScan(s)
+	return newRedactor(s, options).copy(s, findings, options)
 }
 
 func newRedactor(s *snapshot.Snapshot, options Options) *redactor {
 	found := newSurvey()
-	found.read(s.Document().Raw, false)
+	stateSignatures := found.read(s.Document().Raw, false)
 	found.readPlaces(s)
 	if options.Preview != nil {
 		for _, document := range options.Preview.documents {
@@ -78,7 +86,8 @@ func newRedactor(s *snapshot.Snapshot, options Options) *redactor {
 	}
 	r := &redactor{
 		survey: found, words: newWordTable(found.names, options.KeepNames), times: rankTimes(found.times),
-		memo: map[memoKey]string{}, keptPackages: set{}, keptTypes: set{}, trustedTypes: set{}, keptKeys: set{},
+		stateSignatures: stateSignatures,
+		keptPackages:    set{}, keptTypes: set{}, trustedTypes: set{}, keptKeys: set{},
 	}
 	if options.Map {
 		r.originals = map[string]string{}
@@ -94,7 +103,7 @@ func newRedactor(s *snapshot.Snapshot, options Options) *redactor {
 
 func magicOf(version string) string { return apitype.ManifestV1{Version: version}.NewMagic() }
 
-func (r *redactor) copy(s *snapshot.Snapshot, options Options) (*Copy, error) {
+func (r *redactor) copy(s *snapshot.Snapshot, findings scan, options Options) (*Copy, error) {
 	c := &Copy{State: r.state(s)}
 	redacted, err := snapshot.Parse(c.State)
 	if err != nil {
@@ -113,13 +122,19 @@ func (r *redactor) copy(s *snapshot.Snapshot, options Options) (*Copy, error) {
 	if options.Map {
 		c.Map = r.wayBack(s)
 	}
-	c.Findings, c.Differences = r.compare(s, redacted)
+	copyFindings := beginScan(redacted)
+	if options.Write != nil {
+		if err := options.Write(c); err != nil {
+			return nil, err
+		}
+	}
+	c.Findings, c.Differences = r.compare(findings, copyFindings)
 	return c, nil
 }
 
 func (r *redactor) state(s *snapshot.Snapshot) []byte {
 	document := s.Document()
-	out := r.rewrite(document.Raw, place{role: envelope})
+	out := r.rewriteWith(r.stateSignatures, document.Raw, place{role: envelope})
 	hasVersion := false
 	for key := range document.Members() {
 		if hasVersion = strings.EqualFold(key, "version"); hasVersion {

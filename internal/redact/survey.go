@@ -24,6 +24,9 @@ type survey struct {
 
 	urns  set
 	hints map[string]keyHint
+	// Long texts come several times, as inputs and as outputs.
+	unquoted        map[string]string
+	holdsCredential map[string]bool
 }
 
 // A keyHint is what a key says of the texts below it.
@@ -32,7 +35,7 @@ type keyHint struct{ isCredential, isAddress bool }
 func newSurvey() *survey {
 	return &survey{
 		hidden: set{}, addresses: set{}, customTypes: set{}, providers: set{}, times: set{},
-		urns: set{}, hints: map[string]keyHint{},
+		urns: set{}, hints: map[string]keyHint{}, unquoted: map[string]string{}, holdsCredential: set{},
 	}
 }
 
@@ -40,39 +43,51 @@ func newSurvey() *survey {
 type surveyor struct {
 	*survey
 	*jsonscan.Scanner
-	text string
+	text       string
+	signatures signatures
 }
 
-// read surveys valid JSON. If it is a secret's plaintext and is one text, that is hidden.
-func (s *survey) read(document string, isPlaintext bool) {
-	v := surveyor{s, jsonscan.NewScanner(document, 0), document}
-	v.value("", isPlaintext && v.Peek() == '"')
+// read surveys valid JSON, and finds its special values on the way.
+// If it is a secret's plaintext and is one text, that is hidden.
+func (s *survey) read(document string, isPlaintext bool) signatures {
+	v := &surveyor{s, jsonscan.NewScanner(document, 0), document, signatures{}}
+	v.value("", s.hint(""), isPlaintext && v.Peek() == '"')
+	return v.signatures
 }
 
 // value reads the value under a key, and returns a string's text or a literal.
-func (v surveyor) value(key string, hide bool) string {
+func (v *surveyor) value(key string, hint keyHint, hide bool) string {
 	switch v.Peek() {
 	case '{':
 		v.object(hide)
 	case '[':
-		v.Array(func(int) { v.value(key, hide) })
+		v.Array(func(int) { v.value(key, hint, hide) })
 	default:
 		start, end := v.Value()
 		v.TakeMarks()
 		if v.text[start] != '"' {
 			return v.text[start:end]
 		}
-		text := jsonscan.Unquote(v.text[start:end])
-		v.note(key, text, hide)
+		text := v.unquote(v.text[start:end])
+		v.note(key, hint, text, hide)
 		return text
 	}
 	return ""
 }
 
-func (v surveyor) object(hide bool) {
+func (s *survey) unquote(raw string) string {
+	if !strings.Contains(raw, `\`) {
+		return raw[1 : len(raw)-1]
+	}
+	return memoised(s.unquoted, raw, jsonscan.Unquote)
+}
+
+func (v *surveyor) object(hide bool) {
 	var name, value, typ, custom string
+	start, isSpecial := v.Offset(), false
 	v.Object(func(key string) {
-		text := v.value(key, key != snapshot.Defaults && (hide || v.hint(key).isCredential))
+		hint := v.hint(key)
+		text := v.value(key, hint, key != snapshot.Defaults && (hide || hint.isCredential))
 		switch key {
 		case "name":
 			name = text
@@ -82,8 +97,13 @@ func (v surveyor) object(hide bool) {
 			typ = text
 		case "custom":
 			custom = text
+		case signatureKey:
+			isSpecial = true
 		}
 	})
+	if isSpecial {
+		v.signatures[start] = property.Span(v.text, start, v.Offset()).Signature()
+	}
 	if value != "" && name != "" && credential.MayBeInVariable(name) {
 		v.hidden[value] = true
 	}
@@ -103,7 +123,7 @@ func (s *survey) hint(key string) keyHint {
 	return hint
 }
 
-func (s *survey) note(key, text string, hide bool) {
+func (s *survey) note(key string, hint keyHint, text string, hide bool) {
 	switch {
 	case strings.HasPrefix(text, urnPrefix):
 		if key == "urn" {
@@ -112,7 +132,7 @@ func (s *survey) note(key, text string, hide bool) {
 	case key == "plaintext" && jsonscan.Check(text) == nil:
 		s.hidden[text] = true
 		s.read(text, true)
-	case s.hint(key).isAddress && mask.HoldsCredential(text):
+	case hint.isAddress && memoised(s.holdsCredential, text, mask.HoldsCredential):
 		s.hidden[text], s.addresses[text] = true, true
 	case hide && (key == "" || !isFullPath(text)): // under a key such as "secret", a path only refers to one
 		s.hidden[text] = true

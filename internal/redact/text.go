@@ -17,26 +17,22 @@ const (
 	namePunctuation = "-_./:*@,|"
 )
 
-type memoKey struct {
-	at   place
-	text string
-}
-
 // standIn returns what the copy has for a text.
 func (r *redactor) standIn(at place, text string) string {
+	return memoised(r.standIns.at(at), text, func(text string) string { return r.makeStandIn(at, text) })
+}
+
+// makeStandIn is standIn for a caller with a memo of its own. It too gives the same answer each time.
+func (r *redactor) makeStandIn(at place, text string) string {
 	if text == "" {
 		return ""
 	}
 	if at.role != keyText {
 		at.userKeys = false
 	}
-	standIn, known := r.memo[memoKey{at, text}]
-	if !known {
-		standIn = r.byRole(at, text)
-		r.memo[memoKey{at, text}] = standIn
-		if at.role != ciphertext {
-			r.record(at, text, standIn)
-		}
+	standIn := r.byRole(at, text)
+	if at.role != ciphertext {
+		r.record(at, text, standIn)
 	}
 	return standIn
 }

@@ -3,6 +3,7 @@ package redact
 import (
 	"strings"
 
+	"github.com/stack-doctor/stack-doctor/internal/document/buffer"
 	"github.com/stack-doctor/stack-doctor/internal/document/jsonscan"
 	"github.com/stack-doctor/stack-doctor/internal/document/property"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
@@ -13,59 +14,63 @@ import (
 type walker struct {
 	*redactor
 	*jsonscan.Scanner
+	signatures signatures
 	text       string
-	signatures map[int]string // of the special values, by offset
 	out        []byte
 	copied     int // how much of text is dealt with
 }
 
+// A copiedKey is the JSON that the copy has for a key, and the place of its value.
+type copiedKey struct {
+	raw   string
+	below place
+}
+
 // rewrite returns the copy of valid JSON.
 func (r *redactor) rewrite(document string, at place) []byte {
+	return r.rewriteWith(signaturesIn(document), document, at)
+}
+
+func (r *redactor) rewriteWith(found signatures, document string, at place) []byte {
 	w := &walker{
-		redactor: r, Scanner: jsonscan.NewScanner(document, 0), text: document, signatures: signaturesIn(document),
-		out: make([]byte, 0, len(document)+len(document)/16),
+		redactor: r, Scanner: jsonscan.NewScanner(document, 0), text: document, signatures: found,
+		out: buffer.New(len(document) + len(document)/16),
 	}
 	w.value(at)
 	return append(w.out, document[w.copied:w.Offset()]...)
 }
 
-// signaturesIn finds special values beforehand, as the signature may be the last key of its object.
-func signaturesIn(document string) map[int]string {
+// signatures are those of a document's special values, by offset. They are found before the walk, as the signature
+// may be the last key of its object.
+type signatures map[int]string
+
+func signaturesIn(document string) signatures {
 	marks, _ := jsonscan.Marks(document) // the document is valid
-	signatures := map[int]string{}
+	found := signatures{}
 	for _, mark := range marks {
 		if mark.Kind == jsonscan.Special {
-			signatures[int(mark.Start)] = property.Span(document, int(mark.Start), int(mark.End)).Signature()
+			found[int(mark.Start)] = property.Span(document, int(mark.Start), int(mark.End)).Signature()
 		}
 	}
-	return signatures
+	return found
 }
 
-// skip copies what comes before a token, and leaves the token out.
-func (w *walker) skip(start, end int) {
-	w.out, w.copied = append(w.out, w.text[w.copied:start]...), end
-}
-
+// put copies what comes before a token, and replaces the token.
 func (w *walker) put(start, end int, raw string) {
-	w.skip(start, end)
-	w.out = append(w.out, raw...)
+	w.out = append(append(w.out, w.text[w.copied:start]...), raw...)
+	w.copied = end
 }
 
-func (w *walker) putText(start, end int, text string) {
-	for i := range len(text) {
-		if c := text[i]; c < ' ' || c > '~' || c == '"' || c == '\\' {
-			w.put(start, end, jsonscan.Quote(text))
-			return
-		}
-	}
-	w.skip(start, end)
-	w.out = append(append(append(w.out, '"'), text...), '"')
-}
-
-// putKey replaces the key that the scanner has just passed. It is the only string since the last replacement.
-func (w *walker) putKey(standIn string) {
+// putKey replaces the key that the scanner has just passed, and returns the place of its value.
+// The key is the only string since the last replacement.
+func (w *walker) putKey(at place, key string) place {
+	copied := memoised(w.keys.at(at), key, func(key string) copiedKey {
+		standIn, below := w.member(at, key)
+		return copiedKey{jsonscan.Quote(standIn), below}
+	})
 	passed := w.text[w.copied:w.Offset()]
-	w.putText(w.copied+strings.IndexByte(passed, '"'), w.copied+strings.LastIndexByte(passed, '"')+1, standIn)
+	w.put(w.copied+strings.IndexByte(passed, '"'), w.copied+strings.LastIndexByte(passed, '"')+1, copied.raw)
+	return copied.below
 }
 
 func (w *walker) value(at place) {
@@ -85,14 +90,20 @@ func (w *walker) scalar(at, around place) {
 	w.TakeMarks()
 	switch raw := w.text[start:end]; {
 	case raw[0] == '"' && at.role == plaintext:
-		w.putText(start, end, w.plaintext(around, jsonscan.Unquote(raw)))
-	case raw[0] == '"':
-		w.putText(start, end, w.standIn(at, jsonscan.Unquote(raw)))
+		w.put(start, end, jsonscan.Quote(w.plaintext(around, jsonscan.Unquote(raw))))
 	case raw == "true" && at.secret:
 		w.put(start, end, "false")
 	case raw != "true" && raw != "false" && raw != "null":
-		w.put(start, end, w.number(at, raw))
+		w.put(start, end, memoised(w.scalars.at(at), raw, func(raw string) string { return w.copyScalar(at, raw) }))
 	}
+}
+
+// copyScalar returns the JSON that the copy has for a string or a number.
+func (r *redactor) copyScalar(at place, raw string) string {
+	if raw[0] == '"' {
+		return jsonscan.Quote(r.makeStandIn(at, jsonscan.Unquote(raw)))
+	}
+	return r.number(at, raw)
 }
 
 func (w *walker) object(at place) {
@@ -107,32 +118,27 @@ func (w *walker) object(at place) {
 	if at.role == jsonText {
 		at.role = properties
 	}
-	w.Object(func(key string) {
-		standIn, below := w.member(at, key)
-		w.putKey(standIn)
-		w.value(below)
-	})
+	w.Object(func(key string) { w.value(w.putKey(at, key)) })
 }
 
 // entry looks ahead for the type, which says whose the keys of the inputs and outputs are.
 func (w *walker) entry(at place) {
 	typ := property.Value{Raw: w.text[w.Offset():]}.Get("type").Text()
 	w.Object(func(key string) {
-		standIn, below := w.member(at, key)
+		below := w.putKey(at, key)
 		if strings.EqualFold(key, "inputs") || strings.EqualFold(key, "outputs") {
 			below.userKeys = typ == snapshot.RootType
 			if snapshot.IsProviderType(typ) {
 				below.role = settings
 			}
 		}
-		w.putKey(standIn)
 		w.value(below)
 	})
 }
 
 func (w *walker) special(at place, kind string) {
 	w.Object(func(key string) {
-		standIn, below := w.member(at.as(special), key)
+		below := w.putKey(at.as(special), key)
 		below.userKeys = true
 		switch {
 		case below.role == base64Text && kind == floatSignature:
@@ -140,7 +146,6 @@ func (w *walker) special(at place, kind string) {
 		case key == "id" && w.Peek() == '{': // an old CLI's {"V": ID}
 			below.userKeys = false
 		}
-		w.putKey(standIn)
 		if w.Peek() == '"' {
 			w.scalar(below, at)
 		} else {
