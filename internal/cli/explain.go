@@ -86,6 +86,8 @@ type explainOptions struct {
 	failOn  []gate.Rule
 	format  string
 	verbose bool
+	// digest is that of the state, once that is loaded.
+	digest func() string
 }
 
 func (p *program) readExplainOptions(c *cli.Context) (explainOptions, error) {
@@ -151,6 +153,7 @@ func (p *program) runExplain(ctx context.Context, opts explainOptions) error {
 	if in.state != nil {
 		tool.Mask = mask.New(in.state)
 	}
+	opts.digest = digestAhead(in)
 	plan, err := p.loadPlan(ctx, opts, readLog, in, tool)
 	if err != nil {
 		return err
@@ -177,6 +180,15 @@ func (p *program) runExplain(ctx context.Context, opts explainOptions) error {
 		return err
 	}
 	return explainOutcome(plan, e, messages)
+}
+
+// digestAhead begins the pass over a state file that printed repairs need, while the preview is read and traced.
+func digestAhead(in *input) func() string {
+	digest := sync.OnceValue(func() string { return diff.Digest(in.state) })
+	if in.state != nil && in.isFile() {
+		go digest()
+	}
+	return digest
 }
 
 func (o explainOptions) rules() []gate.Rule {
@@ -304,7 +316,7 @@ func (o explainOptions) explainTarget(in *input, plan plan, causes []*explain.Ca
 	}
 	hasCommands := func(cause *explain.Cause) bool { return len(cause.Commands) > 0 }
 	if target.File != "" && slices.ContainsFunc(causes, hasCommands) {
-		target.Base = diff.Digest(in.state)
+		target.Base = o.digest()
 	}
 	if isRegularFile(plan.source.Path) {
 		target.Preview = plan.source.Path

@@ -45,9 +45,10 @@ func markupOf(text string) markup {
 func (m markup) lines(part string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for line := range strings.Lines(part) {
-			// An entity may have been a line break.
-			for one := range strings.SplitSeq(m.trim(strings.TrimSuffix(line, "\n")), "\n") {
-				if !yield(one) {
+			line = m.trim(strings.TrimSuffix(line, "\n"))
+			for more := true; more; { // an entity may have been a line break
+				var one string
+				if one, line, more = strings.Cut(line, "\n"); !yield(one) {
 					return
 				}
 			}
