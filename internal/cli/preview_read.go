@@ -71,14 +71,18 @@ func (p *program) openLog(ctx context.Context, path string) logReader {
 	}
 }
 
-// parseLog undoes the tuning of the collector for a large file. That suits a state, but the steps and messages of a
-// log are many small objects, and collecting them that often takes a third of the time.
 func parseLog(data []byte) (preview.Log, error) {
-	const large, defaultGCPercent = 16 << 20, 100
-	if len(data) >= large {
-		debug.SetGCPercent(defaultGCPercent)
-	}
+	relaxCollector(len(data))
 	return preview.ParseWithMessages(data)
+}
+
+// relaxCollector undoes the tuning that reading a large file brings. That suits a command which holds little but the
+// file. For one that makes many small objects, collecting so often takes up to a third of the time.
+func relaxCollector(size int) {
+	const large, defaultPercent = 16 << 20, 100
+	if size >= large {
+		debug.SetGCPercent(defaultPercent)
+	}
 }
 
 func previewOnce(ctx context.Context, tool pulumi.CLI, stack string, flags []string) (plan, error) {

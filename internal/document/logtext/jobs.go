@@ -23,14 +23,19 @@ type stretch struct{ job, text string }
 // separate cuts the prefix off each line. Jobs that run side by side mix their lines, so it puts each job's together.
 // linesOf divides a part of the text.
 func separate(text string, linesOf func(string) iter.Seq[string], cut cutter) string {
+	return joinByJob(inParts(text, func(part string) []stretch { return cutLines(linesOf(part), len(part), cut) }))
+}
+
+// inParts reads the parts of a text on all processors, and returns what is found in the order of the text.
+func inParts[Item any](text string, read func(part string) []Item) []Item {
 	parts := divide(text, min(runtime.GOMAXPROCS(0), len(text)/smallestPart))
-	found := make([][]stretch, len(parts))
-	var cutting sync.WaitGroup
+	found := make([][]Item, len(parts))
+	var reading sync.WaitGroup
 	for i, part := range parts {
-		cutting.Go(func() { found[i] = cutLines(linesOf(part), len(part), cut) })
+		reading.Go(func() { found[i] = read(part) })
 	}
-	cutting.Wait()
-	return joinByJob(slices.Concat(found...))
+	reading.Wait()
+	return slices.Concat(found...)
 }
 
 // divide returns up to count parts of about one size, each of whole lines.

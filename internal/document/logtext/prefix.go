@@ -69,10 +69,8 @@ func readPrefix(line string) (job string, length int) {
 // matches after the start: what stands before such a match is a prefix, in which any number may vary.
 func TrimLearned(text string, landmark *pattern.Regexp) string {
 	shapes := map[string]bool{}
-	for line := range strings.SplitSeq(text, "\n") {
-		if at := landmark.FindStringIndex(line[:min(len(line), longestPrefix)]); at != nil {
-			shapes[shapeOf(strings.TrimRight(line[:at[0]], " \t"))] = true
-		}
+	for _, shape := range inParts(text, func(part string) []string { return shapesBefore(landmark, part) }) {
+		shapes[shape] = true
 	}
 	delete(shapes, "")
 	if len(shapes) == 0 {
@@ -101,6 +99,15 @@ func TrimLearned(text string, landmark *pattern.Regexp) string {
 		}
 		return job, rest
 	})
+}
+
+func shapesBefore(landmark *pattern.Regexp, text string) (shapes []string) {
+	for line := range strings.SplitSeq(text, "\n") {
+		if at := landmark.FindStringIndex(line[:min(len(line), longestPrefix)]); at != nil {
+			shapes = append(shapes, shapeOf(strings.TrimRight(line[:at[0]], " \t")))
+		}
+	}
+	return shapes
 }
 
 func shapeOf(text string) string {
