@@ -33,6 +33,7 @@ type candidate struct {
 	parent       snapshot.URN // empty if it is not known
 	children     []*candidate
 	inputs       []input
+	nameInput    *input   // once objectName has found it
 	generated    []string // the names that its provider made up
 	// wholeName is the words of the logical name, with "-" between them. ownName lacks the parent's name in front,
 	// which is how components name their children.

@@ -19,6 +19,13 @@ var scopeKeys = []string{
 
 // objectName returns the input that names a candidate's object, or the zero input if its value is not shown.
 func (c *candidate) objectName() input {
+	if c.nameInput == nil {
+		c.nameInput = new(c.findObjectName())
+	}
+	return *c.nameInput
+}
+
+func (c *candidate) findObjectName() input {
 	var found input
 	if c.isComponent || c.entry.IsProvider() || c.entry.External {
 		return found

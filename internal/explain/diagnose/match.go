@@ -60,9 +60,11 @@ func (m *match) try(e *Error, words *pattern.Regexp) {
 	}
 }
 
-// noise matches what Pulumi and the bridge put around the words of a message.
-var noise = pattern.MustCompile(
-	`^(?:\* |(?:error|warning): )?(?:\S+\.go:\d+: sdk\.\w+: |\[ERROR\] : )?|: provider=\S+$`)
+// These match what Pulumi and the bridge put around the words of a message.
+var (
+	noiseBefore = pattern.MustCompile(`^(?:\* |(?:error|warning): )?(?:\S+\.go:\d+: sdk\.\w+: |\[ERROR\] : )?`)
+	noiseAfter  = pattern.MustCompile(`: provider=\S+$`)
+)
 
 // quote returns the line of the message that has the words, masked and shortened.
 func (m *match) quote(words *pattern.Regexp) string {
@@ -77,8 +79,12 @@ func (m *match) quote(words *pattern.Regexp) string {
 	if quote == "" {
 		quote = strings.Join(strings.Fields(m.mask.Text(m.message.Text)), " ")
 	}
-	quote = strings.ReplaceAll(noise.ReplaceAllString(quote, ""), "`", "'") // or it would read as our advice
-	if at := words.FindStringIndex(quote); at != nil && len(quote) > longest && at[1] > longest/2 {
+	quote = noiseAfter.ReplaceAllString(quote[noiseBefore.End(quote):], "")
+	quote = strings.ReplaceAll(quote, "`", "'") // or it would read as our advice
+	if len(quote) <= longest {
+		return quote
+	}
+	if at := words.FindStringIndex(quote); at != nil && at[1] > longest/2 {
 		if clause := strings.LastIndex(quote[:at[0]], ": "); clause >= 0 {
 			quote = "..." + quote[clause+1:]
 		}

@@ -39,8 +39,9 @@ var (
 	// errorCode matches the name that a cloud gives an error, which says more than the words after it.
 	errorCode = pattern.MustCompile(`\b[A-Z]\w+(?:Fault|Exception|Violation)\b`)
 	// otherNotFound matches what is missing on this machine or in the stack, and an ID that the program gives.
-	otherNotFound = pattern.MustCompile(`(?i)executable|\bfile\b|\bprofile\b|command not found|\bchart\b|in the stack|` +
-		`\bplugin\b|resource '.*' does not exist`)
+	otherNotFound = pattern.MustCompile(
+		`(?i)executable|\bfile\b|\bprofile\b|command not found|\bchart\b|in the stack|` +
+			`\bplugin\b|resource '.*' does not exist`)
 )
 
 func tailorNotFound(m *match) bool {

@@ -119,7 +119,8 @@ var providerUnregistered = &Error{
 	tailor:  tailorUnregistered,
 }
 
-var unregistered = pattern.MustCompile(`provider (urn:pulumi:.+?) for resource (urn:pulumi:.+?) has not been registered`)
+var unregistered = pattern.MustCompile(
+	`provider (urn:pulumi:.+?) for resource (urn:pulumi:.+?) has not been registered`)
 
 func tailorUnregistered(m *match) bool {
 	urn, version := anyProvider, anyVersion

@@ -44,7 +44,8 @@ var (
 	// otherMessage matches the start of a message that is neither an error nor a warning.
 	otherMessage = pattern.MustCompile(`^(?:info|debug): `)
 	// afterthought matches the errors with which the CLI ends a run whose plan is whole.
-	afterthought = pattern.MustCompile(`^error: (?:no changes were expected|confirmation (?:declined|cancelled)|--yes )`)
+	afterthought = pattern.MustCompile(
+		`^error: (?:no changes were expected|confirmation (?:declined|cancelled)|--yes )`)
 	// violation matches a policy that stops the run.
 	violation      = pattern.MustCompile(`^(?:- |\S*@v\S* )?\[mandatory\] `)
 	startOfRefusal = pattern.MustCompile(`(?:unable to (?:replace|delete) )?resource "urn:pulumi:`)
