@@ -33,7 +33,11 @@ type candidate struct {
 	parent       snapshot.URN // empty if it is not known
 	children     []*candidate
 	inputs       []input
+	nameInput    *input   // once objectName has found it
 	generated    []string // the names that its provider made up
+	// wholeName is the words of the logical name, with "-" between them. ownName lacks the parent's name in front,
+	// which is how components name their children.
+	wholeName, ownName string
 
 	partner *candidate
 	// doubt says, as a clause, why a pair is only likely. It is empty for one that is certain.
@@ -76,6 +80,7 @@ func pairRenames(
 	p.findParents()
 	p.readInputs()
 	for _, c := range p.candidates {
+		c.readName()
 		p.countNamesakes(c, 1)
 	}
 	p.pairProject()

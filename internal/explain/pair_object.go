@@ -1,7 +1,6 @@
 package explain
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -20,6 +19,13 @@ var scopeKeys = []string{
 
 // objectName returns the input that names a candidate's object, or the zero input if its value is not shown.
 func (c *candidate) objectName() input {
+	if c.nameInput == nil {
+		c.nameInput = new(c.findObjectName())
+	}
+	return *c.nameInput
+}
+
+func (c *candidate) findObjectName() input {
 	var found input
 	if c.isComponent || c.entry.IsProvider() || c.entry.External {
 		return found
@@ -84,8 +90,10 @@ func (p *pairing) pairFixedNames() {
 	}
 	address := func(c *candidate) string {
 		parts := []string{c.kind, p.providerToken(c), names[c].value.Text()}
-		for _, key := range slices.Sorted(maps.Keys(scopes[c.kind])) {
-			parts = append(parts, c.input(key).text)
+		for _, in := range c.inputs {
+			if scopes[c.kind][in.key] {
+				parts = append(parts, in.key, in.text)
+			}
 		}
 		return strings.Join(parts, "\x00")
 	}

@@ -1,8 +1,9 @@
 package logtext
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/stack-doctor/stack-doctor/internal/document/logtext/pattern"
 )
 
 const (
@@ -13,61 +14,83 @@ const (
 	longestPrefix = 300
 )
 
-// prefix matches one thing that a log puts before a line. A group is the name of the job that wrote the line.
-var prefix = regexp.MustCompile(`^\x{FEFF}?(?:` + strings.Join([]string{
-	`([^\t]+)\t[^\t]+\t\x{FEFF}?` + timestamp,                 // gh run view --log
-	timestamp + ` (?:[0-9a-f]{2}[OE]\+?|std(?:out|err) [FP])`, // GitLab, container runtimes
-	timestamp, // GitHub Actions, Azure Pipelines, Jenkins
-	`\[` + timestamp + `\](?:[ iWE]:)?(?:\s+\[Step \d+/\d+\])?`, // Jenkins, Buildkite, TeamCity
-	`\[(?i:info|warn|warning|error|debug|stdout|stderr)\]`,      // loggers
-	`(\w[\w.-]*) +\|`,             // docker compose
-	`(#\d+) \d+\.\d+`,             // docker build
-	`(Step #\d+)(?: - "[^"]*")?:`, // Cloud Build
-	`\[(pod/[^\]]+)\]`,            // kubectl logs --prefix
-}, "|") + `)(?:[ \t]|$)|^##\[[a-z]+\]`)
+// endOfPrefix matches the gap before a line's own text.
+const endOfPrefix = `(?:[ \t]|$)`
 
-// trimPrefixes takes the prefixes that logs are known to have off each line.
-func trimPrefixes(text string) string {
-	return separate(text, func(line string) (job, rest string) {
-		for range 4 { // one system may run within another
-			if !mayHavePrefix(line) {
-				break
-			}
-			match := prefix.FindStringSubmatch(line[:min(len(line), longestPrefix)])
-			if match == nil {
-				break
-			}
-			job += strings.Join(match[1:], "")
-			line = line[len(match[0]):]
+var (
+	// prefix matches one thing that a log puts before a line.
+	prefix = pattern.MustCompile(`^\x{FEFF}?(?:` + strings.Join([]string{
+		timestamp + ` (?:[0-9a-f]{2}[OE]\+?|std(?:out|err) [FP])`, // GitLab, container runtimes
+		timestamp, // GitHub Actions, Azure Pipelines, Jenkins
+		`\[` + timestamp + `\](?:[ iWE]:)?(?:\s+\[Step \d+/\d+\])?`, // Jenkins, Buildkite, TeamCity
+		`\[(?i:info|warn|warning|error|debug|stdout|stderr)\]`,      // loggers
+		`\w[\w.-]* +\|`,             // docker compose
+		`#\d+ \d+\.\d+`,             // docker build
+		`Step #\d+(?: - "[^"]*")?:`, // Cloud Build
+		`\[pod/[^\]]+\]`,            // kubectl logs --prefix
+	}, "|") + `)` + endOfPrefix + `|^##\[[a-z]+\]`)
+	// jobName matches the start of a prefix that names the job which wrote the line.
+	jobName = pattern.MustCompile(`^\x{FEFF}?(?:\w[\w.-]* +\||#\d+|Step #\d+|\[pod/[^\]]+)`)
+	// columns matches the prefix of `gh run view --log`: a job, a step and a time.
+	columns = pattern.MustCompile(`^[^\t]+\t[^\t]+\t\x{FEFF}?` + timestamp + endOfPrefix)
+)
+
+// cutPrefixes takes the prefixes that logs are known to have off a line.
+func cutPrefixes(line string) (job, rest string) {
+	for range 4 { // one system may run within another
+		name, length := readPrefix(line[:min(len(line), longestPrefix)])
+		if length < 0 {
+			break
 		}
-		return job, line
-	})
+		if name != "" {
+			job += strings.TrimPrefix(name, "\ufeff")
+		}
+		line = line[length:]
+	}
+	return job, line
 }
 
-// mayHavePrefix spares most lines the regular expression.
-func mayHavePrefix(line string) bool {
-	return line != "" && line[0] != ' ' &&
-		(strings.IndexByte("0123456789[#S\xef", line[0]) >= 0 || strings.ContainsAny(line, "\t|"))
+// readPrefix returns the job that a line's prefix names, if any, and the length of the prefix, or -1.
+func readPrefix(line string) (job string, length int) {
+	if tab := strings.IndexByte(line, '\t'); tab > 0 && line[0] != ' ' {
+		if length = columns.End(line); length >= 0 {
+			return line[:tab], length
+		}
+	}
+	if length = prefix.End(line); length >= 0 {
+		if end := jobName.End(line[:length]); end >= 0 {
+			job = strings.TrimRight(line[:end], " |")
+		}
+	}
+	return job, length
 }
 
 // TrimLearned takes off prefixes of a kind that Unlog does not know. It learns them from the lines in which landmark
 // matches after the start: what stands before such a match is a prefix, in which any number may vary.
-func TrimLearned(text string, landmark *regexp.Regexp) string {
+func TrimLearned(text string, landmark *pattern.Regexp) string {
 	shapes := map[string]bool{}
-	for line := range strings.SplitSeq(text, "\n") {
-		if at := landmark.FindStringIndex(line[:min(len(line), longestPrefix)]); at != nil {
-			shapes[shapeOf(strings.TrimRight(line[:at[0]], " \t"))] = true
-		}
+	for _, shape := range inParts(text, func(part string) []string { return shapesBefore(landmark, part) }) {
+		shapes[shape] = true
 	}
 	delete(shapes, "")
 	if len(shapes) == 0 {
 		return text
 	}
-	return separate(text, func(line string) (job, rest string) {
-		var shape []byte
+	starts := map[string]bool{} // of the shapes, and whether each is a whole one
+	for shape := range shapes {
+		for length := range len(shape) {
+			starts[shape[:length+1]] = shapes[shape[:length+1]]
+		}
+	}
+	return separate(text, strings.Lines, func(line string) (job, rest string) {
+		shape := make([]byte, 0, longestPrefix)
 		for i := range min(len(line), longestPrefix) {
 			shape = appendShape(shape, line[i])
-			if shapes[string(shape)] {
+			isWhole, isStart := starts[string(shape)]
+			if !isStart {
+				break
+			}
+			if isWhole {
 				job, rest = string(shape), strings.TrimPrefix(line[i+1:], " ")
 			}
 		}
@@ -76,6 +99,15 @@ func TrimLearned(text string, landmark *regexp.Regexp) string {
 		}
 		return job, rest
 	})
+}
+
+func shapesBefore(landmark *pattern.Regexp, text string) (shapes []string) {
+	for line := range strings.SplitSeq(text, "\n") {
+		if at := landmark.FindStringIndex(line[:min(len(line), longestPrefix)]); at != nil {
+			shapes = append(shapes, shapeOf(strings.TrimRight(line[:at[0]], " \t")))
+		}
+	}
+	return shapes
 }
 
 func shapeOf(text string) string {
@@ -95,26 +127,4 @@ func appendShape(shape []byte, c byte) []byte {
 		return shape
 	}
 	return append(shape, '0')
-}
-
-// separate cuts the prefix off each line. Jobs that run side by side mix their lines, so it puts each job's together.
-func separate(text string, cut func(line string) (job, rest string)) string {
-	outputs := map[string]*strings.Builder{}
-	var inOrder []*strings.Builder
-	for line := range strings.Lines(text) {
-		job, rest := cut(strings.TrimSuffix(line, "\n"))
-		output := outputs[job]
-		if output == nil {
-			output = &strings.Builder{}
-			outputs[job] = output
-			inOrder = append(inOrder, output)
-		}
-		output.WriteString(rest)
-		output.WriteByte('\n')
-	}
-	texts := make([]string, len(inOrder))
-	for i, output := range inOrder {
-		texts[i] = output.String()
-	}
-	return strings.Join(texts, "")
 }
