@@ -44,7 +44,7 @@ func (p *pass) newKeepChooser(live []*snapshot.Resource) *keepChooser {
 			k.protected++
 		}
 		if !p.canForget(r) {
-			k.usedSettings[identity.Settings(r)] = true
+			k.usedSettings[k.settings.Of(r)] = true
 		}
 	}
 	return k
@@ -64,7 +64,7 @@ func (k *keepChooser) choices(a, b *snapshot.Resource) []Choice {
 }
 
 func (k *keepChooser) canServeAll(r *snapshot.Resource) bool {
-	return len(k.usedSettings) == 0 || len(k.usedSettings) == 1 && k.usedSettings[identity.Settings(r)]
+	return len(k.usedSettings) == 0 || len(k.usedSettings) == 1 && k.usedSettings[k.settings.Of(r)]
 }
 
 func (k *keepChooser) keepOnly(kept, other *snapshot.Resource) Choice {

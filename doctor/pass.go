@@ -6,6 +6,7 @@ import (
 
 	"github.com/stack-doctor/stack-doctor/internal/document/property"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
+	"github.com/stack-doctor/stack-doctor/internal/provider/identity"
 )
 
 // A pass is one check's run over a state.
@@ -15,6 +16,7 @@ type pass struct {
 	keep     func(Finding) bool // may be nil
 	findings []*Finding
 	budget   budget
+	settings identity.Settings
 	counted  []bool // scratch space for countDependents, by index
 }
 

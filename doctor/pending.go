@@ -2,7 +2,6 @@ package doctor
 
 import (
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
-	"github.com/stack-doctor/stack-doctor/internal/provider/identity"
 	"github.com/stack-doctor/stack-doctor/internal/provider/nature"
 	"github.com/stack-doctor/stack-doctor/internal/text/checkid"
 	"github.com/stack-doctor/stack-doctor/internal/text/words"
@@ -82,7 +81,7 @@ func (p *pass) countStrandedUsers(old *snapshot.Resource) int {
 			users++
 		}
 	}
-	if users == 0 || identity.Settings(successor) == identity.Settings(old) {
+	if users == 0 || p.settings.Equal(successor, old) {
 		return 0
 	}
 	return users

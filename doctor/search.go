@@ -14,8 +14,8 @@ import (
 type budget struct{ spent int }
 
 const (
-	freeLinks   = 100       // of each search
-	sharedLinks = 2_000_000 // of all, beyond those
+	freeLinks   = 50      // of each search
+	sharedLinks = 500_000 // of all, beyond those
 )
 
 // reaches reports whether start, or a node that can be reached from it, may be a goal.

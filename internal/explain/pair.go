@@ -49,6 +49,7 @@ func (c *candidate) isSingle() bool { return c.partner == nil }
 
 // A pairing holds the candidates of one preview.
 type pairing struct {
+	settings identity.Settings
 	*preview.Preview
 	state *snapshot.Snapshot // may be nil
 

@@ -7,7 +7,6 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/explain/preview"
 	"github.com/stack-doctor/stack-doctor/internal/provider/autoname"
-	"github.com/stack-doctor/stack-doctor/internal/provider/identity"
 )
 
 // findDoubts marks the pairs that are only likely. No edit of the state is advised for those.
@@ -93,7 +92,7 @@ func (p *pairing) accountsForUnknowns(old *candidate, was input, objects nameInd
 // haveEqualSettings reports whether the providers of two candidates are known to be set up alike.
 func (p *pairing) haveEqualSettings(old, next *candidate) bool {
 	was, is := p.providerEntry(old), p.providerEntry(next)
-	return was != nil && is != nil && identity.Settings(was) == identity.Settings(is)
+	return was != nil && is != nil && p.settings.Equal(was, is)
 }
 
 // providerEntry returns the provider of a candidate, or nil if neither the preview nor the state has it.

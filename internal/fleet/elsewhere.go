@@ -13,9 +13,9 @@ import (
 // would give its object two owners.
 
 // tracesOf returns texts that an entry keeps in any stack, and that no other has.
-func tracesOf(s *snapshot.Snapshot, r *snapshot.Resource) []string {
+func tracesOf(objects *identity.Reader, r *snapshot.Resource) []string {
 	var traces []string
-	if global := identity.Global(r, s.Provider(r.Provider)); global != "" {
+	if global := objects.Global(r); global != "" {
 		traces = append(traces, "object\x00"+global)
 	}
 	// A move leaves a copy of the provider behind.
@@ -56,8 +56,9 @@ func findHolders(own store.Stored, traces []string) holders {
 }
 
 func (h holders) record(s *snapshot.Snapshot, stack string) {
+	objects := identity.NewReader(s)
 	for _, r := range s.Resources {
-		for _, trace := range tracesOf(s, r) {
+		for _, trace := range tracesOf(objects, r) {
 			if _, isWanted := h[trace]; isWanted {
 				h[trace] = stack
 			}
@@ -77,17 +78,18 @@ type Successor struct {
 // FindSuccessor looks for the entries of a stack's state in the other stacks of its backend. The result is zero if
 // none has any.
 func FindSuccessor(own store.Stored, s *snapshot.Snapshot) Successor {
+	objects := identity.NewReader(s)
 	var traces []string
 	for _, r := range s.Resources {
-		traces = append(traces, tracesOf(s, r)...)
+		traces = append(traces, tracesOf(objects, r)...)
 	}
 	found := findHolders(own, traces)
-	if root := s.Root(); root != nil && found.of(tracesOf(s, root)) != "" {
-		return Successor{Stack: found.of(tracesOf(s, root)), HasAll: true}
+	if root := s.Root(); root != nil && found.of(tracesOf(objects, root)) != "" {
+		return Successor{Stack: found.of(tracesOf(objects, root)), HasAll: true}
 	}
 	successor := Successor{Stack: found.of(traces), HasAll: found.of(traces) != ""}
 	for _, r := range s.Resources {
-		if found.of(tracesOf(s, r)) != "" {
+		if found.of(tracesOf(objects, r)) != "" {
 			successor.URNs = append(successor.URNs, string(r.URN))
 		} else if r.IsManaged() {
 			successor.HasAll = false

@@ -99,13 +99,14 @@ func (u *Update) findDrops(before, after, current *snapshot.Snapshot) {
 		return
 	}
 	masker, trail := mask.New(before, after), identity.NewTrail(before, cmp.Or(current, after))
+	objects := identity.NewReader(before)
 	for _, r := range before.Resources { // in this order, each restore has what the next refers to
 		d := drops[r]
 		if d == nil {
 			continue
 		}
 		d.URN, d.ID = strings.Clone(string(r.URN)), strings.Clone(masker.ID(r))
-		d.object, d.traces = objectOf(r), tracesOf(before, r)
+		d.object, d.traces = objectOf(r), tracesOf(objects, r)
 		if successor := t.successors[r]; successor != nil {
 			d.NewID = strings.Clone(masker.ID(successor))
 		}

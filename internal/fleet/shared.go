@@ -27,8 +27,9 @@ type object struct {
 // objectsOf returns those objects of a state that can be recognised in another stack.
 func objectsOf(s *snapshot.Snapshot) []object {
 	var objects []object
+	reader := identity.NewReader(s)
 	for _, r := range s.Resources {
-		global := identity.Global(r, s.Provider(r.Provider))
+		global := reader.Global(r)
 		if global == "" {
 			continue
 		}

@@ -17,6 +17,7 @@ type relinker struct {
 	staying map[snapshot.URN]*snapshot.Resource
 	// references are those of the providers that stay.
 	references map[string]bool
+	settings   identity.Settings
 	// needs holds all that an heir links to, directly or not, and the heir itself.
 	needs map[*snapshot.Resource]map[snapshot.URN]bool
 }
@@ -107,7 +108,7 @@ func (l *relinker) breaks(r *snapshot.Resource, link *snapshot.Link) bool {
 func (l *relinker) mend(r *snapshot.Resource, link *snapshot.Link) (snapshot.Edit, error) {
 	if link.Kind == snapshot.ProviderLink {
 		successor := l.staying[link.URN]
-		if successor == nil || successor.Delete || identity.Settings(successor) != identity.Settings(link.Target) {
+		if successor == nil || successor.Delete || !l.settings.Equal(successor, link.Target) {
 			return snapshot.Edit{}, fmt.Errorf("%s cannot stay without its provider; "+
 				"give it another with `edit provider` first", r.URN)
 		}

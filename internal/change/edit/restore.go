@@ -34,6 +34,7 @@ type graft struct {
 	taken     map[*snapshot.Resource]bool
 	takenURNs map[snapshot.URN]bool
 	trail     *identity.Trail
+	settings  identity.Settings
 	// renames maps URNs of From to those of the current state. It is made on first use.
 	renames map[snapshot.URN]snapshot.URN
 	// adapted holds the edits to From that fit the chosen entries to the current state.
@@ -230,7 +231,7 @@ func (g *graft) repoint(r *snapshot.Resource, link *snapshot.Link) error {
 		return fmt.Errorf("the provider of %s is neither in this state nor in the older one", r.URN)
 	}
 	isElsewhere := identity.Locate(r).Contradiction(successor) != ""
-	if isElsewhere || identity.Settings(link.Target) != identity.Settings(successor) {
+	if isElsewhere || !g.settings.Equal(link.Target, successor) {
 		return fmt.Errorf("the provider %s has been replaced by one with other settings, which may not reach %s. "+
 			"If it does reach it: give the old provider another name in the older state with `edit rename`, "+
 			"restore, and then move the resource to the new provider with `edit provider`", link.URN, r.Parts.Name)

@@ -1,6 +1,7 @@
 package property
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,20 +19,30 @@ func (v Value) Canonical() string {
 
 func (v Value) writeCanonical(out *strings.Builder) {
 	switch {
-	case v.IsObject() || v.IsArray():
+	case v.IsArray():
+		out.WriteByte('[')
+		for _, element := range v.Elements() {
+			out.WriteString(`""`) // where a member has its key; printed digests of entries depend on it
+			element.writeCanonical(out)
+			out.WriteByte(',')
+		}
+		out.WriteByte(']')
+	case v.IsObject():
 		var items []item
 		v.eachItem(func(it item) bool {
 			items = append(items, it)
 			return true
 		})
-		slices.SortStableFunc(items, func(a, b item) int { return strings.Compare(a.step.Key, b.step.Key) })
-		out.WriteByte(v.Raw[0])
+		slices.SortFunc(items, func(a, b item) int {
+			return cmp.Or(strings.Compare(a.step.Key, b.step.Key), a.start-b.start)
+		})
+		out.WriteByte('{')
 		for _, it := range items {
 			out.WriteString(strconv.Quote(it.step.Key))
 			it.value.writeCanonical(out)
 			out.WriteByte(',')
 		}
-		out.WriteByte(v.Raw[len(v.Raw)-1])
+		out.WriteByte('}')
 	case v.IsString():
 		out.WriteString(strconv.Quote(v.Text()))
 	case v.IsNumber():

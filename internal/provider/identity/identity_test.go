@@ -301,7 +301,7 @@ func TestALocationContradictsAProvider(t *testing.T) {
 func TestGlobalNamesHoldAcrossStacks(t *testing.T) {
 	global := func(e entry) string {
 		s, objects := read(t, e)
-		return identity.Global(objects[0].Entry, s.Provider(objects[0].Entry.Provider))
+		return identity.NewReader(s).Global(objects[0].Entry)
 	}
 	if name := global(bucket); name == "" || name != global(bucket.as("aws:s3/bucketV2:BucketV2").under("b", europe)) {
 		t.Error("a bucket is not known under its other type")

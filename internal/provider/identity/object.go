@@ -49,10 +49,14 @@ func NewReader(s *snapshot.Snapshot) *Reader {
 
 // Object reads an entry of the reader's state.
 func (reader *Reader) Object(r *snapshot.Resource) *Object {
+	return newObject(r, reader.kind(r), reader.target(r))
+}
+
+func (reader *Reader) target(r *snapshot.Resource) *target {
 	if reader.targets[r.Provider] == nil {
 		reader.targets[r.Provider] = targetOf(r.Provider, reader.state.Provider(r.Provider))
 	}
-	return newObject(r, reader.kind(r), reader.targets[r.Provider])
+	return reader.targets[r.Provider]
 }
 
 func (reader *Reader) kind(r *snapshot.Resource) string {
@@ -144,13 +148,12 @@ func (o *Object) isNamedByARN() bool {
 }
 
 // Global returns a text that only this cloud object has, in any stack, or "" if the state does not show one.
-// provider may be nil.
-func Global(r, provider *snapshot.Resource) string {
+func (reader *Reader) Global(r *snapshot.Resource) string {
 	if !Owns(r) {
 		return ""
 	}
 	// Most objects have a unique name, so their place need not be read.
-	o := &Object{Entry: r, kind: kindOf(r.Type), id: plainID(r)}
+	o := &Object{Entry: r, kind: reader.kind(r), id: plainID(r)}
 	o.readNames(Locate(r))
 	// The kind is part of it: a bucket and its policy have one ID.
 	name := o.kind + "\x00" + cmp.Or(o.relation, o.id) + "\x00"
@@ -159,8 +162,8 @@ func Global(r, provider *snapshot.Resource) string {
 		return "kubernetes\x00" + o.uid
 	case o.unique != "":
 		return name + o.unique
-	case provider != nil && isPinned(provider):
-		o = newObject(r, o.kind, targetOf(r.Provider, provider))
+	case reader.target(r).isPinned:
+		o = reader.Object(r)
 		return name + fmt.Sprint(o.place) + o.target.settings
 	}
 	return ""

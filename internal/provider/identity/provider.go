@@ -11,16 +11,28 @@ import (
 	"github.com/stack-doctor/stack-doctor/internal/provider/credential"
 )
 
-// Settings returns a text that is equal for two providers whose settings are the same but for their version.
-func Settings(provider *snapshot.Resource) string {
-	settings := provider.Type + "\x00" + provider.Plugin().Name
-	for key, value := range provider.Inputs.Members() {
-		if !isPluginSetting(key) {
-			settings += "\x00" + key + "=" + value.Canonical()
-		}
+// Settings compares those of providers, and reads each provider only once. The zero value is ready.
+type Settings struct{ digests map[*snapshot.Resource]string }
+
+// Of returns a text that is equal for two providers whose settings are the same but for their version.
+func (s *Settings) Of(provider *snapshot.Resource) string {
+	if s.digests == nil {
+		s.digests = map[*snapshot.Resource]string{}
 	}
-	return settings
+	if s.digests[provider] == "" {
+		settings := []string{provider.Type, provider.Plugin().Name}
+		for key, value := range provider.Inputs.Members() {
+			if !isPluginSetting(key) {
+				settings = append(settings, key+"="+value.Canonical())
+			}
+		}
+		s.digests[provider] = digest(strings.Join(settings, "\x00"))
+	}
+	return s.digests[provider]
 }
+
+// Equal reports whether two providers have the same settings but for their version.
+func (s *Settings) Equal(a, b *snapshot.Resource) bool { return s.Of(a) == s.Of(b) }
 
 func isPluginSetting(key string) bool {
 	return key == "version" || key == "pluginDownloadURL" || strings.HasPrefix(key, "__")
@@ -37,6 +49,7 @@ type target struct {
 	settings string
 	// credentials is a digest of those, and of the settings that are encrypted.
 	credentials string
+	isPinned    bool
 }
 
 func targetOf(reference string, provider *snapshot.Resource) *target {
@@ -45,7 +58,7 @@ func targetOf(reference string, provider *snapshot.Resource) *target {
 		t.settings = reference
 		return t
 	}
-	t.facts = providerFacts(provider)
+	t.facts, t.isPinned = providerFacts(provider), isPinned(provider)
 	var settings, credentials strings.Builder
 	for key, value := range provider.Inputs.Members() {
 		plain := value.Reveal()

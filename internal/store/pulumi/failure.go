@@ -86,12 +86,13 @@ func (c CLI) Failure(what, messages, stack string) *Failure {
 	place := suggest.Stack{Name: stack, Dir: c.Dir}
 	for line := range strings.Lines(c.masked(shown)) {
 		if line = strings.TrimSpace(line); line != "" {
-			f.Lines = append(f.Lines, place.Prose(words.Plain(line)))
+			f.Lines = append(f.Lines, line)
 		}
 	}
 	f.Lines = shorten(f.Lines)
-	for _, line := range f.Lines {
-		f.text += "\n    " + line
+	for i, line := range f.Lines {
+		f.Lines[i] = place.Prose(words.Plain(line))
+		f.text += "\n    " + f.Lines[i]
 	}
 	for _, h := range hints {
 		if strings.Contains(messages, h.sign) {
