@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -60,7 +59,7 @@ type logReader func() (fleet.Source, preview.Log, error)
 // openLog begins on a regular file at once, so that a state can be read meanwhile. A pipe waits for its turn.
 func (p *program) openLog(ctx context.Context, path string) logReader {
 	open := sync.OnceValue(func() fleet.Source { return p.fileSource(path) })
-	parse := sync.OnceValues(func() (preview.Log, error) { return parseSource(ctx, open(), parseLog) })
+	parse := sync.OnceValues(func() (preview.Log, error) { return parseSource(ctx, open(), preview.ParseWithMessages) })
 	if isRegularFile(path) {
 		open()
 		go func() { _, _ = parse() }() // the next call gets the result
@@ -68,20 +67,6 @@ func (p *program) openLog(ctx context.Context, path string) logReader {
 	return func() (fleet.Source, preview.Log, error) {
 		log, err := parse()
 		return open(), log, err
-	}
-}
-
-func parseLog(data []byte) (preview.Log, error) {
-	relaxCollector(len(data))
-	return preview.ParseWithMessages(data)
-}
-
-// relaxCollector undoes the tuning that reading a large file brings. That suits a command which holds little but the
-// file. For one that makes many small objects, collecting so often takes up to a third of the time.
-func relaxCollector(size int) {
-	const large, defaultPercent = 16 << 20, 100
-	if size >= large {
-		debug.SetGCPercent(defaultPercent)
 	}
 }
 

@@ -94,7 +94,6 @@ func (p *program) runRedact(ctx context.Context, opts redactOptions) error {
 	if err := p.checkRedactOutputs(opts.outputs, in.Path, opts.previewFile); err != nil {
 		return fmt.Errorf("%w. Nothing was written", err)
 	}
-	relaxCollector(len(in.data))
 	var writeErr error // it is not about the input
 	options.Write = func(redacted *redact.Copy) error {
 		if writeErr = ctx.Err(); writeErr == nil {

@@ -1,17 +1,10 @@
 // Package buffer allocates the memory that holds a whole state.
 package buffer
 
-import (
-	"runtime/debug"
-	"sync"
-)
+import "runtime"
 
 // large is the size from which tuning pays.
 const large = 16 << 20
-
-// The collector lets the heap grow by a share of what is live. A large state is nearly all of that and is
-// never scanned, so by default garbage could take as much again, for no gain in speed.
-var tightenCollector = sync.OnceFunc(func() { debug.SetGCPercent(18) })
 
 // New returns an empty slice with room for size bytes.
 func New(size int) []byte {
@@ -22,9 +15,12 @@ func New(size int) []byte {
 	return buffer
 }
 
-// Expect tunes the process for a state of the given size. Only the command calls it, not the Go API.
+// Expect prepares the heap for the many small objects that index a state of the given size. They will be put in the
+// memory that this frees, and so get huge pages too. Only the command calls it, not the Go API.
 func Expect(size int) {
+	const most = 256 << 20
 	if size >= large {
-		tightenCollector()
+		preferHugePages(make([]byte, min(size+size/2, most)))
+		runtime.GC()
 	}
 }

@@ -79,9 +79,6 @@ func parseText(text string, version int, pastFormat1 bool, known expected) (*Sna
 	}
 	p := &parser{reader: newReader(scanner, text, version), snapshot: &Snapshot{text: text}}
 	p.expected = known
-	if len(text) >= smallestBatch { // a smaller text stays in the processor's cache anyway
-		p.startInterning()
-	}
 	s, start := p.snapshot, scanner.Offset()
 	envelope := p.object(envelopeKeys, p.envelopeMember)
 	s.document = p.since(start)

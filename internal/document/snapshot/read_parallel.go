@@ -87,7 +87,6 @@ func (rd *reader) readAhead(reading *sync.WaitGroup, batches []*batch) {
 		}
 		ahead := newReader(rd.Fork(b.start), rd.text, rd.version)
 		ahead.expected, ahead.sharers = rd.expected, len(batches)+1
-		ahead.startInterning()
 		reading.Go(func() { ahead.readBatch(b, limit) })
 	}
 }

@@ -15,9 +15,6 @@ type reader struct {
 	version  int
 	expected expected
 
-	// interned holds one copy of each URN, type and key. Checks then compare strings that are close together
-	// in memory, and mostly identical, and not ones strewn over a hundred megabytes.
-	interned map[string]string
 	// lastOfType holds the last resource of each type, and like that of the type of the one that is being read.
 	lastOfType map[string]*Resource
 	like       *Resource
@@ -225,7 +222,7 @@ func (rd *reader) textList(r *Resource, f *field, key string) {
 		case problem != "":
 			r.malformed(property.Keys(f.name).Index(i), element, problem)
 		case f.link != noLink && !element.IsEmpty():
-			urn := URN(rd.intern(element.Text()))
+			urn := URN(element.Text())
 			link := Link{Kind: f.link, URN: urn, Key: key, Position: int32(i), Offset: int32(element.Offset)}
 			rd.links = append(rd.links, link)
 		}
@@ -236,18 +233,19 @@ func (rd *reader) textList(r *Resource, f *field, key string) {
 func (rd *reader) store(r *Resource, name string, value property.Value) {
 	switch name {
 	case "urn":
-		r.URN = URN(rd.intern(value.Text()))
+		r.URN = URN(value.Text())
 		r.Parts = r.URN.Parts()
 	case "type":
-		r.Type = rd.intern(value.Text())
-		r.pkg = PackageOf(r.Type)
+		r.Type = value.Text()
 		rd.like = cmp.Or(rd.lastOfType[r.Type], r)
+		r.Type = rd.like.Type // the same text, in a place that checks will find in the processor's cache
+		r.pkg = PackageOf(r.Type)
 	case "id":
 		r.ID = value.Text()
 	case "parent":
-		r.Parent = URN(rd.intern(value.Text()))
+		r.Parent = URN(value.Text())
 	case "provider":
-		r.Provider = rd.intern(value.Text())
+		r.Provider = value.Text()
 	case "extensionRef":
 		r.Extension = value.Text()
 	case "replacementTrigger":

@@ -38,7 +38,6 @@ func ReadAll(from io.Reader) ([]byte, error) {
 	if len(start)+len(rest) > jsonscan.MaxSize {
 		return nil, jsonscan.ErrTooLarge
 	}
-	buffer.Expect(len(rest))
 	if start == nil {
 		return rest, withoutPath(err)
 	}
@@ -57,8 +56,8 @@ func readKnownSize(file *os.File) ([]byte, error) {
 		return nil, jsonscan.ErrTooLarge
 	}
 	size := int(info.Size())
-	buffer.Expect(size)
 	data := buffer.New(size)[:size]
+	buffer.Expect(size)
 	// Copying a large file from the page cache is bound by the processor, so the parts are read side by side.
 	const partSize = 8 << 20
 	var parts errgroup.Group
