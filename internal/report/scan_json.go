@@ -6,8 +6,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
+	"sync"
 
 	"github.com/stack-doctor/stack-doctor/doctor"
+	"github.com/stack-doctor/stack-doctor/internal/document/parallel"
 	"github.com/stack-doctor/stack-doctor/internal/fleet"
 	"github.com/stack-doctor/stack-doctor/internal/fleet/config"
 	"github.com/stack-doctor/stack-doctor/internal/text/suggest"
@@ -50,21 +53,28 @@ type jsonFix struct {
 
 func jsonFindings(findings []doctor.Finding, target suggest.Target) []jsonFinding {
 	out := make([]jsonFinding, len(findings))
-	for i, f := range findings {
-		out[i] = jsonFinding{
-			Check:    f.Check,
-			Severity: f.Severity.String(),
-			URN:      f.URN,
-			Path:     f.Path,
-			Line:     f.Line,
-			Column:   f.Column,
-			Message:  f.Message,
-			Fix:      jsonFixOf(f.Fix),
-		}
-		for _, choice := range f.Choices {
-			out[i].Commands = append(out[i].Commands, target.Line(suggest.Doctor(choice.Args...)))
-		}
-		out[i].Commands = append(out[i].Commands, target.Lines(suggest.StepsOf(&findings[i]))...)
+	for i := range findings {
+		out[i] = newJSONFinding(&findings[i], target)
+	}
+	return out
+}
+
+func newJSONFinding(f *doctor.Finding, target suggest.Target) jsonFinding {
+	out := jsonFinding{
+		Check:    f.Check,
+		Severity: f.Severity.String(),
+		URN:      f.URN,
+		Path:     f.Path,
+		Line:     f.Line,
+		Column:   f.Column,
+		Message:  f.Message,
+		Fix:      jsonFixOf(f.Fix),
+	}
+	for _, choice := range f.Choices {
+		out.Commands = append(out.Commands, target.Line(suggest.Doctor(choice.Args...)))
+	}
+	if steps := suggest.StepsOf(f); len(steps) > 0 {
+		out.Commands = append(out.Commands, target.Lines(steps)...)
 	}
 	return out
 }
@@ -81,7 +91,7 @@ func jsonFixOf(fix *doctor.Fix) *jsonFix {
 
 // ScanJSON writes every finding singly, a line each. It streams, since a scan can have a great many.
 func ScanJSON(to io.Writer, scan Scan) error {
-	out := newJSONStream(to)
+	out := &jsonStream{bufio.NewWriterSize(to, 64<<10)}
 	out.text(fmt.Sprintf(`{"schemaVersion":%d,"states":[`, schemaVersion))
 	separator := ""
 	for _, r := range scan.Results {
@@ -90,14 +100,19 @@ func ScanJSON(to io.Writer, scan Scan) error {
 		}
 		state := newJSONState(r.Name, r.StackName, r.Project, r.Err)
 		out.text(separator + "\n  ")
-		out.write(bytes.TrimSuffix(encode(out, state), []byte("}"))) // the object stays open for the findings
+		out.write(bytes.TrimSuffix(encode(state), []byte("}"))) // the object stays open for the findings
 		target := scan.Target(r)
-		out.findings("findings", jsonFindings(r.Findings, target))
+		plain := func(f *doctor.Finding) jsonFinding { return newJSONFinding(f, target) }
+		writeFindings(out, "findings", r.Findings, plain)
 		if r.Ignored != nil {
-			out.findings("ignored", jsonIgnored(r.Ignored, target))
+			writeFindings(out, "ignored", r.Ignored, func(f *config.Ignored) jsonFinding {
+				ignored := plain(&f.Finding)
+				ignored.Reason = f.By.Reason
+				return ignored
+			})
 		}
 		if r.Known != nil {
-			out.findings("baselined", jsonFindings(r.Known, target))
+			writeFindings(out, "baselined", r.Known, plain)
 		}
 		if omitted := fleet.Summarise(r).Omitted; omitted > 0 {
 			out.text(fmt.Sprintf(`,"omitted":%d`, omitted))
@@ -108,11 +123,11 @@ func ScanJSON(to io.Writer, scan Scan) error {
 	out.text("\n],")
 	if c := scan.Baseline; c != nil {
 		out.text(`"baseline":`)
-		out.write(encode(out, jsonComparison{orEmpty(c.Gone), orEmpty(c.Unscanned)}))
+		out.write(encode(jsonComparison{orEmpty(c.Gone), orEmpty(c.Unscanned)}))
 		out.text(",")
 	}
 	out.text(`"summary":`)
-	out.write(encode(out, fleet.Summarise(scan.Results...)))
+	out.write(encode(fleet.Summarise(scan.Results...)))
 	out.text("}\n")
 	return out.writer.Flush()
 }
@@ -122,49 +137,65 @@ type jsonComparison struct {
 	Unscanned []string              `json:"unscanned"`
 }
 
-func jsonIgnored(ignored []config.Ignored, target suggest.Target) []jsonFinding {
-	list := make([]jsonFinding, len(ignored))
-	for i, f := range ignored {
-		list[i] = jsonFindings([]doctor.Finding{f.Finding}, target)[0]
-		list[i].Reason = f.By.Reason
-	}
-	return list
-}
-
-// findings writes one more member of an object that is open.
-func (s *jsonStream) findings(key string, findings []jsonFinding) {
-	s.text(`,"` + key + `":[`)
-	for i, f := range findings {
-		if i > 0 {
-			s.text(",")
+// writeFindings writes one more member of an object that is open.
+func writeFindings[Finding any](s *jsonStream, key string, findings []Finding, convert func(*Finding) jsonFinding) {
+	// Each part is encoded on a processor of its own. Only a few are in memory at once.
+	const perPart, perRound = 128, 2048
+	encodePart := func(part []Finding) *jsonEncoder {
+		e := encoders.Get().(*jsonEncoder)
+		e.buffer.Reset()
+		for i := range part {
+			e.buffer.WriteString(",\n    ")
+			appendLine(e, convert(&part[i]))
 		}
-		s.text("\n    ")
-		s.write(encode(s, f))
+		return e
+	}
+	s.text(`,"` + key + `":[`)
+	skipped := len(",")
+	for round := range slices.Chunk(findings, perRound) {
+		for _, e := range parallel.Parts(round, perPart, encodePart) {
+			s.write(e.buffer.Bytes()[skipped:])
+			skipped = 0
+			encoders.Put(e)
+		}
 	}
 	s.text("]")
 }
 
 // A jsonStream writes a document in pieces. Its writer's Flush reports any error.
-type jsonStream struct {
-	writer  *bufio.Writer
-	buffer  bytes.Buffer
-	encoder *json.Encoder // into buffer
-}
-
-func newJSONStream(to io.Writer) *jsonStream {
-	s := &jsonStream{writer: bufio.NewWriterSize(to, 64<<10)}
-	s.encoder = json.NewEncoder(&s.buffer)
-	s.encoder.SetEscapeHTML(false)
-	return s
-}
+type jsonStream struct{ writer *bufio.Writer }
 
 func (s *jsonStream) text(text string) { _, _ = s.writer.WriteString(text) }
 
 func (s *jsonStream) write(encoded []byte) { _, _ = s.writer.Write(words.InertJSON(encoded)) }
 
-// encode returns a value as one line of JSON, which is valid until the next call.
-func encode[T jsonState | jsonFinding | jsonComparison | fleet.Summary](s *jsonStream, value T) []byte {
-	s.buffer.Reset()
-	_ = s.encoder.Encode(value) // these types always encode
-	return bytes.TrimSuffix(s.buffer.Bytes(), []byte("\n"))
+// A jsonEncoder encodes into its own buffer.
+type jsonEncoder struct {
+	buffer  bytes.Buffer
+	encoder *json.Encoder
+}
+
+var encoders = sync.Pool{New: func() any { return newJSONEncoder() }}
+
+func newJSONEncoder() *jsonEncoder {
+	e := &jsonEncoder{}
+	e.encoder = json.NewEncoder(&e.buffer)
+	e.encoder.SetEscapeHTML(false)
+	return e
+}
+
+type streamed interface {
+	jsonState | jsonFinding | jsonComparison | fleet.Summary
+}
+
+// appendLine adds a value as one line of JSON, without its line break.
+func appendLine[T streamed](e *jsonEncoder, value T) {
+	_ = e.encoder.Encode(value) // these types always encode
+	e.buffer.Truncate(e.buffer.Len() - len("\n"))
+}
+
+func encode[T streamed](value T) []byte {
+	e := newJSONEncoder()
+	appendLine(e, value)
+	return e.buffer.Bytes()
 }

@@ -1,14 +1,13 @@
 package snapshot
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/stack-doctor/stack-doctor/internal/document/parallel"
 	"github.com/stack-doctor/stack-doctor/internal/document/property"
 )
 
@@ -118,19 +117,21 @@ func (s *Snapshot) collect(edits []Edit) *editSet {
 
 // spliceResources edits the entries side by side: their splices cannot overlap.
 func (set *editSet) spliceResources(editor *property.Editor) error {
-	const perPart = 1000
-	parts := slices.Collect(slices.Chunk(set.All, perPart))
-	editors, failures := make([]property.Editor, len(parts)), make([]error, len(parts))
-	var editing sync.WaitGroup
-	for i, part := range parts {
-		editors[i] = property.Editor{Text: editor.Text, Layout: editor.Layout}
-		editing.Go(func() { failures[i] = set.splicePart(&editors[i], part) })
+	type spliced struct {
+		splices []property.Splice
+		err     error
 	}
-	editing.Wait()
-	for _, part := range editors {
-		editor.Splices = append(editor.Splices, part.Splices...)
+	for _, part := range parallel.Parts(set.All, perPart, func(part []*Resource) spliced {
+		own := property.Editor{Text: editor.Text, Layout: editor.Layout}
+		err := set.splicePart(&own, part)
+		return spliced{own.Splices, err}
+	}) {
+		if part.err != nil {
+			return part.err
+		}
+		editor.Splices = append(editor.Splices, part.splices...)
 	}
-	return cmp.Or(failures...)
+	return nil
 }
 
 func (set *editSet) splicePart(editor *property.Editor, resources []*Resource) error {

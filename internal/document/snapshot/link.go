@@ -43,6 +43,17 @@ type Link struct {
 	Kind     LinkKind
 }
 
+// shareURN has a resolved link, and its resource's field, use the target's copy of the URN. The checks then compare
+// strings that are identical, and not ones that are strewn over a hundred megabytes.
+func (l *Link) shareURN(r *Resource) {
+	if l.Target == nil {
+		return
+	}
+	if l.URN = l.Target.URN; l.Kind == ParentLink {
+		r.Parent = l.URN
+	}
+}
+
 // Path returns where the link is in its resource.
 func (l *Link) Path() property.Path {
 	f := l.Kind.field()

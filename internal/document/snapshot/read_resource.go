@@ -245,7 +245,9 @@ func (rd *reader) store(r *Resource, name string, value property.Value) {
 	case "parent":
 		r.Parent = URN(value.Text())
 	case "provider":
-		r.Provider = value.Text()
+		if r.Provider = value.Text(); r.Provider == rd.like.Provider {
+			r.Provider = rd.like.Provider
+		}
 	case "extensionRef":
 		r.Extension = value.Text()
 	case "replacementTrigger":

@@ -15,42 +15,44 @@ import (
 // A Resource is one entry of a state. URNs repeat, so Index is what identifies it.
 // A field of the wrong JSON type is left zero and recorded in Faults.
 type Resource struct {
+	// The fields that most checks look at come first, so that they share the processor's cache lines.
+
+	Custom, Delete, External, Protect  bool
+	PendingReplacement, RetainOnDelete bool
+	Taint                              bool
+	// Previewed marks an entry from a preview, where a plain string stands for each secret.
+	Previewed bool
+
+	Type  string
+	pkg   string
+	Links []Link
+	// Marks are those in inputs, outputs and replacementTrigger, in the order of the text.
+	Marks    []jsonscan.Mark
+	Faults   []Fault
+	first    *Resource
+	nextCopy *Resource // the next entry with this URN
+
 	Index int
 	// Origin is the entry's Index before any edit, or -1 if an edit added it.
 	Origin int
 	Entry  property.Value
 	// Operation is the type of the pending operation that holds this entry, if one does.
 	Operation string
-	// Previewed marks an entry from a preview, where a plain string stands for each secret.
-	Previewed bool
 
 	URN      URN
 	Parts    URNParts // of URN; zero if that is invalid
-	Type     string
 	ID       string
 	Parent   URN
 	Provider string
 	// Extension is the extensionRef, a key in the deployment's extensions.
 	Extension string
 
-	Custom, Delete, External, Protect  bool
-	PendingReplacement, RetainOnDelete bool
-	Taint                              bool
-
 	Inputs, Outputs property.Map
 	Trigger         property.Value // replacementTrigger
 	InitErrors      property.Value
 	SecretOutputs   property.Value // additionalSecretOutputs
 
-	Links []Link
-	// Marks are those in inputs, outputs and replacementTrigger, in the order of the text.
-	Marks  []jsonscan.Mark
-	Faults []Fault
-
-	pkg      string
 	original *Resource // the entry, of the state before any edit, that this is a copy of
-	first    *Resource
-	nextCopy *Resource // the next entry with this URN
 	live     *Resource // the first entry with this URN, from here on, that is not a delete copy
 }
 

@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/stack-doctor/stack-doctor/internal/document/parallel"
 	"github.com/stack-doctor/stack-doctor/internal/document/property"
 )
 
@@ -137,10 +138,13 @@ type Dependent struct {
 // All entries of one URN share theirs, which are kept with the first.
 func (s *Snapshot) Dependents(r *Resource) []Dependent { return s.dependents()[r.Index] }
 
+// perPart is the number of entries that are worth a turn on another processor.
+const perPart = 1000
+
 // index builds the look-ups that every scan needs, and prepares those that are built on demand.
 func (s *Snapshot) index() {
 	s.indexURNs()
-	s.resolveLinks()
+	parallel.Each(s.All, perPart, s.resolveLinks)
 	s.nameStack()
 	s.newlines = sync.OnceValue(func() tally { return newTally(s.text, countNewlines) })
 	s.characters = sync.OnceValue(func() tally { return newTally(s.text, countCharacters) })
@@ -183,13 +187,14 @@ func (s *Snapshot) indexNames() map[string][]*Resource {
 	return byName
 }
 
-func (s *Snapshot) resolveLinks() {
-	for _, r := range s.All {
+func (s *Snapshot) resolveLinks(entries []*Resource) {
+	for _, r := range entries {
 		for i := range r.Links {
 			if link := &r.Links[i]; link.Kind == ProviderLink {
 				link.Target = s.providers[r.Provider]
 			} else {
 				link.Target = s.byURN[link.URN]
+				link.shareURN(r)
 			}
 		}
 	}

@@ -17,10 +17,10 @@ var certainWords = []string{
 	"password", "passphrase", "secret", "token", "secretkey", "accesskey", "apikey", "privatekey",
 }
 
-var separators = strings.NewReplacer("_", "", "-", "")
-
 // Fold makes the spellings of a name equal: apiKey, API_KEY and api-key all become apikey.
-func Fold(name string) string { return strings.ToLower(separators.Replace(name)) }
+func Fold(name string) string {
+	return strings.ToLower(strings.ReplaceAll(strings.ReplaceAll(name, "_", ""), "-", ""))
+}
 
 func endsInAny(name string, endings ...string) bool {
 	return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(name, ending) })

@@ -12,13 +12,16 @@ func HoldsCredential(text string) bool { return len(findCredentials(text)) > 0 }
 
 // isNoise reports whether a text is mostly bytes that no text has, as when a name is decoded as base64.
 func isNoise(text string) bool {
+	if utf8.ValidString(text) {
+		return false
+	}
 	high := 0
 	for i := range len(text) {
 		if text[i] >= utf8.RuneSelf {
 			high++
 		}
 	}
-	return 4*high > len(text) && !utf8.ValidString(text)
+	return 4*high > len(text)
 }
 
 func findCredentials(text string) []span {
@@ -79,10 +82,11 @@ func urlPassword(rest string) (password span, found bool) {
 
 // findDSNPassword finds the one in user:password@tcp(host)/database, which has no scheme.
 func findDSNPassword(text string) []span {
-	end := strings.LastIndex(text, "@tcp(")
-	if end < 0 {
+	const marker = "@tcp("
+	if !strings.Contains(text, marker) { // a search from the start is much quicker
 		return nil
 	}
+	end := strings.LastIndex(text, marker)
 	start := skipBack(text, end, isInWord)
 	if colon := strings.IndexByte(text[start:end], ':'); colon >= 0 && start+colon+1 < end {
 		return []span{{start + colon + 1, end}}

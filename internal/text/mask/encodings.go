@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"html"
 	"strings"
+
+	"github.com/stack-doctor/stack-doctor/internal/document/jsonscan"
 )
 
 const (
@@ -52,18 +54,28 @@ func search(text string, find finder, escapesLeft, base64Left int) []span {
 
 func isWrappedBase64(c byte) bool { return isBase64(c) || isNamePart(c) || isLineBreak(c) }
 
-var standardBase64 = strings.NewReplacer("-", "+", "_", "/", "\n", "", "\r", "")
+func toStandardBase64(c rune) rune {
+	switch c {
+	case '-':
+		return '+'
+	case '_':
+		return '/'
+	case '\n', '\r':
+		return -1
+	}
+	return c
+}
 
 // base64Holds decodes from each of the first four characters, as the run may start with other text.
 func base64Holds(run string, find finder, base64Left int) bool {
-	run = standardBase64.Replace(run)
+	run = strings.Map(toStandardBase64, run)
 	for start := 0; start < 4 && start+shortestBase64 <= len(run); start++ {
 		digits := run[start:]
 		if len(digits)%4 == 1 {
 			digits = digits[:len(digits)-1]
 		}
 		decoded, err := base64.RawStdEncoding.DecodeString(digits)
-		if err == nil && len(search(string(decoded), find, mostEscapes, base64Left)) > 0 {
+		if err == nil && len(search(jsonscan.String(decoded), find, mostEscapes, base64Left)) > 0 {
 			return true
 		}
 	}
@@ -72,7 +84,7 @@ func base64Holds(run string, find finder, base64Left int) bool {
 
 // unescape takes off one layer of the escapes of JSON, Go, URLs and HTML, and leaves all else as it is.
 func unescape(text string) string {
-	if !strings.ContainsAny(text, `\%&`) {
+	if consistsOf(text, func(c byte) bool { return c != '\\' && c != '%' && c != '&' }) {
 		return text
 	}
 	var out strings.Builder

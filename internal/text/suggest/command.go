@@ -55,7 +55,7 @@ func (c Command) OnStack(name string) Command {
 // String returns a line that a shell reads back as exactly this command. It is complete only for a command that
 // works on no state; for any other, ask a Target.
 func (c Command) String() string {
-	line := []string{c.program}
+	line := append(make([]string, 0, len(c.Args)+len(c.operands)+2), c.program)
 	if c.program == doctorProgram {
 		line[0] = Program()
 	}

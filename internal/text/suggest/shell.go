@@ -3,8 +3,6 @@ package suggest
 import (
 	"fmt"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/stack-doctor/stack-doctor/internal/text/words"
 )
@@ -30,10 +28,12 @@ func quote(arg string) string {
 }
 
 func needsQuotes(c rune) bool {
-	if c >= utf8.RuneSelf {
-		return true
+	switch c {
+	case '_', '-', '.', '/', ':', '@', '+', '=':
+		return false
 	}
-	return !unicode.IsLetter(c) && !unicode.IsDigit(c) && !strings.ContainsRune("_-./:@+=", c)
+	isAlphanumeric := 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9'
+	return !isAlphanumeric
 }
 
 // fileArgument returns a path in a form that no command takes for a flag.
