@@ -60,17 +60,17 @@ func (r Result) settle(picks func(doctor.Finding) bool, evidence doctor.Options)
 	before := snapshot.Of(r.State)
 	r.Fixed = slices.Clip(r.Fixed) // the caller keeps its own list if this attempt fails
 	for range maxRounds {
-		var edits []snapshot.Edit
+		var edits [][]snapshot.Edit
 		for _, f := range r.Remaining {
 			if picks(f) && len(snapshot.EditsOf(f.Fix)) > 0 {
-				edits = append(edits, snapshot.EditsOf(f.Fix)...)
+				edits = append(edits, snapshot.EditsOf(f.Fix))
 				r.Fixed = append(r.Fixed, f)
 			}
 		}
 		if len(edits) == 0 {
 			return r, guard.Check(before, snapshot.Of(r.State), r.Remaining, evidence)
 		}
-		edited, err := snapshot.Of(r.State).Apply(edits)
+		edited, err := snapshot.Of(r.State).Apply(slices.Concat(edits...))
 		if err != nil {
 			return r, err
 		}

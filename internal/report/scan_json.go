@@ -140,7 +140,7 @@ type jsonComparison struct {
 // writeFindings writes one more member of an object that is open.
 func writeFindings[Finding any](s *jsonStream, key string, findings []Finding, convert func(*Finding) jsonFinding) {
 	// Each part is encoded on a processor of its own. Only a few are in memory at once.
-	const perPart, perRound = 128, 2048
+	const perPart, perRound = 32, 512
 	encodePart := func(part []Finding) *jsonEncoder {
 		e := encoders.Get().(*jsonEncoder)
 		e.buffer.Reset()

@@ -8,6 +8,7 @@ package diff
 import (
 	"slices"
 
+	"github.com/stack-doctor/stack-doctor/internal/document/parallel"
 	"github.com/stack-doctor/stack-doctor/internal/document/property"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 )
@@ -57,20 +58,14 @@ func (d *Diff) Empty() bool { return len(d.Changes)+len(d.Sections)+len(d.Moved)
 // Edits returns what was done to before to get after. It reads the result, not the list of edits,
 // so that what the user reviews is what will be written. before must be a state as it was read.
 func Edits(before, after *snapshot.Snapshot) *Diff {
-	d := &Diff{Old: before, New: after}
+	changes := parallel.Parts(after.All, perPart, func(part []*snapshot.Resource) []Change { return edited(before, part) })
+	d := &Diff{Old: before, New: after, Changes: slices.Concat(changes...)}
 	kept := make([]bool, len(before.All))
-	var order []int
+	order := make([]int, 0, len(after.All))
 	for _, r := range after.All {
-		if r.Origin < 0 {
-			d.Changes = append(d.Changes, Change{New: r})
-			continue
-		}
-		old := before.All[r.Origin]
-		kept[r.Origin] = true
-		order = append(order, r.Origin)
-		differences := compareEdited(old, r)
-		if len(differences) > 0 || old.URN != r.URN {
-			d.Changes = append(d.Changes, Change{old, r, differences})
+		if r.Origin >= 0 {
+			kept[r.Origin] = true
+			order = append(order, r.Origin)
 		}
 	}
 	for i, old := range before.All {
@@ -83,6 +78,24 @@ func Edits(before, after *snapshot.Snapshot) *Diff {
 	}
 	d.compareSections(before, after, "manifest", snapshot.KeySection, "snippets")
 	return d
+}
+
+// perPart is the number of entries that are worth a turn on another processor.
+const perPart = 500
+
+// edited returns a change for each entry that an edit of before has added or changed.
+func edited(before *snapshot.Snapshot, entries []*snapshot.Resource) (changes []Change) {
+	for _, r := range entries {
+		if r.Origin < 0 {
+			changes = append(changes, Change{New: r})
+			continue
+		}
+		old := before.All[r.Origin]
+		if differences := compareEdited(old, r); len(differences) > 0 || old.URN != r.URN {
+			changes = append(changes, Change{old, r, differences})
+		}
+	}
+	return changes
 }
 
 // compareEdited returns the differences between an entry and its edited form, but for the URN.

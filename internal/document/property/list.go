@@ -30,11 +30,15 @@ func newListEdit(container Value, lead string) *listEdit {
 	return &listEdit{container: container, lead: lead, removed: map[int]bool{}}
 }
 
+// usualItems is room for those of most containers.
+const usualItems = 8
+
 // repeatedKey is the position of a key that its object has twice.
 const repeatedKey = -1
 
 // readItems lists the container's items, and records the position of each.
 func (l *listEdit) readItems(positions map[Step]int) {
+	l.items = make([]item, 0, usualItems)
 	l.container.eachItem(func(it item) bool {
 		if _, repeated := positions[it.step]; repeated {
 			positions[it.step] = repeatedKey

@@ -57,7 +57,7 @@ func (o *Object) keysForSame() []key {
 	if t.isDefault() {
 		places = append(places, t.settings)
 	}
-	var keys []key
+	keys := make([]key, 0, 2*len(places))
 	for _, where := range slices.Compact(places) {
 		if o.strength == firmID {
 			keys = append(keys, key{kind: o.kind, name: o.id, where: where})

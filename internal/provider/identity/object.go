@@ -123,16 +123,16 @@ func Unchanged(before, after *snapshot.Resource) bool {
 	if after.HasTextOf(before) {
 		return true
 	}
+	_, arnKey := arnOf(after) // the same for both, if their types and outputs are
 	type shown struct {
 		urn                           snapshot.URN
 		typ, id, provider, outputs    string
 		delete, managed, gone, hasARN bool
 	}
 	show := func(r *snapshot.Resource) shown {
-		_, key := arnOf(r)
 		return shown{
 			r.URN, r.Type, r.ID, r.Provider, r.Outputs.Raw,
-			r.Delete, r.IsManaged(), r.PendingReplacement, r.Inputs.Get(key).IsSet(),
+			r.Delete, r.IsManaged(), r.PendingReplacement, r.Inputs.Get(arnKey).IsSet(),
 		}
 	}
 	if show(before) != show(after) {

@@ -141,7 +141,7 @@ func providerFacts(provider *snapshot.Resource) map[string]string {
 
 // isUnset reports whether a setting has a value that SDKs write when the user gave none.
 func isUnset(value property.Value) bool {
-	return value.IsEmpty() || slices.Contains([]string{"false", "[]", "{}"}, value.Text())
+	return value.IsEmpty() || slices.Contains([]string{`"false"`, `"[]"`, `"{}"`}, value.Raw)
 }
 
 // tunesBehaviour reports whether a setting says how a provider works, and not on what.
@@ -161,7 +161,8 @@ func isPinned(provider *snapshot.Resource) bool {
 	has := func(key string) bool { return provider.Inputs.Get(key).Text() != "" }
 	switch provider.Package() {
 	case "kubernetes":
-		return has("clusterIdentifier") || strings.Contains(provider.Inputs.Get("kubeconfig").Text(), "server")
+		kubeconfig := provider.Inputs.Get("kubeconfig")
+		return has("clusterIdentifier") || kubeconfig.IsString() && strings.Contains(kubeconfig.Raw, "server")
 	case "aws", "aws-native":
 		return has("region") && len(accounts(provider)) == 1
 	}
