@@ -139,6 +139,9 @@ func (w *writer) plan(ctx context.Context, in *input, result commit.Edit, scan d
 		return nil, named(in.Name, err)
 	}
 	ch.digests = sync.OnceValues(func() (string, string) { return diff.Digests(in.state, result.After) })
+	if !w.opts.dryRun() && !ch.isLive() {
+		go ch.digests() // on a large state they take as long as the report and the disk
+	}
 	result.Original, result.Before, result.InPlace = in.data, in.state, ch.inPlace
 	ch.Change, err = commit.Plan(ctx, result, to, w.policy(in, result.After, scan))
 	if err != nil {

@@ -23,7 +23,6 @@ func (w *writer) commitFile(ctx context.Context, ch *change) error {
 	if err != nil {
 		return err
 	}
-	go ch.digests() // on a large state they take as long as the disk
 	receipt, err := ch.Commit(ctx, func(event commit.Event, receipt commit.Receipt) {
 		if event == commit.BackedUp {
 			w.out.Line(report.Plain, "Saved a backup of "+ch.file+" as "+receipt.Backup+".")

@@ -13,7 +13,6 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/sig"
 
 	"github.com/stack-doctor/stack-doctor/internal/document/jsonscan"
-	"github.com/stack-doctor/stack-doctor/internal/document/parallel"
 	"github.com/stack-doctor/stack-doctor/internal/document/property"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 )
@@ -29,7 +28,12 @@ const DigestLength = 16
 // the time of its last update instead. Users keep digests in printed commands, so the method must not change.
 // It guards against accidents, not against someone who can write the state anyway.
 func Digest(s *snapshot.Snapshot) string {
-	return finishDigest(s, hashEntries(s.Resources, (*hasher).entry))
+	var h hasher
+	var sum uint64
+	for _, r := range s.Resources {
+		sum += h.entry(r)
+	}
+	return h.finish(s, sum)
 }
 
 // DigestOfBytes stands in for Digest where a stack's checkpoint cannot be read.
@@ -39,37 +43,25 @@ func DigestOfBytes(checkpoint, previous []byte) string {
 
 // Digests returns the Digest of a state and that of an edit of it, and reads the entries that they share only once.
 func Digests(before, after *snapshot.Snapshot) (string, string) {
-	hashes := make([]uint64, len(before.Resources))
-	sumBefore := hashEntries(before.Resources, func(h *hasher, r *snapshot.Resource) uint64 {
-		hashes[r.Index] = h.entry(r)
-		return hashes[r.Index]
-	})
-	sumAfter := hashEntries(after.Resources, func(h *hasher, r *snapshot.Resource) uint64 {
-		if i := r.Origin; i >= 0 && i < len(hashes) && r.HasTextOf(before.Resources[i]) {
-			return hashes[i]
-		}
-		return h.entry(r)
-	})
-	return finishDigest(before, sumBefore), finishDigest(after, sumAfter)
-}
-
-// hashEntries adds up the hashes of entries, on all processors.
-func hashEntries(entries []*snapshot.Resource, hash func(*hasher, *snapshot.Resource) uint64) (total uint64) {
-	for _, sum := range parallel.Parts(entries, perPart, func(part []*snapshot.Resource) (sum uint64) {
-		var h hasher
-		for _, r := range part {
-			sum += hash(&h, r)
-		}
-		return sum
-	}) {
-		total += sum
-	}
-	return total
-}
-
-// finishDigest adds the rest of a state to the sum of its entries' hashes.
-func finishDigest(s *snapshot.Snapshot, sum uint64) string {
 	var h hasher
+	hashes := make([]uint64, len(before.Resources))
+	var sumBefore, sumAfter uint64
+	for i, r := range before.Resources {
+		hashes[i] = h.entry(r)
+		sumBefore += hashes[i]
+	}
+	for _, r := range after.Resources {
+		if i := r.Origin; i >= 0 && i < len(hashes) && r.HasTextOf(before.Resources[i]) {
+			sumAfter += hashes[i]
+		} else {
+			sumAfter += h.entry(r)
+		}
+	}
+	return h.finish(before, sumBefore), h.finish(after, sumAfter)
+}
+
+// finish adds the rest of a state to the sum of its entries' hashes.
+func (h *hasher) finish(s *snapshot.Snapshot, sum uint64) string {
 	if len(s.Resources) > 0 {
 		for _, name := range comparedSections {
 			if section := s.Section(name); !section.IsEmpty() {

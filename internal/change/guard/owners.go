@@ -2,7 +2,9 @@ package guard
 
 import (
 	"fmt"
+	"slices"
 
+	"github.com/stack-doctor/stack-doctor/internal/document/parallel"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/provider/identity"
 )
@@ -37,12 +39,14 @@ func touchesObjects(before, after *snapshot.Snapshot) bool {
 	if len(before.Resources) != len(after.Resources) {
 		return true
 	}
-	for i, r := range after.Resources {
-		if old := before.Resources[i]; old.Origin != r.Origin || !identity.Unchanged(old, r) {
-			return true
-		}
+	isTouched := func(r *snapshot.Resource) bool {
+		old := before.Resources[r.Index]
+		return old.Origin != r.Origin || !identity.Unchanged(old, r)
 	}
-	return false
+	const perPart = 1000
+	return slices.Contains(parallel.Parts(after.Resources, perPart, func(part []*snapshot.Resource) bool {
+		return slices.ContainsFunc(part, isTouched)
+	}), true)
 }
 
 // CheckImportedOwners is the same rule for a state that no edit ties to the current one.

@@ -1,7 +1,10 @@
 // Package buffer allocates the memory that holds a whole state.
 package buffer
 
-import "runtime"
+import (
+	"runtime"
+	"sync"
+)
 
 // large is the size from which tuning pays.
 const large = 16 << 20
@@ -15,12 +18,16 @@ func New(size int) []byte {
 	return buffer
 }
 
+var prepared sync.Once
+
 // Expect prepares the heap for the many small objects that index a state of the given size. They will be put in the
 // memory that this frees, and so get huge pages too. Only the command calls it, not the Go API.
 func Expect(size int) {
 	const most = 256 << 20
 	if size >= large {
-		preferHugePages(make([]byte, min(size+size/2, most)))
-		runtime.GC()
+		prepared.Do(func() {
+			preferHugePages(make([]byte, min(size/4*3, most)))
+			runtime.GC()
+		})
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/stack-doctor/stack-doctor/internal/document/buffer"
 	"github.com/stack-doctor/stack-doctor/internal/document/jsonscan"
+	"github.com/stack-doctor/stack-doctor/internal/document/parallel"
 )
 
 // An Op is what a Change does at its path.
@@ -217,21 +218,29 @@ func (e *Editor) Result() (string, error) {
 	slices.SortStableFunc(e.Splices, func(a, b Splice) int {
 		return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.End, b.End))
 	})
-	size := len(e.Text)
-	for _, splice := range e.Splices {
-		size += len(splice.Text) - (splice.End - splice.Start)
+	type piece struct {
+		at   int // in the result
+		text string
+	}
+	pieces := make([]piece, 0, 2*len(e.Splices)+1)
+	size, done := 0, 0
+	for _, splice := range append(slices.Clip(e.Splices), Splice{Start: len(e.Text)}) {
+		if splice.Start < done {
+			return "", errors.New("two edits overlap")
+		}
+		kept := e.Text[done:splice.Start]
+		pieces = append(pieces, piece{size, kept}, piece{size + len(kept), splice.Text})
+		size, done = size+len(kept)+len(splice.Text), splice.End
 	}
 	if size > jsonscan.MaxSize {
 		return "", jsonscan.ErrTooLarge
 	}
-	out, done := buffer.New(max(size, 0)), 0
-	for _, splice := range e.Splices {
-		if splice.Start < done {
-			return "", errors.New("two edits overlap")
+	const perPart = 1000
+	out := buffer.New(size)[:size]
+	parallel.Each(pieces, perPart, func(part []piece) {
+		for _, p := range part {
+			copy(out[p.at:], p.text)
 		}
-		out = append(out, e.Text[done:splice.Start]...)
-		out = append(out, splice.Text...)
-		done = splice.End
-	}
-	return jsonscan.String(append(out, e.Text[done:]...)), nil
+	})
+	return jsonscan.String(out), nil
 }
