@@ -78,21 +78,34 @@ func isDocumentOrURL(value property.Value) bool {
 	return value.IsObject() || property.Parse(value.Text()).IsObject() || strings.Contains(value.Text(), "://")
 }
 
+// settingKinds remembers the kinds by key and value. The providers of one cluster all repeat its long kubeconfig.
+type settingKinds map[[2]string]settingKind
+
+func (known settingKinds) of(key string, value property.Value) settingKind {
+	kind, isKnown := known[[2]string{key, value.Raw}]
+	if !isKnown {
+		kind = classifySetting(key, value)
+		known[[2]string{key, value.Raw}] = kind
+	}
+	return kind
+}
+
 func reportCredentials(p *pass) {
+	kinds := settingKinds{}
 	for _, r := range p.Resources {
 		if r.IsProvider() && !r.Delete {
-			p.reportCredentialsOf(r)
+			p.reportCredentialsOf(r, kinds)
 		}
 	}
 }
 
-func (p *pass) reportCredentialsOf(provider *snapshot.Resource) {
+func (p *pass) reportCredentialsOf(provider *snapshot.Resource, kinds settingKinds) {
 	// The command names every bare credential, so only the first few findings repeat it.
 	const mostRepeats = 20
 	unset, repeats := sync.OnceValue(func() Choice { return unsetCredentials(provider) }), 0
 	for key, value := range provider.Inputs.Members() {
 		var f Finding
-		switch classifySetting(key, value) {
+		switch kinds.of(key, value) {
 		case noCredential:
 			continue
 		case bareCredential:

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/stack-doctor/stack-doctor/internal/change/diff"
-	"github.com/stack-doctor/stack-doctor/internal/document/parallel"
 	"github.com/stack-doctor/stack-doctor/internal/document/property"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/text/words"
@@ -92,52 +91,30 @@ func summarise(d differ) diffSummary {
 		}
 	}
 	s := diffSummary{differ: d}
-	byText := map[string]*alikeChanges{}
-	const perPart = 200
-	for _, part := range parallel.Parts(d.Changes, perPart, func(part []diff.Change) []description {
-		return d.describe(part, renames)
-	}) {
-		for _, c := range part {
-			s.followingLinks += c.followingLinks
-			switch text := c.text; {
-			case c.Old == nil || c.New == nil:
-				s.sets = append(s.sets, &alikeChanges{changes: []diff.Change{c.Change}})
-			case text == "":
-			case byText[text] == nil:
-				byText[text] = &alikeChanges{changes: []diff.Change{c.Change}, lines: c.lines}
-				s.sets = append(s.sets, byText[text])
-			default:
-				byText[text].changes = append(byText[text].changes, c.Change)
-			}
+	byText, isRepeated := map[string]*alikeChanges{}, findRepeated(d.Changes)
+	for i, change := range d.Changes {
+		// Most routine changes are never shown, and masking their values would be most of the work.
+		if change.Old == nil || change.New == nil || isRoutineChange(change) && !isRepeated[i] {
+			s.sets = append(s.sets, &alikeChanges{changes: []diff.Change{change}})
+			continue
 		}
+		all := change.Properties
+		change.Properties = slices.DeleteFunc(slices.Clone(all), func(difference property.Difference) bool {
+			return followsRename(difference, renames)
+		})
+		s.followingLinks += len(all) - len(change.Properties)
+		lines := append(renameLines(change), d.propertyLines("    ", change.Properties, change)...)
+		if len(lines) == 0 {
+			continue
+		}
+		text := joinLines(lines)
+		if byText[text] == nil {
+			byText[text] = &alikeChanges{lines: lines}
+			s.sets = append(s.sets, byText[text])
+		}
+		byText[text].changes = append(byText[text].changes, change)
 	}
 	return s
-}
-
-// A description is a change in words, less the links that only follow a rename.
-type description struct {
-	diff.Change
-	followingLinks int
-	lines          []styledLine // nil for an entry that comes or goes
-	text           string       // the lines in one
-}
-
-func (d differ) describe(changes []diff.Change, renames map[snapshot.URN]snapshot.URN) []description {
-	follows := func(difference property.Difference) bool { return followsRename(difference, renames) }
-	described := make([]description, len(changes))
-	for i, change := range changes {
-		c := description{Change: change}
-		if slices.ContainsFunc(c.Properties, follows) {
-			c.Properties = slices.DeleteFunc(slices.Clone(c.Properties), follows)
-			c.followingLinks = len(change.Properties) - len(c.Properties)
-		}
-		if c.Old != nil && c.New != nil {
-			c.lines = append(renameLines(c.Change), d.propertyLines("    ", c.Properties, c.Change)...)
-			c.text = joinLines(c.lines)
-		}
-		described[i] = c
-	}
-	return described
 }
 
 func joinLines(lines []styledLine) string {

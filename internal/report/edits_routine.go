@@ -1,6 +1,8 @@
 package report
 
 import (
+	"hash/maphash"
+	"slices"
 	"strings"
 
 	"github.com/stack-doctor/stack-doctor/internal/change/diff"
@@ -28,17 +30,38 @@ func gatherRoutine(sets []*alikeChanges) []*alikeChanges {
 
 // routinePaths returns the paths of a change as one text, or "" if any part of the change is not routine.
 func routinePaths(change diff.Change) string {
-	if change.Kind() != "changed" {
+	if !isRoutineChange(change) {
 		return ""
 	}
 	var paths strings.Builder
 	for _, difference := range change.Properties {
-		if !isRoutine(difference) {
-			return ""
-		}
 		paths.WriteString(difference.Path.String() + "\n")
 	}
 	return paths.String()
+}
+
+func isRoutineChange(change diff.Change) bool {
+	isOther := func(d property.Difference) bool { return !isRoutine(d) }
+	return change.Kind() == "changed" && !slices.ContainsFunc(change.Properties, isOther)
+}
+
+// findRepeated reports, for each change, whether another may have the same values.
+func findRepeated(changes []diff.Change) []bool {
+	isRepeated, first := make([]bool, len(changes)), make(map[uint64]int, len(changes))
+	var hash maphash.Hash
+	for i, change := range changes {
+		hash.Reset()
+		for _, d := range change.Properties {
+			_, _ = hash.WriteString(d.Old.Raw) // a hash cannot fail
+			_, _ = hash.WriteString(d.New.Raw)
+		}
+		if other, isKnown := first[hash.Sum64()]; isKnown {
+			isRepeated[other], isRepeated[i] = true, true
+		} else {
+			first[hash.Sum64()] = i
+		}
+	}
+	return isRepeated
 }
 
 // isRoutine reports whether a difference only adds an input or drops a dependency. Neither overwrites a value.

@@ -104,11 +104,15 @@ func compareEdited(old, r *snapshot.Resource) []property.Difference {
 		return nil
 	}
 	// Most edits are to inputs, which are a small part of an entry.
-	if old.Inputs.Exists() && r.Inputs.Exists() && textAroundInputs(old) == textAroundInputs(r) {
+	if differsOnlyInInputs(old, r) {
 		return old.Inputs.Compare(property.Keys("inputs"), r.Inputs)
 	}
 	isURN := func(d property.Difference) bool { return d.Path.String() == "urn" }
 	return slices.DeleteFunc(property.Compare(nil, old.Entry, r.Entry), isURN)
+}
+
+func differsOnlyInInputs(old, r *snapshot.Resource) bool {
+	return old.Inputs.Exists() && r.Inputs.Exists() && textAroundInputs(old) == textAroundInputs(r)
 }
 
 // textAroundInputs returns the text of an entry before its inputs, and that after them.

@@ -31,7 +31,7 @@ func Digest(s *snapshot.Snapshot) string {
 	var h hasher
 	var sum uint64
 	for _, r := range s.Resources {
-		sum += h.entry(r)
+		sum += h.entry(r).total()
 	}
 	return h.finish(s, sum)
 }
@@ -41,20 +41,26 @@ func DigestOfBytes(checkpoint, previous []byte) string {
 	return fmt.Sprintf("%0*x", DigestLength, combine(xxhash.Sum64(checkpoint), xxhash.Sum64(previous)))
 }
 
-// Digests returns the Digest of a state and that of an edit of it, and reads the entries that they share only once.
+// Digests returns the Digest of a state and that of an edit of it, and reads what they share only once.
 func Digests(before, after *snapshot.Snapshot) (string, string) {
 	var h hasher
-	hashes := make([]uint64, len(before.Resources))
+	hashes := make([]entryHash, len(before.Resources))
 	var sumBefore, sumAfter uint64
 	for i, r := range before.Resources {
 		hashes[i] = h.entry(r)
-		sumBefore += hashes[i]
+		sumBefore += hashes[i].total()
 	}
 	for _, r := range after.Resources {
-		if i := r.Origin; i >= 0 && i < len(hashes) && r.HasTextOf(before.Resources[i]) {
-			sumAfter += hashes[i]
-		} else {
-			sumAfter += h.entry(r)
+		switch i := r.Origin; {
+		case i < 0 || i >= len(hashes):
+			sumAfter += h.entry(r).total()
+		case r.HasTextOf(before.Resources[i]):
+			sumAfter += hashes[i].total()
+		case differsOnlyInInputs(before.Resources[i], r) && !r.IsAmbiguous():
+			h.start(r.Inputs.Value)
+			sumAfter += entryHash{h.member("inputs"), hashes[i].rest, hashes[i].modified}.total()
+		default:
+			sumAfter += h.entry(r).total()
 		}
 	}
 	return h.finish(before, sumBefore), h.finish(after, sumAfter)
@@ -81,31 +87,66 @@ func combine(a, b uint64) uint64 {
 	return xxhash.Sum64(both[:])
 }
 
-// entry hashes the meaningful fields of an entry, in any order, and its time of update if it holds a secret.
-func (h *hasher) entry(r *snapshot.Resource) uint64 {
+// An entryHash is that of an entry, in parts. Most edits change only the inputs.
+type entryHash struct {
+	inputs, rest fieldsHash
+	modified     uint64
+}
+
+// A fieldsHash is the sum of some fields' hashes.
+type fieldsHash struct {
+	sum       uint64
+	hasSecret bool
+	// isWhole marks the hash of an entry that is no object, and so has no fields.
+	isWhole bool
+}
+
+// total counts the time of the last update only for an entry that holds a secret.
+func (e entryHash) total() uint64 {
+	switch sum := e.inputs.sum + e.rest.sum; {
+	case e.rest.isWhole:
+		return sum
+	case e.inputs.hasSecret || e.rest.hasSecret:
+		return combine(sum, e.modified)
+	default:
+		return combine(sum, 0)
+	}
+}
+
+// entry hashes the meaningful fields of an entry, in any order.
+func (h *hasher) entry(r *snapshot.Resource) (e entryHash) {
 	h.start(r.Entry)
 	if !r.Entry.IsObject() {
-		return h.value()
+		return entryHash{rest: fieldsHash{sum: h.value(), isWhole: true}}
 	}
-	var sum uint64
 	var modified time.Time
 	h.Object(func(key string) {
-		if !isMeaningful(key) {
-			value := h.skip()
-			if key == "modified" {
-				modified = value.Time()
-			}
+		part := &e.rest
+		switch {
+		case key == "modified":
+			modified = h.skip().Time()
 			return
+		case !isMeaningful(key):
+			h.skip()
+			return
+		case key == "inputs":
+			part = &e.inputs
 		}
-		hash := h.field(key)
-		if hash != nothing {
-			sum += combine(xxhash.Sum64String(key), hash)
-		}
+		hash := h.member(key)
+		part.sum, part.hasSecret = part.sum+hash.sum, part.hasSecret || hash.hasSecret
 	})
-	if h.sawSecret {
-		return combine(sum, uint64(modified.UnixNano()))
+	e.modified = uint64(modified.UnixNano())
+	return e
+}
+
+// member hashes the next value as a field of an entry.
+func (h *hasher) member(key string) fieldsHash {
+	h.sawSecret = false
+	hash := h.field(key)
+	if hash != nothing {
+		hash = combine(xxhash.Sum64String(key), hash)
 	}
-	return combine(sum, 0)
+	return fieldsHash{sum: hash, hasSecret: h.sawSecret}
 }
 
 // isMeaningful reports whether a field of a resource is part of its meaning.
@@ -134,7 +175,7 @@ type hasher struct {
 
 // start turns the hasher to another value.
 func (h *hasher) start(v property.Value) {
-	h.Scanner, h.text, h.sawSecret = *jsonscan.NewScanner(v.Raw, 0), v.Raw, false
+	h.Scanner, h.text = *jsonscan.NewScanner(v.Raw, 0), v.Raw
 }
 
 // skip moves past the next value, and returns it.
