@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"sync/atomic"
 
 	"github.com/stack-doctor/stack-doctor/doctor"
 	"github.com/stack-doctor/stack-doctor/state"
@@ -33,6 +34,16 @@ func ExampleScan() {
 	// Output:
 	// autoname-missing, line 40, inputs.name: copy the name from the outputs into inputs.name
 	// autoname-missing, line 77, inputs.bucket: copy the name from the outputs into inputs.bucket
+}
+
+// A badly damaged state can have millions of findings. This keeps the first of them, and counts the others.
+func ExampleScanFunc() {
+	var errors atomic.Int64
+	first := doctor.ScanFunc(load("autoname-missing"), doctor.Options{}, func(f doctor.Finding) bool {
+		return f.Severity == doctor.Error && errors.Add(1) == 1
+	})
+	fmt.Println(len(first), "of", errors.Load())
+	// Output: 1 of 2
 }
 
 // A finding without a fix says what there is to decide, and how to carry out each choice.

@@ -20,7 +20,9 @@ const (
 
 // reaches reports whether start, or a node that can be reached from it, may be a goal.
 // The search is breadth first and ends on cycles. appendNext appends the nodes that follow one node to a list.
-func reaches[Node comparable](b *budget, start Node, appendNext func([]Node, Node) []Node, isGoal func(Node) bool) bool {
+func reaches[Node comparable](
+	b *budget, start Node, appendNext func([]Node, Node) []Node, isGoal func(Node) bool,
+) bool {
 	seen := map[Node]bool{start: true}
 	var next []Node
 	followed := 0

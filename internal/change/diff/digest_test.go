@@ -2,11 +2,13 @@ package diff_test
 
 import (
 	"bytes"
+	"fmt"
 	"slices"
 	"testing"
 	"time"
 
 	"github.com/stack-doctor/stack-doctor/internal/change/diff"
+	"github.com/stack-doctor/stack-doctor/internal/document/property"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/statetest"
 )
@@ -123,4 +125,28 @@ func TestTheDigestAgreesWithTheDifferences(t *testing.T) {
 
 func hasFaults(s *snapshot.Snapshot) bool {
 	return slices.ContainsFunc(s.All, func(r *snapshot.Resource) bool { return len(r.Faults) > 0 })
+}
+
+func TestTheDigestsOfAnEditAreThoseOfItsTwoStates(t *testing.T) {
+	values := []string{`"text"`, `null`, `[2, 1]`, string(bytes.TrimSpace(statetest.Encode(statetest.Ciphertext("c"))))}
+	for seed := range 300 {
+		random := statetest.Rand(seed)
+		s := statetest.Random(random)
+		for _, r := range s.Resources {
+			r.Modified = new(time.Unix(int64(seed), 0))
+		}
+		before := parse(t, s.Export())
+		set := func() snapshot.Edit {
+			field := statetest.Pick(random, []string{"inputs", "inputs", "outputs"})
+			path := property.Keys(field, fmt.Sprint("key", random.Int()))
+			return snapshot.Set(statetest.Pick(random, before.Resources), path, statetest.Pick(random, values))
+		}
+		after, err := before.Apply([]snapshot.Edit{set(), set(), snapshot.Remove(statetest.Pick(random, before.Resources))})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if a, b := diff.Digests(before, after); a != diff.Digest(before) || b != diff.Digest(after) {
+			t.Errorf("seed %d: the digests differ when they are made together", seed)
+		}
+	}
 }

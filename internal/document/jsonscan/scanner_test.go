@@ -12,6 +12,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/klauspost/compress/zstd"
+
+	"github.com/stack-doctor/stack-doctor/internal/statetest"
 )
 
 const sample = `{"a": [1, -0.5e+3, true, false, null, {}, []],` + "\r\n\t" +
@@ -58,6 +60,17 @@ func TestDepthIsBoundedExactly(t *testing.T) {
 	}
 }
 
+func TestTheKeysOfAnObjectAreBoundedExactly(t *testing.T) {
+	earlier := make([]Member, MaxItems-2, MaxItems+1)
+	for text, isRefused := range map[string]bool{`{"a":1,"b":2}`: false, `{"a":1,"b":2,"c":3}`: true} {
+		s := NewScanner(text, 0)
+		s.Members(earlier)
+		if _, isLimit := errors.AsType[*LimitError](s.Err()); isLimit != isRefused {
+			t.Errorf("%s: the error is %v", text, s.Err())
+		}
+	}
+}
+
 func TestOnlyKeysThatAreReadDifferentlyAreMarked(t *testing.T) {
 	for text, want := range map[string]int{
 		`{"b":1,"a":1,"A":2}`: 0, `{"a":1,"a":1}`: 0, `[{"a":1},{"a":2}]`: 0, `{"a":1,"b":{"a":2}}`: 0,
@@ -81,6 +94,21 @@ func TestDecompressionStopsAtTheLimit(t *testing.T) {
 		_, tooLarge := decompress(data, len(plain)-1)
 		if err != nil || !bytes.Equal(whole, plain) || !errors.Is(tooLarge, ErrTooLarge) {
 			t.Errorf("at the limit: %v; past it: %v", err, tooLarge)
+		}
+	}
+}
+
+func TestUnquoteAgreesWithEncodingJSON(t *testing.T) {
+	pieces := []string{"a", "é", " ", "u", `\"`, `\\`, `\/`, `\b`, `\f`, `\n`, `\r`, `\t`, `\u00e9`, `\ud83d\ude00`}
+	for seed := range 1000 {
+		random, raw := statetest.Rand(seed), `"`
+		for range random.IntN(8) {
+			raw += statetest.Pick(random, pieces)
+		}
+		raw += `"`
+		var want string
+		if err := json.Unmarshal([]byte(raw), &want); err != nil || Unquote(raw) != want {
+			t.Fatalf("%s reads as %q, want %q, %v", raw, Unquote(raw), want, err)
 		}
 	}
 }

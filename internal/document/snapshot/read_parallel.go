@@ -91,7 +91,7 @@ func (rd *reader) readAhead(reading *sync.WaitGroup, batches []*batch) {
 	}
 }
 
-// readBatch stops short of anything unexpected, or past its share of a limit, which the main reader then meets and reports itself.
+// readBatch stops short of anything unexpected, or past its share of a limit. The main reader then meets that itself.
 func (rd *reader) readBatch(b *batch, limit int) {
 	for rd.Peek() == '{' && rd.Offset() < limit {
 		r := rd.entry()

@@ -111,7 +111,7 @@ func (rd *reader) fields(r *Resource) {
 		return
 	}
 	rd.lastOfType[r.Type] = r
-	r.Entry, r.Links = rd.since(start), slices.Clone(rd.links)
+	r.Entry, r.Links = rd.since(start), append([]Link(nil), rd.links...)
 	for _, place := range r.Find(jsonscan.DuplicateKey, nil) {
 		r.ambiguous(place.Path, place.Value.Offset, duplicateKeyProblem)
 	}

@@ -122,6 +122,27 @@ func TestOneLinkIsCutFromALongShuffledCycle(t *testing.T) {
 	}
 }
 
+func TestAKnotHoldsTheURNsThatLeadToEachOther(t *testing.T) {
+	s := statetest.New("dev")
+	a, b, c := s.Role(s.Root(), "a"), s.Role(s.Root(), "b"), s.Role(s.Root(), "c")
+	statetest.Depend(b, "x", a)
+	statetest.Depend(c, "x", b)
+	statetest.Depend(s.Copy(a), "x", b) // only the copy closes the loop
+	parsed, err := Parse(s.Export())
+	if err != nil {
+		t.Fatal(err)
+	}
+	knots, got := parsed.Knots(), ""
+	for _, r := range parsed.Resources {
+		if knots[r.Index] == knots[parsed.First(URN(a.URN)).Index] {
+			got += r.Parts.Name
+		}
+	}
+	if got != "aba" {
+		t.Errorf("the knot of a holds %q", got)
+	}
+}
+
 func TestLinesAreThoseOfTheFile(t *testing.T) {
 	text := slices.Concat([]byte("warning: one\n"), statetest.Random(statetest.Rand(1)).Export())
 	s, err := Parse(text)

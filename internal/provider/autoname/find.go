@@ -56,7 +56,7 @@ type finder struct {
 	owners   map[string]*snapshot.Resource // nil until ownerOf needs it
 	names    map[*snapshot.Resource][]string
 	versions map[*snapshot.Resource]string
-	// current is the resource whose names are being found and judged.
+	// current is the resource whose names are being found and judged. It is of no use once Find has returned.
 	current entry
 }
 
