@@ -8,8 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
-	"strings"
 
 	"github.com/stack-doctor/stack-doctor/internal/statetest"
 )
@@ -82,64 +80,8 @@ func writeTypicalPreview(path string) error {
 	return os.WriteFile(path, statetest.Encode(object{"steps": steps}), 0o600)
 }
 
-// A shape builds an awkward state of a size n, with a resource called "target", and a preview of it.
-type shape struct {
-	name  string
-	size  int
-	build func(s *statetest.State, n int) (steps []object)
-}
-
 func replacement(r *statetest.Resource, inputs object, reasons ...string) object {
 	planned := *r
 	planned.Inputs, planned.Outputs = inputs, nil
 	return object{"op": "replace", "urn": r.URN, "oldState": r, "newState": planned, "replaceReasons": reasons}
-}
-
-var shapes = []shape{
-	{"links in a reversed chain", 100_000, func(s *statetest.State, n int) []object {
-		last := s.Role(s.Root(), "target")
-		steps := []object{replacement(last, object{"path": "/new"}, "path")}
-		for i := range n {
-			r := s.Role(s.Root(), fmt.Sprint("r", i))
-			statetest.Depend(r, "path", last)
-			statetest.LoseName(r)
-			steps = append(steps, replacement(r, object{"path": statetest.Unknown}, "path"))
-			last = r
-		}
-		slices.Reverse(s.Resources[2:])
-		return steps
-	}},
-	{"copies of one URN", 10_000, func(s *statetest.State, n int) []object {
-		r := s.Role(s.Root(), "target")
-		for i := range n {
-			copied := s.Copy(r)
-			copied.Delete = i%3 != 0
-			if i%2 == 0 {
-				copied.ID = r.ID + "-" + statetest.ID(fmt.Sprint(i))
-			}
-			statetest.Depend(s.Role(s.Root(), fmt.Sprint("user", i)), "path", r)
-		}
-		return []object{replacement(r, object{"path": "/new"}, "path")}
-	}},
-	{"bytes in one resource", 50_000_000, func(s *statetest.State, n int) []object {
-		r := s.Role(s.Root(), "target")
-		statetest.LoseName(r)
-		items := object{}
-		for i := range n / 640 {
-			items[fmt.Sprint("item", i)] = object{
-				"secret": statetest.Ciphertext("x"), "self": statetest.ReferenceTo(r), "text": strings.Repeat("x", 50),
-			}
-		}
-		r.Outputs["items"] = items
-		return []object{replacement(r, object{"path": "/new"}, "path")}
-	}},
-}
-
-func (sh shape) write(statePath, previewPath string, n int) error {
-	s := statetest.New("dev")
-	steps := sh.build(s, n)
-	return errors.Join(
-		os.WriteFile(statePath, s.Export(), 0o600),
-		os.WriteFile(previewPath, statetest.Encode(object{"steps": steps}), 0o600),
-	)
 }
