@@ -37,7 +37,8 @@ func Counts(sum fleet.Summary) string {
 	}
 	counts := strings.Join(parts, ", ")
 	if sum.Omitted > 0 {
-		counts += fmt.Sprintf(" (%d of them are only counted: a report keeps %d of a kind)", sum.Omitted, fleet.MostAlike)
+		counts += fmt.Sprintf(" (%d of them are only counted: a report keeps %d of a kind)",
+			sum.Omitted, fleet.MostAlike)
 	}
 	return counts
 }

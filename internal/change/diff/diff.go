@@ -58,7 +58,9 @@ func (d *Diff) Empty() bool { return len(d.Changes)+len(d.Sections)+len(d.Moved)
 // Edits returns what was done to before to get after. It reads the result, not the list of edits,
 // so that what the user reviews is what will be written. before must be a state as it was read.
 func Edits(before, after *snapshot.Snapshot) *Diff {
-	changes := parallel.Parts(after.All, perPart, func(part []*snapshot.Resource) []Change { return edited(before, part) })
+	changes := parallel.Parts(after.All, perPart, func(part []*snapshot.Resource) []Change {
+		return edited(before, part)
+	})
 	d := &Diff{Old: before, New: after, Changes: slices.Concat(changes...)}
 	kept := make([]bool, len(before.All))
 	order := make([]int, 0, len(after.All))

@@ -141,7 +141,8 @@ func TestTheDigestsOfAnEditAreThoseOfItsTwoStates(t *testing.T) {
 			path := property.Keys(field, fmt.Sprint("key", random.Int()))
 			return snapshot.Set(statetest.Pick(random, before.Resources), path, statetest.Pick(random, values))
 		}
-		after, err := before.Apply([]snapshot.Edit{set(), set(), snapshot.Remove(statetest.Pick(random, before.Resources))})
+		edits := []snapshot.Edit{set(), set(), snapshot.Remove(statetest.Pick(random, before.Resources))}
+		after, err := before.Apply(edits)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -40,7 +40,8 @@ func (a *rename) plan(x *run) (from snapshot.URN, to snapshot.URNParts, err erro
 	from, name := x.selected[0].URN, a.to.text()
 	if slices.ContainsFunc(x.selected, func(r *snapshot.Resource) bool { return r.URN != from }) {
 		return from, to, fmt.Errorf(
-			"select one resource with --urn, as rename takes only one.\nThe selection has several:%s", urnLines(x.selected))
+			"select one resource with --urn, as rename takes only one.\nThe selection has several:%s",
+			urnLines(x.selected))
 	}
 	if name == "" || snapshot.URN(name).Valid() {
 		return from, to, errors.New("--to takes the new logical name; it cannot be empty or a URN")

@@ -5,9 +5,7 @@
 // markup (markup.go). Each takes one pass, and keeps the indentation of what is inside.
 package logtext
 
-import (
-	"strings"
-)
+import "strings"
 
 // Rendered is the text that stays on a terminal.
 type Rendered struct{ text string }

@@ -38,7 +38,8 @@ func readProvider(r *snapshot.Resource) *Provider {
 // Contradiction names the setting that a location rules out, or returns "".
 func (p *Provider) Contradiction(where Location) string {
 	for part, value := range where.values() {
-		if _, isAllowed := slices.BinarySearch(p.allowed[part], value); !isAllowed && value != "" && p.allowed[part] != nil {
+		_, isAllowed := slices.BinarySearch(p.allowed[part], value)
+		if !isAllowed && value != "" && p.allowed[part] != nil {
 			return parts[part]
 		}
 	}

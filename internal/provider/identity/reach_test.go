@@ -16,7 +16,8 @@ func TestTheIndexFindsEveryProviderThatFits(t *testing.T) {
 		value := func() string { return statetest.Pick(random, []string{"", "", "a", "A", "b"}) }
 		for i := range 12 {
 			accounts := slices.DeleteFunc([]string{value(), value()}, func(id string) bool { return id == "" })
-			s.Provider("aws", fmt.Sprint(i), statetest.Map{"region": value(), "project": value(), "allowedAccountIds": accounts})
+			settings := statetest.Map{"region": value(), "project": value(), "allowedAccountIds": accounts}
+			s.Provider("aws", fmt.Sprint(i), settings)
 		}
 		parsed, err := snapshot.Parse(s.Export())
 		if err != nil {

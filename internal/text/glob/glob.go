@@ -64,3 +64,6 @@ func matchPart(pattern, text string) (restOfPattern, restOfText string, fits boo
 	}
 	return pattern, text, true
 }
+
+// IsPattern reports whether a text can match any other than itself.
+func IsPattern(text string) bool { return strings.ContainsAny(text, `*?\`) }
