@@ -14,8 +14,11 @@ var listingLimits = yamltree.Limits{MiB: 64, Entries: 2_000_000, AliasedValues: 
 func decodeYAML(text string) ([]Object, error) {
 	var documents []Object
 	for top, err := range yamltree.Documents(text, listingLimits) {
+		if _, isPastLimit := errors.AsType[yamltree.LimitError](err); isPastLimit {
+			return nil, fmt.Errorf("%w; use kubectl get with -o json", err)
+		}
 		if err != nil {
-			return nil, withoutContent(err)
+			return nil, fmt.Errorf("%w%s", withoutContent(err), yamltree.Hint(text))
 		}
 		if yamltree.IsNull(top) {
 			continue
@@ -58,9 +61,6 @@ var lineInError = regexp.MustCompile(`^(?:yaml: )?line (\d+)`)
 
 // withoutContent keeps only the line of an error of the parser's, whose message may quote a Secret.
 func withoutContent(err error) error {
-	if _, isPastLimit := errors.AsType[yamltree.LimitError](err); isPastLimit {
-		return fmt.Errorf("%w; use kubectl get with -o json", err)
-	}
 	const problem = "the input is not the output of kubectl get with -o json or -o yaml"
 	if match := lineInError.FindStringSubmatch(err.Error()); match != nil {
 		return fmt.Errorf("line %s: %s", match[1], problem)

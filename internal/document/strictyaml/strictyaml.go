@@ -50,7 +50,8 @@ func parseDocument(data []byte) (Node, error) {
 		case isPastLimit:
 			return Node{}, err
 		case top == nil && err != nil:
-			return Node{}, fmt.Errorf("invalid YAML: %s", strings.TrimPrefix(err.Error(), "yaml: "))
+			problem := strings.TrimPrefix(err.Error(), "yaml: ")
+			return Node{}, fmt.Errorf("invalid YAML: %s%s", problem, yamltree.Hint(text))
 		case top == nil:
 			top = document
 		case err != nil || !yamltree.IsNull(document):
