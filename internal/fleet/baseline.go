@@ -107,6 +107,10 @@ func ParseBaseline(data []byte) (*Baseline, error) {
 	if err := jsonscan.Check(text); err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrNotBaseline, err)
 	}
+	scanner := jsonscan.NewScanner(text, 0)
+	if scanner.LimitedValue(0, jsonscan.MaxItems); scanner.Err() != nil {
+		return nil, scanner.Err()
+	}
 	b := &Baseline{}
 	err = json.Unmarshal(jsonscan.Bytes(text), b)
 	switch mismatch, isMismatch := errors.AsType[*json.UnmarshalTypeError](err); {

@@ -53,12 +53,13 @@ func ParseObjects(data []byte) ([]Object, error) {
 
 func decodeJSON(text string, start int) ([]Object, error) {
 	var documents []Object
-	for start >= 0 {
+	for items := 0; start >= 0; items++ {
 		scanner := jsonscan.NewScanner(text, start)
-		_, end := scanner.Value()
+		items = scanner.LimitedValue(items, jsonscan.MaxItems)
 		if scanner.Err() != nil {
 			return nil, scanner.Err()
 		}
+		end := scanner.Offset()
 		var document Object
 		if err := json.Unmarshal(jsonscan.Bytes(text[start:end]), &document); err != nil {
 			return nil, fmt.Errorf("the input is JSON, but not the output of kubectl get: %w", err)

@@ -12,7 +12,7 @@ import (
 // MaxDepth bounds nesting, and with it the recursion of everything that reads the text later.
 const MaxDepth = 1000
 
-// MaxItems bounds the keys of one object, and the marks of one value. A few bytes of text make either, and each takes
+// MaxItems bounds keys, marks and decoded items of lists. A few bytes of text make any of them, and each takes
 // memory of its own.
 const MaxItems = 5_000_000
 
@@ -59,6 +59,7 @@ type Scanner struct {
 	err     error
 	marks   []Mark
 	members []Member // of the objects that Value has open, innermost last
+	items   int      // of the lists that Value has read
 }
 
 // A Member is a key and the span of its value.
@@ -157,6 +158,7 @@ func (s *Scanner) Value() (start, end int) {
 		s.markedObject()
 	case '[':
 		for more := s.open(']'); more; more = s.next(']') {
+			s.items++
 			s.Value()
 		}
 	case 't':
@@ -169,6 +171,15 @@ func (s *Scanner) Value() (start, end int) {
 		s.number()
 	}
 	return start, s.pos
+}
+
+// LimitedValue is Value for text that encoding/json will decode, which makes a whole struct of each item of a list.
+// It counts those items on from earlier ones, ends the scan if they are more than most, and returns the count.
+func (s *Scanner) LimitedValue(earlier, most int) int {
+	s.items = earlier
+	s.Value()
+	s.Limit(s.items, most, "items of lists")
+	return s.items
 }
 
 // markedObject reads an object, and marks it if it is special, and its duplicate keys.

@@ -7,6 +7,8 @@ const (
 	MaxResources = 500_000
 	maxLinks     = 5_000_000
 	maxFaults    = 500_000
+	// maxSectionItems bounds the lists of each other part of a state, such as the manifest's plugins.
+	maxSectionItems = 500_000
 )
 
 // counts are what a reader has found so far. Marked values count as links.

@@ -58,3 +58,12 @@ func TestALimitIsExactWithAnyNumberOfReaders(t *testing.T) {
 		}
 	}
 }
+
+func TestALongListOutsideTheResourcesIsRefused(t *testing.T) {
+	list := listOf(`{}`, maxSectionItems+1)
+	for _, section := range []string{`"snippets":` + list, `"manifest":{"plugins":` + list + `}`} {
+		if _, err := Parse([]byte(`{"version":3,"deployment":{` + section + `}}`)); !isPast(err, "items") {
+			t.Errorf("%.20s: the error is %v", section, err)
+		}
+	}
+}

@@ -122,16 +122,19 @@ func (p *parser) object(known []string, read func(name string) bool) map[string]
 	p.Object(func(key string) {
 		start := p.Offset()
 		i := slices.IndexFunc(known, func(name string) bool { return strings.EqualFold(name, key) })
-		if i < 0 || !read(known[i]) {
+		if i < 0 {
 			p.Value()
 			p.TakeMarks()
+			return
 		}
-		if i >= 0 {
-			name, value := known[i], p.since(start)
-			p.snapshot.Faults = append(p.snapshot.Faults, ambiguity(key, name, members[name], value)...)
-			p.Limit(len(p.snapshot.Faults), maxFaults, "malformed values")
-			members[name] = value
+		if !read(known[i]) {
+			p.LimitedValue(0, maxSectionItems)
+			p.TakeMarks()
 		}
+		name, value := known[i], p.since(start)
+		p.snapshot.Faults = append(p.snapshot.Faults, ambiguity(key, name, members[name], value)...)
+		p.Limit(len(p.snapshot.Faults), maxFaults, "malformed values")
+		members[name] = value
 	})
 	return members
 }

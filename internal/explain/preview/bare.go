@@ -44,17 +44,24 @@ func ParseWithMessages(data []byte) (Log, error) {
 	if errors.Is(err, errNoSteps) && !strings.Contains(in.text, "\n"+errorPrefix) {
 		return nil, err
 	}
-	run := readBare(in.cleaned())
-	if errors.Is(err, errNoSteps) {
+	hasJSON := errors.Is(err, errNoSteps)
+	run, err := readBare(in.cleaned())
+	if err != nil {
+		return nil, err
+	}
+	if hasJSON {
 		run.AddFailure(nil)
 	}
 	return Log{run}, nil
 }
 
 // readBare returns the messages of a text that has no run.
-func readBare(text string) *Preview {
+func readBare(text string) (*Preview, error) {
 	p := newPreview(Bare)
-	runs, loose := readText(text)
+	runs, loose, err := readText(text)
+	if err != nil {
+		return nil, err
+	}
 	for _, run := range runs { // a refusal alone
 		loose = append(loose, run.messages.looseMessages()...)
 	}
@@ -80,7 +87,7 @@ func readBare(text string) *Preview {
 	for i := range p.Loose {
 		p.Loose[i].MayBeForeign = p.Loose[i].MayBeForeign && !isPaste
 	}
-	return p
+	return p, nil
 }
 
 var anyCommand = pattern.MustCompile(`(?:^|[\s\]/])pulumi (?:preview|up|refresh|destroy|import|stack \w+)(?:\s|$)`)

@@ -31,6 +31,7 @@ const deepestWrapping = 3
 type jsonFinder struct {
 	text   string
 	events *parser // the run that more events may add to
+	items  int     // see mostItems
 
 	log   Log
 	rest  []string // all that is not valid JSON; no line lies in two pieces
@@ -159,6 +160,9 @@ func isDigest(object property.Map) bool {
 }
 
 func (f *jsonFinder) readDigest(digest property.Map) {
+	if !f.take() || !f.takeElements(digest.Get("steps")) || !f.takeElements(digest.Get("diagnostics")) {
+		return
+	}
 	p := newParser(Digest)
 	switch err := p.readDigest(digest); {
 	case err != nil && !strings.Contains(digest.Raw, "urn:pulumi:"): // other programs have steps too
@@ -175,6 +179,9 @@ func (f *jsonFinder) readDigest(digest property.Map) {
 func (f *jsonFinder) readWrapped(wrapper property.Value, depth int) bool {
 	found := false
 	for _, child := range wrapper.Children() {
+		if f.err != nil {
+			break
+		}
 		if wrapper.IsArray() && child.IsObject() {
 			if event := indexed(child); isEvent(event) {
 				f.readEvent(event)
@@ -196,6 +203,9 @@ func indexed(object property.Value) property.Map {
 
 // readEvent adds an event to its run. A summary is the last event with steps, and a prelude the first.
 func (f *jsonFinder) readEvent(event property.Map) {
+	if !f.take() {
+		return
+	}
 	if p := f.events; p != nil {
 		hasBegun := p.Summary != nil || len(p.Steps) > 0
 		if hasBegun && event.Get("preludeEvent").IsSet() || p.Summary != nil && event.Get("resourcePreEvent").IsSet() {

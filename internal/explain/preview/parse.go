@@ -49,10 +49,10 @@ func newInput(data []byte) (input, error) {
 
 func (in input) parse() (Log, error) {
 	log, err := in.findRuns()
-	if err != nil {
+	if err != nil && !errors.Is(err, errTooManyItems) {
 		return nil, fmt.Errorf("%w. %s", err, howToGet)
 	}
-	return log, nil
+	return log, err
 }
 
 // findRuns looks for JSON in a text that is cleaned no more than it must be, because cleaning may change a value.
@@ -61,7 +61,7 @@ func (in input) findRuns() (Log, error) {
 		return nil, jsonscan.ErrEmpty
 	}
 	hasYAMLError := strings.Contains(in.text, colouredYAMLError)
-	if found := findJSON(in.text); found.err == nil && found.isAll() {
+	if found := findJSON(in.text); found.err == nil && found.isAll() || errors.Is(found.err, errTooManyItems) {
 		return joinRuns(found, nil, hasYAMLError)
 	}
 	if strings.Contains(in.text, `"op"`) { // it may have steps as JSON
@@ -76,7 +76,7 @@ func (in input) findRuns() (Log, error) {
 func parseCleaned(text string, hasYAMLError bool) (Log, error) {
 	found := findJSON(text)
 	log, err := joinRuns(found, found.rest, hasYAMLError)
-	if found.err != nil || err == nil && !log.lacksNames() {
+	if found.err != nil || errors.Is(err, errTooManyItems) || err == nil && !log.lacksNames() {
 		return log, err
 	}
 	trimmed := logtext.TrimLearned(text, landmark)
@@ -113,7 +113,10 @@ func joinRuns(found *jsonFinder, around []string, hasYAMLError bool) (Log, error
 		return nil, found.err
 	}
 	log := found.log
-	runs, loose := readText(around...)
+	runs, loose, err := readText(around...)
+	if err != nil {
+		return nil, err
+	}
 	if log == nil && len(runs) == 1 && runs[0].isRefusalAlone() {
 		return nil, errUnrecognised
 	}

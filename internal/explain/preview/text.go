@@ -100,17 +100,22 @@ type textReader struct {
 	open *block // the block that more lines may belong to
 	// echoedAfter is the last run after whose summary the log shows another command of Pulumi's.
 	echoedAfter *textRun
+	// earlierItems counts those of the runs before this one.
+	earlierItems int
 }
 
 // readText returns the runs of a text, and the messages that stand outside them.
 // The text may come in pieces of whole lines.
-func readText(pieces ...string) (runs []*textRun, loose []Message) {
+func readText(pieces ...string) (runs []*textRun, loose []Message, err error) {
 	t := &textReader{}
 	t.beginRun()
 	for _, piece := range pieces {
 		for raw := range strings.Lines(piece) {
 			for one := range unflatten(raw) {
 				t.readLine(splitLine(one))
+			}
+			if t.earlierItems+t.run.items() > mostItems {
+				return nil, nil, errTooManyItems
 			}
 		}
 	}
@@ -122,10 +127,13 @@ func readText(pieces ...string) (runs []*textRun, loose []Message) {
 			loose = append(loose, run.messages.looseMessages()...)
 		}
 	}
-	return runs, loose
+	return runs, loose, nil
 }
 
 func (t *textReader) beginRun() {
+	if t.run != nil {
+		t.earlierItems += t.run.items()
+	}
 	t.run, t.open = &textRun{}, nil
 	t.runs = append(t.runs, t.run)
 }
