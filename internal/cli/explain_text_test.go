@@ -184,7 +184,7 @@ func TestNoSecretOfAPasteIsPrinted(t *testing.T) {
 		"a variable whose name is not shown": replacedRole("~ environment: {", "    "+change("DB_PASSWORD"), "  }"),
 		"a value whose name is not shown": replacedRole("~ env: [", "    ~ [0]: {", "          "+change("value"),
 			"        }", "  ]"),
-		"short and shared keys": replacedRole(change("masterPwd"), change("tunnel1PresharedKey")),
+		"short and shared keys": replacedRole(change("masterPwd"), change("pwd"), change("tunnel1PresharedKey")),
 		"a copy of one": replacedRole(change("password"),
 			fmt.Sprintf(`~ url: "db://x/?p=%s" => "db://x/?p=%s"`, old, next)),
 		"a Secret's data": shown("replace", "kubernetes:core/v1:Secret", "s", "default/s",

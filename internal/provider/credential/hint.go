@@ -64,5 +64,5 @@ func isAbbreviated(name string) bool {
 	if strings.HasSuffix(name, "_KEY") {
 		return !endsInAny(name, harmlessKeys...)
 	}
-	return endsInAny(name, "Pwd", "Psk", "_PASS", "_PWD", "_PW", "_PSK") || name == "psk"
+	return endsInAny(name, "Pwd", "Psk", "_PASS", "_PWD", "_PW", "_PSK") || name == "psk" || name == "pwd"
 }

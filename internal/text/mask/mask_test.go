@@ -191,6 +191,7 @@ func TestCredentialsInText(t *testing.T) {
 		`dial postgres://app:HIDE@db:5432/x: refused`:         `dial postgres://app:[hidden]@db:5432/x: refused`,
 		`dial mysql://app:HI/D@E@db failed`:                   `dial mysql://app:[hidden]@db failed`,
 		`host=db password=HIDE ME dbname=shop`:                `host=db password=[hidden] dbname=shop`,
+		`server=db;pwd=HIDE`:                                  `server=db;pwd=[hidden]`,
 		`Server=db;Pwd=HIDE`:                                  `Server=db;Pwd=[hidden]`,
 		`GET https://x.example/?sig=HIDE gave 403`:            `GET https://x.example/?sig=[hidden] gave 403`,
 		`bad body {"password":"HI\"DE","user":"app"}`:         `bad body {"password":"[hidden]","user":"app"}`,
