@@ -3,8 +3,11 @@ package engine
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
+
+	"github.com/pulumi/pulumi/sdk/v3/go/common/apitype"
 
 	"github.com/stack-doctor/stack-doctor/e2e/harness"
 )
@@ -102,4 +105,20 @@ func TestHistoryAdvisesNoRestoreThatMayDoHarm(t *testing.T) {
 	p.Pulumi("stack", "import", "--file", "empty.json")
 	p.Pursue(p.Doctor("history", "--stack", "dev").Lines().After("If that was not meant")...)
 	p.WantPlan()
+}
+
+func TestHistoryBringsBackALostDefaultProvider(t *testing.T) {
+	p := deployedQuickly(t, roleAndAssets)
+	p.Damage(func(d *harness.Deployment) {
+		d.Resources = slices.DeleteFunc(d.Resources, func(r apitype.ResourceV3) bool {
+			return r.Type == "pulumi:providers:aws"
+		})
+	})
+	p.Pursue(wantHistory(p, "update 0 [] 0", "current 0 [] 1").Updates[1].Commands...)
+	p.WantPlan()
+}
+
+func TestHistoryAsksForTheProjectWhereThereIsNone(t *testing.T) {
+	p := deployedQuickly(t, roleAndAssets)
+	p.Doctor("history", "--stack", p.Stack, "--cwd", t.TempDir()).Exits(2).Says("project's directory")
 }

@@ -66,6 +66,7 @@ func TestWhatIsNoBaseline(t *testing.T) {
 		write(t, "known.json", text)
 		run(t, "scan", "state.json", "--baseline", "known.json").refuses(refusal)
 	}
+	run(t, "scan", "state.json", "--baseline", "absent.json").refuses("--write-baseline")
 	write(t, "broken.json", "{")
 	run(t, "scan", "state.json", "broken.json", "--write-baseline", "new.json").refuses("was not written")
 }

@@ -235,6 +235,9 @@ func TestRestore(t *testing.T) {
 	changed := estate()
 	statetest.LoseName(changed.Resources[4])
 	pipe(t, changed.Export(), append(restore, "--name", "api-role")...).exits(0).says("--overwrite replaces them")
+	pipe(t, changed.Export(), restore...).exits(0).says("add --overwrite", "api-role")
+	orphaned := pipe(t, without(2).Export(), append(restore, "--name", "logs", "--overwrite")...).exits(0)
+	same(t, "--overwrite, of an entry that only lacks its provider", orphaned.stdout, string(older))
 	overwritten := pipe(t, changed.Export(), append(restore, "--name", "api-role", "--overwrite")...).exits(0)
 	same(t, "--overwrite", overwritten.stdout, string(older))
 

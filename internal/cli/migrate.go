@@ -114,7 +114,8 @@ func (m migrator) checkMatches() error {
 		messages = append(messages, m.migrationFile+": "+step.Message)
 	}
 	if m.strict && messages != nil {
-		return fmt.Errorf("%s\n--strict refuses that. Nothing was changed", strings.Join(messages, "\n"))
+		return fmt.Errorf("%s\n--strict refuses that, even if an earlier run has done the step",
+			strings.Join(messages, "\n"))
 	}
 	for _, message := range messages {
 		m.warn("warning: " + message)
@@ -132,7 +133,7 @@ func (m migrator) migrateOne(ctx context.Context) error {
 		return err
 	}
 	if err := m.checkMatches(); err != nil {
-		return err
+		return fmt.Errorf("%w. Nothing was changed", err)
 	}
 	show()
 	if !m.checkOnly {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 
 	"github.com/stack-doctor/stack-doctor/internal/fleet"
 	"github.com/stack-doctor/stack-doctor/internal/store"
@@ -15,7 +16,11 @@ func (p *program) readBaseline(ctx context.Context, path string) (*fleet.Baselin
 	if path == "" {
 		return nil, nil
 	}
-	return parseSource(ctx, p.fileSource(path), fleet.ParseBaseline)
+	baseline, err := parseSource(ctx, p.fileSource(path), fleet.ParseBaseline)
+	if errors.Is(err, fs.ErrNotExist) {
+		err = fmt.Errorf("%w. To make it, run this once with --write-baseline in place of --baseline", err)
+	}
+	return baseline, err
 }
 
 // writeBaseline records the findings of a scan. It replaces no file but another baseline.

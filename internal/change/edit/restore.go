@@ -101,8 +101,20 @@ func (g *graft) choose() error {
 		g.notef("These are not restored, as the state still has them (--overwrite replaces them): %s",
 			someURNs(present))
 	}
+	if len(chosen) == 0 && g.Selector.Empty() {
+		g.noteDiffering(present)
+	}
 	g.take(chosen)
 	return nil
+}
+
+// noteDiffering says why nothing is restored although the states differ.
+func (g *graft) noteDiffering(present []*snapshot.Resource) {
+	differs := func(r *snapshot.Resource) bool { return !property.Equal(g.State.Live(r.URN).Entry, r.Entry) }
+	if differing := filter(present, differs); len(differing) > 0 {
+		g.notef("The state lacks no resource. These differ from the older state's; to take one back, "+
+			"select it and add --overwrite: %s", someURNs(differing))
+	}
 }
 
 // needsRestoring reports whether a live entry of the older state should be added, or replace the current one.
@@ -112,7 +124,12 @@ func (g *graft) needsRestoring(r *snapshot.Resource) bool {
 		return true
 	}
 	isPlaceholder := r.Custom && !current.Custom // as a repair puts in for a lost parent
-	return isPlaceholder || g.Overwrite && !property.Equal(current.Entry, r.Entry)
+	return isPlaceholder || g.Overwrite && (!property.Equal(current.Entry, r.Entry) || g.lacksTarget(r))
+}
+
+// lacksTarget reports whether the current state lacks the parent or the provider of an older entry.
+func (g *graft) lacksTarget(r *snapshot.Resource) bool {
+	return slices.ContainsFunc(r.Links, func(link snapshot.Link) bool { return g.missingTarget(&link) != nil })
 }
 
 // take marks entries as chosen, with all the parents and providers that they need.

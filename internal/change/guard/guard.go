@@ -7,6 +7,7 @@ package guard
 import (
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/stack-doctor/stack-doctor/doctor"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
@@ -48,7 +49,7 @@ func check(before, after *snapshot.Snapshot, findings []doctor.Finding, options 
 	if !slices.ContainsFunc(findings, isError) {
 		return nil
 	}
-	return checkErrors(Scan(before, options), findings, renamed)
+	return checkErrors(countErrors(before, options, renamed), findings)
 }
 
 // checkSurvivors refuses the loss of an entry, or of its URN or ID, unless an edit named it.
@@ -75,17 +76,26 @@ func checkSurvivors(before, after *snapshot.Snapshot) (map[string]string, error)
 	return renamed, nil
 }
 
-// checkErrors refuses more errors of a check on a resource than it had before, under its old URN.
-func checkErrors(before, after []doctor.Finding, renamed map[string]string) error {
-	allowed := map[errorKey]int{}
-	for _, f := range before {
+// countErrors counts the errors of the old state, under the new URNs. It keeps none, as they may be millions.
+func countErrors(before *snapshot.Snapshot, options doctor.Options, renamed map[string]string) map[errorKey]int {
+	counts := map[errorKey]int{}
+	var counting sync.Mutex
+	doctor.ScanFunc((*state.State)(before.Handle()), options, func(f doctor.Finding) bool {
 		if urn, isRenamed := renamed[f.URN]; isRenamed {
 			f.URN = urn
 		}
 		if isError(f) {
-			allowed[keyOf(f)]++
+			counting.Lock()
+			defer counting.Unlock()
+			counts[keyOf(f)]++
 		}
-	}
+		return false
+	})
+	return counts
+}
+
+// checkErrors refuses more errors of a check on a resource than are allowed.
+func checkErrors(allowed map[errorKey]int, after []doctor.Finding) error {
 	for _, f := range after {
 		if !isError(f) {
 			continue

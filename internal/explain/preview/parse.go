@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"github.com/stack-doctor/stack-doctor/internal/document/jsonscan"
 	"github.com/stack-doctor/stack-doctor/internal/document/logtext"
@@ -69,7 +70,19 @@ func (in input) findRuns() (Log, error) {
 			return joinRuns(found, []string{logtext.Render(strings.Join(found.rest, "")).Clean()}, hasYAMLError)
 		}
 	}
-	return parseCleaned(in.cleaned(), hasYAMLError)
+	log, err := parseCleaned(in.cleaned(), hasYAMLError)
+	// Among the lines of a binary file, some always look like steps.
+	if log != nil && log.hasOnlyFragments() && strings.Contains(in.text, "\x00") && !utf8.ValidString(in.text) {
+		return nil, errUnrecognised
+	}
+	return log, err
+}
+
+// hasOnlyFragments reports whether all runs are text with neither a heading nor a summary.
+func (l Log) hasOnlyFragments() bool {
+	return !slices.ContainsFunc(l, func(p *Preview) bool {
+		return p.text == nil || p.text.hasHeading || p.text.summary.hasCounts
+	})
 }
 
 // parseCleaned makes a second try if the lines seem to have a prefix of an unknown kind.

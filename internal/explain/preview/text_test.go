@@ -256,3 +256,15 @@ func TestACommandThatFailsBeforeItsHeadingFailsTheLog(t *testing.T) {
 		same(t, after, read(t, clean+after, nil).Failure != nil, want)
 	}
 }
+
+func TestABinaryFileIsNoRun(t *testing.T) {
+	data := make([]byte, 1<<20)
+	_, _ = rand.NewChaCha8([32]byte{1}).Read(data) // it cannot fail
+	if log, err := Parse(data); err == nil {
+		t.Errorf("random bytes are read as %d runs", len(log))
+	}
+	const run = "\nPreviewing update (dev):\n -  aws:s3:Bucket logs delete\n"
+	if _, err := Parse(append(data[:1000], run...)); err != nil {
+		t.Errorf("a run after binary output is not read: %v", err)
+	}
+}

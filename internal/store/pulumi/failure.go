@@ -54,7 +54,8 @@ func containsAny(text string, parts ...string) bool {
 	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }
 
-const projectHint = "Run this in the project's directory, or name that directory with --cwd."
+// ProjectHint is for a command that has found no project.
+const ProjectHint = "Run this in the project's directory, or name that directory with --cwd."
 
 // hints say what to do about Pulumi's messages. The first whose sign is in them is shown.
 var hints = []struct{ sign, hint string }{
@@ -71,9 +72,9 @@ var hints = []struct{ sign, hint string }{
 	{"no stack selected", "Name the stack with --stack."},
 	{"no stack named", "Check the stack's name with `pulumi stack ls`. " +
 		"If it is in another project, name that project's directory with --cwd."},
-	{"no Pulumi.yaml", projectHint},
-	{"no project file found", projectHint},
-	{"name of the stack must be", projectHint},
+	{"no Pulumi.yaml", ProjectHint},
+	{"no project file found", ProjectHint},
+	{"name of the stack must be", ProjectHint},
 }
 
 // Failure describes what went wrong with a stack, given Pulumi's messages about it.

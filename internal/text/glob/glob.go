@@ -6,6 +6,9 @@ import (
 	"unicode/utf8"
 )
 
+// special are the characters that do not stand for themselves.
+const special = `*?\`
+
 // Match reports whether text matches pattern. A * stands for any characters, / and : included,
 // a ? for one, and a backslash makes the next character plain. A text also matches itself.
 func Match(pattern, text string) bool {
@@ -66,4 +69,4 @@ func matchPart(pattern, text string) (restOfPattern, restOfText string, fits boo
 }
 
 // IsPattern reports whether a text can match any other than itself.
-func IsPattern(text string) bool { return strings.ContainsAny(text, `*?\`) }
+func IsPattern(text string) bool { return strings.ContainsAny(text, special) }

@@ -1,6 +1,7 @@
 package glob
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"regexp"
 	"slices"
@@ -64,5 +65,20 @@ func TestManyStarsGetAnAnswer(t *testing.T) {
 	pattern, text := strings.Repeat("*a?", 30)+"*b*", strings.Repeat("a", 200)
 	if Match(pattern, text) || !Match(pattern, text+"b") {
 		t.Error("the pattern must match only the text with a b")
+	}
+}
+
+func TestASetTriesFewPatternsThatOnlyDifferInTheMiddle(t *testing.T) {
+	var set Set
+	for i := range 10_000 {
+		set.Add(fmt.Sprintf("urn:pulumi:*::bucket%d-*", i))
+	}
+	for key, filed := range set.byKey {
+		if len(filed) > 10 {
+			t.Fatalf("%d patterns are filed under %q", len(filed), key)
+		}
+	}
+	if got := set.Matching("urn:pulumi:dev::shop::aws:s3/bucket:Bucket::bucket77-logs"); !slices.Equal(got, []int{77}) {
+		t.Errorf("the matches are %v", got)
 	}
 }

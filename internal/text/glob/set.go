@@ -1,41 +1,59 @@
 package glob
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
-// A Set finds which of many patterns match a text. It tries only those whose plain end the text has, as patterns for
-// URNs mostly end with a name. The zero value is empty.
+// longestKey is enough bytes to tell the names in URNs apart.
+const longestKey = 8
+
+// A Set finds which of many patterns match a text. It files each pattern under a key, a few bytes that every match
+// has, and tries only those whose key is in the text. The zero value is empty.
 type Set struct {
 	patterns   []string
-	byEnd      map[string][]int
-	endLengths []int
+	byKey      map[string][]int
+	keyLengths []int
 }
 
 // Add appends a pattern.
 func (s *Set) Add(pattern string) {
-	if s.byEnd == nil {
-		s.byEnd = map[string][]int{}
+	if s.byKey == nil {
+		s.byKey = map[string][]int{}
 	}
-	end := plainEnd(pattern)
-	s.byEnd[end] = append(s.byEnd[end], len(s.patterns))
+	key := s.rarestKey(pattern)
+	s.byKey[key] = append(s.byKey[key], len(s.patterns))
 	s.patterns = append(s.patterns, pattern)
-	if !slices.Contains(s.endLengths, len(end)) {
-		s.endLengths = append(s.endLengths, len(end))
+	if !slices.Contains(s.keyLengths, len(key)) {
+		s.keyLengths = append(s.keyLengths, len(key))
 	}
+}
+
+// rarestKey returns the piece of a pattern's plain text that is the key of the fewest others, or "" if it has none.
+func (s *Set) rarestKey(pattern string) (rarest string) {
+	for plain := range strings.FieldsFuncSeq(pattern, func(c rune) bool { return strings.ContainsRune(special, c) }) {
+		length := min(len(plain), longestKey)
+		for start := range len(plain) - length + 1 {
+			if key := plain[start : start+length]; rarest == "" || len(s.byKey[key]) <= len(s.byKey[rarest]) {
+				rarest = key
+			}
+		}
+	}
+	return rarest
 }
 
 // Matching returns the indexes of the patterns that match text, in order.
 func (s *Set) Matching(text string) []int {
 	var indexes []int
-	for _, length := range s.endLengths {
-		if length > len(text) {
-			continue
-		}
-		for _, i := range s.byEnd[text[len(text)-length:]] {
-			if Match(s.patterns[i], text) {
-				indexes = append(indexes, i)
+	tried := map[string]bool{}
+	for _, length := range s.keyLengths {
+		for start := range len(text) - length + 1 {
+			if key := text[start : start+length]; s.byKey[key] != nil && !tried[key] {
+				tried[key] = true
+				indexes = append(indexes, s.byKey[key]...)
 			}
 		}
 	}
 	slices.Sort(indexes)
-	return indexes
+	return slices.DeleteFunc(indexes, func(i int) bool { return !Match(s.patterns[i], text) })
 }
