@@ -136,22 +136,20 @@ func (w *writer) planFix(ctx context.Context, in *input, opts fixOptions) (ch *c
 	left := &fleet.Result{}
 	left.Findings, left.Ignored = rules.Apply(slices.Concat(ch.placement().Misplaced, ch.Findings))
 	ch.fixed, ch.errorsLeft, ch.errorsIgnored = repaired.Fixed, fleet.Count(left.Findings).Errors, left.ExcusedErrors()
-	return ch, func() { w.showFix(ch, repaired, left) }, nil
+	counts := fleet.Summarise(left)
+	left.Findings = slices.DeleteFunc(left.Findings, func(f doctor.Finding) bool { return f.Severity < doctor.Error })
+	return ch, func() { w.showFix(ch, repaired, left, counts) }, nil
 }
 
-// showFix prints the change, and the errors that it leaves.
-func (w *writer) showFix(ch *change, repaired fleet.Repaired, left *fleet.Result) {
-	counts := fleet.Summarise(left)
-	isNoError := func(f doctor.Finding) bool { return f.Severity < doctor.Error }
-	errorsLeft := slices.DeleteFunc(slices.Clone(left.Findings), isNoError)
-
+// showFix prints the change, and the errors that it leaves. counts are those of all findings that it leaves.
+func (w *writer) showFix(ch *change, repaired fleet.Repaired, left *fleet.Result, counts fleet.Summary) {
 	w.show(ch)
 	target := w.opts.targetAfter(ch)
 	w.out.Losses(repaired.Losses(), target)
-	w.out.Findings(errorsLeft, target)
+	w.out.Findings(left.Findings, target)
 	w.out.Blank()
 	w.out.Paragraph("", countFixes(repaired.Fixed)+". What remains: "+report.Counts(counts)+".")
-	if unfixable := countWithoutFix(errorsLeft); unfixable > 0 {
+	if unfixable := countWithoutFix(left.Findings); unfixable > 0 {
 		w.out.Linef(report.Yellow, "fix cannot repair %s. Follow the advice above.", words.Count(unfixable, "error"))
 	}
 	w.out.IgnoredErrors(left.Ignored)

@@ -20,15 +20,20 @@ func groupByCause(findings []doctor.Finding) []group {
 		check, cause, effect, advice string
 		severity                     doctor.Severity
 	}
-	var groups []group
-	index := map[key]int{}
-	for _, f := range findings {
+	// A finding is large, so each group is counted before it is filled.
+	var sizes []int
+	index, groupOf := map[key]int{}, make([]int, len(findings))
+	for i, f := range findings {
 		k := key{f.Check, f.Cause, f.Effect, f.Advice, f.Severity}
 		if _, seen := index[k]; !seen {
-			index[k] = len(groups)
-			groups = append(groups, nil)
+			index[k], sizes = len(sizes), append(sizes, 0)
 		}
-		groups[index[k]] = append(groups[index[k]], f)
+		groupOf[i] = index[k]
+		sizes[groupOf[i]]++
+	}
+	groups := make([]group, len(sizes))
+	for i, g := range groupOf {
+		groups[g] = append(slices.Grow(groups[g], sizes[g]-len(groups[g])), findings[i])
 	}
 	return groups
 }
