@@ -57,7 +57,6 @@ func readKnownSize(file *os.File) ([]byte, error) {
 	}
 	size := int(info.Size())
 	data := buffer.New(size)[:size]
-	buffer.Expect(size)
 	// Copying a large file from the page cache is bound by the processor, so the parts are read side by side.
 	const partSize = 8 << 20
 	var parts errgroup.Group
