@@ -16,9 +16,9 @@ import (
 
 // buildOutput is what the other steps of a job print. Each format gets a word and a number.
 var buildOutput = []string{
-	"npm http fetch GET 200 https://registry.npmjs.org/%[1]s/-/%[1]s-1.%[2]d.0.tgz %[2]dms (cache miss)",
+	"npm http fetch GET 200 https://packages.example.com/%[1]s/-/%[1]s-1.%[2]d.0.tgz %[2]dms (cache miss)",
 	"npm \x1b[33mwarn\x1b[0m deprecated %s@1.%d.0: Please upgrade to version 2 or higher",
-	"#12 3.%[2]d Get:%[2]d http://deb.debian.org/debian bookworm/main amd64 lib%[1]s amd64 1.%[2]d [%[2]d kB]",
+	"#12 3.%[2]d Get:%[2]d http://mirror.example.com/debian bookworm/main amd64 lib%[1]s amd64 1.%[2]d [%[2]d kB]",
 	"#14 [%s 4/9] COPY --from=build /app/dist /srv/%d",
 	"  \x1b[32m✓\x1b[39m \x1b[2mreturns an error when the %s has failed to load (%d ms)\x1b[22m",
 	"\x1b[42m PASS \x1b[49m src/%s/index.test.ts (1.%d s)",
@@ -27,7 +27,7 @@ var buildOutput = []string{
 	"    %s_test.go:%d: request failed, retrying: connection refused",
 	"    at Object.<anonymous> (/home/runner/work/shop/node_modules/%s/index.js:%d:17)",
 	" %s.ts          |   91.5 |    80 |     100 | %d",
-	"[INFO] Downloading from central: https://repo.maven.apache.org/maven2/org/%[1]s/%[1]s-%[2]d.pom",
+	"[INFO] Downloading from central: https://mirror.example.com/maven2/org/%[1]s/%[1]s-%[2]d.pom",
 	"+ cp -r dist/%s /tmp/%d && echo done",
 	`{"level":"info","msg":"%s started","pid":%d}`,
 }
