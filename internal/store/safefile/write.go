@@ -7,11 +7,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 )
 
 // Backup saves data under a new private name that starts with path, and returns that name.
@@ -136,7 +133,7 @@ func writeTemporary(path string, data []byte, like fs.FileInfo, private bool) (s
 	if err != nil {
 		return "", fmt.Errorf("cannot write in %s: %w", filepath.Dir(path), withoutPath(err))
 	}
-	err = writeAhead(file, data)
+	_, err = file.Write(data)
 	if err == nil && like != nil {
 		keepOwner(file, like)
 		mode := like.Mode().Perm()
@@ -153,23 +150,6 @@ func writeTemporary(path string, data []byte, like fs.FileInfo, private bool) (s
 		return "", errors.Join(withoutPath(err), os.Remove(file.Name()))
 	}
 	return file.Name(), nil
-}
-
-// writeAhead has the disk take each part while the next is being copied, so that the last sync has little to wait for.
-func writeAhead(file *os.File, data []byte) error {
-	const partSize = 16 << 20
-	var syncing errgroup.Group
-	syncing.SetLimit(1)
-	for part := range slices.Chunk(data, partSize) {
-		if _, err := file.Write(part); err != nil {
-			_ = syncing.Wait() // the failed write is the cause
-			return err
-		}
-		if len(part) == partSize {
-			syncing.TryGo(file.Sync)
-		}
-	}
-	return syncing.Wait()
 }
 
 // syncDirectory makes a new name survive a power cut, where the system allows it.
