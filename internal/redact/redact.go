@@ -58,7 +58,8 @@ type redactor struct {
 	stateSignatures signatures
 
 	standIns memo[string]
-	tokens   tokenMemo
+	scalars  memo[string] // as JSON, by the original's JSON
+	keys     memo[copiedKey]
 	// originals is the way back, by stand-in. It is nil if that is not wanted.
 	originals map[string]string
 
@@ -133,7 +134,7 @@ func (r *redactor) copy(s *snapshot.Snapshot, findings scan, options Options) (*
 
 func (r *redactor) state(s *snapshot.Snapshot) []byte {
 	document := s.Document()
-	out := r.rewriteState(s, smallestHalved)
+	out := r.rewriteWith(r.stateSignatures, document.Raw, place{role: envelope})
 	hasVersion := false
 	for key := range document.Members() {
 		if hasVersion = strings.EqualFold(key, "version"); hasVersion {

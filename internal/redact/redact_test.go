@@ -100,27 +100,6 @@ func TestRandomStatesKeepTheirFindings(t *testing.T) {
 	}
 }
 
-func TestTwoWalkersMakeTheCopyThatOneDoes(t *testing.T) {
-	var exports [][]byte
-	for _, path := range glob("fixtures/*/state.json") {
-		exports = append(exports, append([]byte("\n "), must(os.ReadFile(path))...))
-	}
-	for seed := range 100 {
-		random := statetest.Rand(seed)
-		exports = append(exports, statetest.Damage(random, statetest.Random(random)))
-	}
-	for i, export := range exports {
-		s, err := snapshot.Parse(export)
-		if err != nil {
-			continue
-		}
-		r := newRedactor(s, Options{Map: true})
-		if halved := r.rewriteState(s, 0); !bytes.Equal(halved, r.rewriteState(s, len(export)+1)) {
-			t.Errorf("state %d has another copy when it is halved", i)
-		}
-	}
-}
-
 func TestGeneratedNamesKeepTheirShapes(t *testing.T) {
 	for _, c := range []struct{ typ, logical, key, name string }{
 		{statetest.Role, "MyRole2", "name", "myrole2-0a1b2c3"},

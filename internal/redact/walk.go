@@ -2,7 +2,6 @@ package redact
 
 import (
 	"strings"
-	"sync"
 
 	"github.com/stack-doctor/stack-doctor/internal/document/buffer"
 	"github.com/stack-doctor/stack-doctor/internal/document/jsonscan"
@@ -15,21 +14,10 @@ import (
 type walker struct {
 	*redactor
 	*jsonscan.Scanner
-	*tokenMemo
 	signatures signatures
 	text       string
 	out        []byte
 	copied     int // how much of text is dealt with
-
-	// shared guards the redactor where two walkers use it, and ahead is the other's part. Both are nil otherwise.
-	shared *sync.Mutex
-	ahead  *laterHalf
-}
-
-// A tokenMemo has the JSON of the copy for the keys and the scalars that one goroutine has seen.
-type tokenMemo struct {
-	keys    memo[copiedKey]
-	scalars memo[string]
 }
 
 // A copiedKey is the JSON that the copy has for a key, and the place of its value.
@@ -40,29 +28,16 @@ type copiedKey struct {
 
 // rewrite returns the copy of valid JSON.
 func (r *redactor) rewrite(document string, at place) []byte {
-	return r.newWalker(document, signaturesIn(document), 0).rewrite(at)
+	return r.rewriteWith(signaturesIn(document), document, at)
 }
 
-func (r *redactor) newWalker(document string, found signatures, start int) *walker {
-	size := len(document) - start
-	return &walker{
-		redactor: r, Scanner: jsonscan.NewScanner(document, start), tokenMemo: &r.tokens, signatures: found,
-		text: document, out: buffer.New(size + size/16), copied: start,
+func (r *redactor) rewriteWith(found signatures, document string, at place) []byte {
+	w := &walker{
+		redactor: r, Scanner: jsonscan.NewScanner(document, 0), text: document, signatures: found,
+		out: buffer.New(len(document) + len(document)/16),
 	}
-}
-
-func (w *walker) rewrite(at place) []byte {
 	w.value(at)
-	return append(w.out, w.text[w.copied:w.Offset()]...)
-}
-
-// lock gives the walker the redactor to itself, and returns what ends that.
-func (w *walker) lock() (unlock func()) {
-	if w.shared == nil {
-		return func() {}
-	}
-	w.shared.Lock()
-	return w.shared.Unlock
+	return append(w.out, document[w.copied:w.Offset()]...)
 }
 
 // signatures are those of a document's special values, by offset. They are found before the walk, as the signature
@@ -90,7 +65,6 @@ func (w *walker) put(start, end int, raw string) {
 // The key is the only string since the last replacement.
 func (w *walker) putKey(at place, key string) place {
 	copied := memoised(w.keys.at(at), key, func(key string) copiedKey {
-		defer w.lock()()
 		standIn, below := w.member(at, key)
 		return copiedKey{jsonscan.Quote(standIn), below}
 	})
@@ -116,7 +90,6 @@ func (w *walker) scalar(at, around place) {
 	w.TakeMarks()
 	switch raw := w.text[start:end]; {
 	case raw[0] == '"' && at.role == plaintext:
-		defer w.lock()()
 		w.put(start, end, jsonscan.Quote(w.plaintext(around, jsonscan.Unquote(raw))))
 	case raw == "true" && at.secret:
 		w.put(start, end, "false")
@@ -126,12 +99,11 @@ func (w *walker) scalar(at, around place) {
 }
 
 // copyScalar returns the JSON that the copy has for a string or a number.
-func (w *walker) copyScalar(at place, raw string) string {
-	defer w.lock()()
+func (r *redactor) copyScalar(at place, raw string) string {
 	if raw[0] == '"' {
-		return jsonscan.Quote(w.makeStandIn(at, jsonscan.Unquote(raw)))
+		return jsonscan.Quote(r.makeStandIn(at, jsonscan.Unquote(raw)))
 	}
-	return w.number(at, raw)
+	return r.number(at, raw)
 }
 
 func (w *walker) object(at place) {
@@ -151,9 +123,6 @@ func (w *walker) object(at place) {
 
 // entry looks ahead for the type, which says whose the keys of the inputs and outputs are.
 func (w *walker) entry(at place) {
-	if w.takeLaterHalf(at) {
-		return
-	}
 	typ := property.Value{Raw: w.text[w.Offset():]}.Get("type").Text()
 	w.Object(func(key string) {
 		below := w.putKey(at, key)
