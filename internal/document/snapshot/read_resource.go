@@ -224,6 +224,10 @@ func (rd *reader) textList(r *Resource, f *field, key string) {
 		case f.link != noLink && !element.IsEmpty():
 			urn := URN(element.Text())
 			link := Link{Kind: f.link, URN: urn, Key: key, Position: int32(i), Offset: int32(element.Offset)}
+			if len(rd.links) == cap(rd.links) {
+				// Append alone grows by a quarter, and would copy a gigabyte on the way to the limit on links.
+				rd.links = slices.Grow(rd.links, len(rd.links))
+			}
 			rd.links = append(rd.links, link)
 		}
 	})
