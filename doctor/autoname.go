@@ -56,14 +56,14 @@ var autonameStale = Check{
 }
 
 func reportMissingNames(p *pass) {
-	for _, name := range p.names() {
+	reportEach(p, p.names(), func(p *pass, name *autoname.Name) {
 		switch name.Verdict.Loss {
 		case autoname.Missing:
 			p.reportMissingName(name)
 		case autoname.Unmarked:
 			p.reportMissingMark(name)
 		}
-	}
+	})
 }
 
 // obstacleAdvice says why a missing name has no fix, and what to do instead.

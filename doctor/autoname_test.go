@@ -1,6 +1,7 @@
 package doctor_test
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -110,4 +111,32 @@ func TestLookAlikesRaiseNothing(t *testing.T) {
 			"metadata": object{"name": "r-1a2b3c4d", "annotations": object{"pulumi.com/autonamed": "true"}},
 		}), ""},
 	})
+}
+
+func TestManyLostNamesAreReportedInOrder(t *testing.T) {
+	s := statetest.New("dev")
+	var want []string
+	for i := range 1100 {
+		r := s.Role(s.Root(), fmt.Sprint("role", i))
+		statetest.LoseName(r)
+		want = append(want, string(r.URN))
+	}
+	st, err := state.Parse(s.Export())
+	if err != nil {
+		t.Fatal(err)
+	}
+	var offered, kept []string
+	for _, f := range doctor.ScanFunc(st, doctor.Options{}, func(f doctor.Finding) bool {
+		if f.Check != "autoname-missing" {
+			return false
+		}
+		offered = append(offered, f.URN)
+		return len(offered) <= 600
+	}) {
+		kept = append(kept, f.URN)
+	}
+	if !slices.Equal(offered, want) || !slices.Equal(kept, want[:600]) {
+		t.Errorf("%d names were offered and %d kept; want all %d and the first 600, in order",
+			len(offered), len(kept), len(want))
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/stack-doctor/stack-doctor/internal/document/parallel"
 	"github.com/stack-doctor/stack-doctor/internal/document/property"
 	"github.com/stack-doctor/stack-doctor/internal/document/snapshot"
 	"github.com/stack-doctor/stack-doctor/internal/provider/identity"
@@ -58,8 +59,31 @@ func (p *pass) report(where place, f Finding) {
 		f.Fix = nil
 		f.Advice = "Remove the duplicate key first (see key-duplicate). Until then, this cannot be repaired."
 	}
+	p.record(f)
+}
+
+func (p *pass) record(f Finding) {
 	if p.keep == nil || p.keep(f) {
 		p.findings = append(p.findings, new(f))
+	}
+}
+
+// reportEach calls report for each item, on all processors if they are many. The findings keep the list's order.
+func reportEach[Item any](p *pass, list []Item, report func(*pass, Item)) {
+	// Rounds bound the findings that wait for keep. Each part has scratch space as large as the state, so they are few.
+	const perRound, partsPerRound, smallestPart = 40_000, 16, 250
+	reportPart := func(part []Item) []*Finding {
+		own := &pass{scan: p.scan, check: p.check}
+		for _, item := range part {
+			report(own, item)
+		}
+		return own.findings
+	}
+	for round := range slices.Chunk(list, perRound) {
+		parts := parallel.Parts(round, max(smallestPart, len(round)/partsPerRound), reportPart)
+		for _, f := range slices.Concat(parts...) {
+			p.record(*f)
+		}
 	}
 }
 
