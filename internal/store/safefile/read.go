@@ -6,6 +6,9 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"runtime"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/stack-doctor/stack-doctor/internal/document/buffer"
 	"github.com/stack-doctor/stack-doctor/internal/document/jsonscan"
@@ -54,10 +57,24 @@ func readKnownSize(file *os.File) ([]byte, error) {
 	}
 	size := int(info.Size())
 	data := buffer.New(size)[:size]
-	_, err := io.ReadFull(file, data)
-	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+	// Filling memory that has been idle is bound by the processor, so the parts are read side by side.
+	const partSize = 8 << 20
+	var parts errgroup.Group
+	parts.SetLimit(runtime.GOMAXPROCS(0))
+	for offset := 0; offset < size; offset += partSize {
+		parts.Go(func() error {
+			_, err := file.ReadAt(data[offset:min(size, offset+partSize)], int64(offset))
+			return err
+		})
+	}
+	err := parts.Wait()
+	if errors.Is(err, io.EOF) {
 		return nil, errors.New("the file was truncated while it was being read")
 	}
+	if err != nil {
+		return nil, err
+	}
+	_, err = file.Seek(int64(size), io.SeekStart)
 	return data, err
 }
 
