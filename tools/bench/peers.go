@@ -32,7 +32,7 @@ func compareOnLargeState() {
 	check(writeTypical(small, "dev", 1e6))
 	check(writeLog(log, 50e6))
 	names := []string{
-		"only reading and validating, on one core", "`scan --format json`", "`fix -o`", "`show` of one resource",
+		"only reading and validating", "`scan --format json`", "`fix -o`", "`show` of one resource",
 		"`redact`", "`explain` of a 50 MB CI log",
 	}
 	costs := medians(*rounds,

@@ -133,7 +133,7 @@ func writeTemporary(path string, data []byte, like fs.FileInfo, private bool) (s
 	if err != nil {
 		return "", fmt.Errorf("cannot write in %s: %w", filepath.Dir(path), withoutPath(err))
 	}
-	_, err = file.Write(data)
+	_, err = file.Write(data[writeDirect(file, data):])
 	if err == nil && like != nil {
 		keepOwner(file, like)
 		mode := like.Mode().Perm()

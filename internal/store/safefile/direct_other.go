@@ -1,0 +1,7 @@
+//go:build !linux
+
+package safefile
+
+import "os"
+
+func writeDirect(*os.File, []byte) int { return 0 }
