@@ -62,7 +62,7 @@ func LiveHistory(ctx context.Context, tool pulumi.CLI, name string, most int) (*
 		h := StoredHistory(files)
 		h.Stack = stack
 		return h, nil
-	case files.InReach() && files.Place.Project == "":
+	case files.InReach() && files.Project == "":
 		return nil, fmt.Errorf("the project of the stack %s is not known. %s", name, pulumi.ProjectHint)
 	case files.InReach():
 		return nil, fmt.Errorf("the backend has no stack %s; check the name with `pulumi stack ls --all`", files.Place)
